@@ -1,0 +1,10 @@
+# Everything is compiled from headers or linked statically, so the program needs only the C and C++ runtimes.
+find_package(Threads REQUIRED)
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_path(TESSERA_STB_INCLUDE stb/stb_image.h REQUIRED)
+find_path(TESSERA_HIGHWAY_INCLUDE hwy/highway.h REQUIRED)
+find_path(TESSERA_TINYOBJ_INCLUDE tiny_obj_loader.h REQUIRED)
+find_path(TESSERA_TINYGLTF_INCLUDE tiny_gltf.h REQUIRED)
+find_library(TESSERA_LIBDEFLATE libdeflate.a REQUIRED)

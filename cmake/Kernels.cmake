@@ -1,0 +1,1 @@
+# Each *_kernel.cpp is compiled once for each SIMD target.

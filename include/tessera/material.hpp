@@ -1,0 +1,55 @@
+// How a surface looks. docs/scenes.md has the formulas; the members are named as the scene file's keys are.
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <optional>
+#include <vector>
+
+#include "tessera/color.hpp"
+#include "tessera/texture.hpp"
+
+namespace tessera {
+
+enum class MaterialType { unlit, phong, pbr };
+enum class Blend { none, alpha, add, multiply };
+
+inline constexpr int kMaxSplatLayers = 4;
+
+struct SplatLayer {
+  Texture texture;
+  glm::vec2 uv_scale{1};
+};
+
+/// A copy shares its textures' images, so an instance of a material is simply an edited copy.
+struct Material {
+  MaterialType type = MaterialType::phong;
+  Color color{1};
+  Texture texture;
+  float opacity = 1;
+  glm::vec2 uv_scale{1}, uv_offset{0};
+  bool vertex_colors = true;
+  bool double_sided = false;
+
+  Color specular{0};
+  float shininess = 32;
+  Color emissive{0};
+
+  /// Absent: `alpha` if `opacity` < 1, else `none`.
+  std::optional<Blend> blend;
+  /// Absent: 0.5 with a key colour or an `alpha_map`, else 0.
+  std::optional<float> alpha_cutoff;
+  Texture alpha_map;  ///< Of TexelKind::mask; multiplies alpha.
+
+  Texture normal_map;
+  float normal_scale = 1;
+
+  /// Up to kMaxSplatLayers, mixed by `splat`, in place of `texture`.
+  std::vector<SplatLayer> layers;
+  Texture splat;
+
+  float metallic = 0, roughness = 0.5F;
+  Texture metallic_roughness_map, occlusion_map, emissive_map;
+  float occlusion_strength = 1;
+};
+
+}  // namespace tessera

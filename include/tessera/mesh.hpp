@@ -1,0 +1,90 @@
+// Geometry: plain arrays in, an immutable mesh that is ready to draw out.
+#pragma once
+
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tessera/material.hpp"
+
+namespace tessera {
+
+/// Values at the corners of primitives.
+template <typename T>
+struct Attribute {
+  std::vector<T> values;  ///< Empty if the mesh has none.
+  /// One for each of the mesh's `indices`, or empty if `values` go with the positions.
+  std::vector<uint32_t> indices;
+};
+
+enum class Topology { triangles, lines, points };
+
+/// Consecutive primitives that share a topology, a material and a node.
+struct MeshSection {
+  Topology topology = Topology::triangles;
+  uint32_t index_count = 0;  ///< How many of the mesh's `indices` it takes: 3, 2 or 1 a primitive.
+  int material = -1;         ///< Into `materials`, or -1.
+  int node = -1;             ///< Into `nodes`, or -1.
+};
+
+struct NamedMaterial {
+  std::string name;
+  Material material;
+};
+
+/// A model as its file has it, in file order: what a loader returns.
+struct MeshData {
+  std::vector<glm::dvec3> positions;
+  std::vector<uint32_t> indices;
+  /// They take the `indices` in turn. Empty means that all are triangles with no material.
+  std::vector<MeshSection> sections;
+
+  /// A triangle with a zero or non-finite normal at any corner gets computed ones.
+  Attribute<glm::vec3> normals;
+  Attribute<glm::vec2> uvs, second_uvs;  ///< (0, 0) is an image's bottom left corner.
+  Attribute<glm::vec4> colors;           ///< Linear, with alpha.
+  Attribute<glm::vec4> tangents;         ///< Toward +u; w is the sign that turns normal x tangent toward +v.
+  /// One for each triangle, or empty. Neighbours in one group are smoothed together; group 0 is flat.
+  std::vector<uint32_t> smoothing_groups;
+
+  std::vector<NamedMaterial> materials;
+  std::vector<std::string> nodes;
+};
+
+enum class Shading { automatic, smooth, flat };
+enum class UpAxis { y, z };
+enum class MeshOrigin { file, center, bottom };
+
+/// The scene file's keys for a mesh file, applied in this order.
+struct MeshOptions {
+  std::string node;  ///< A glob; empty keeps every node.
+  Shading shading = Shading::automatic;
+  UpAxis up = UpAxis::y;
+  std::optional<double> fit;
+  MeshOrigin origin = MeshOrigin::file;
+
+  bool operator==(const MeshOptions&) const = default;
+};
+
+/// Immutable; any number of objects and threads share one.
+struct Mesh;
+
+/// Throws Error if an index, a count or a position is out of range.
+std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options = {});
+
+enum class Shape { quad, plane, cube, sphere, cylinder, cone, torus };
+
+inline constexpr int kMinSegments = 3, kMaxSegments = 2048;
+
+std::shared_ptr<const Mesh> make_shape(Shape shape, int segments = 32);
+
+/// `heights` are in 0..1, row by row from the -Z side, and at least 2 by 2. Throws Error.
+std::shared_ptr<const Mesh> make_terrain(std::span<const float> heights, int columns, int rows, const glm::dvec3& size);
+
+}  // namespace tessera

@@ -1,0 +1,151 @@
+// A scene as plain data. Build one in code or load one, edit it freely between renders, and copy it cheaply: meshes,
+// materials and images are shared. The members are named as the scene file's keys are; docs/scenes.md explains them.
+#pragma once
+
+#include <functional>
+#include <glm/mat4x4.hpp>
+#include <glm/vec4.hpp>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tessera/camera.hpp"
+#include "tessera/mesh.hpp"
+#include "tessera/predicate.hpp"
+#include "tessera/raster_state.hpp"
+
+namespace tessera {
+
+inline constexpr int kMaxObjects = 16'777'215;
+
+enum class ToneMap { none, neutral };
+
+struct ImageSettings {
+  int width = 800, height = 600;
+  std::optional<Color> background = Color{0};  ///< Absent is transparent.
+  int samples = 1;                             ///< 1 or 4.
+  ToneMap tone_map = ToneMap::none;
+  float exposure = 1;
+};
+
+struct Object {
+  std::string name;
+  std::shared_ptr<const Mesh> mesh;  ///< Null for a group.
+
+  glm::dvec3 position{0}, rotation{0}, scale{1};
+  std::optional<glm::dmat4> matrix;  ///< In place of those three.
+  std::string on;                    ///< A terrain's name.
+
+  std::shared_ptr<const Material> material;  ///< Null keeps each part's own.
+  std::map<std::string, std::shared_ptr<const Material>> parts;
+  /// Edits a copy of whichever material each part ends up with. It may run on several threads at once.
+  std::function<void(Material&)> override;
+
+  std::string queue;               ///< Empty follows from the material's blend.
+  std::optional<DepthMode> depth;  ///< So does this, if absent.
+  RasterState raster;
+
+  bool visible = true, pickable = true, casts_shadow = true, follow_camera = false;
+  std::vector<std::string> tags;
+  std::string extras;  ///< The user's own data as JSON text, or empty.
+  std::vector<Object> children;
+};
+
+struct Sprite {
+  std::string name;
+  glm::dvec4 rect{0};  ///< x, y, width and height in pixels.
+  Texture texture{.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
+  Color color{1};
+  float opacity = 1;
+  bool visible = true, pickable = true;
+  std::vector<std::string> tags;
+  std::string extras;
+};
+
+struct Screen {
+  std::string name;
+  std::vector<Object> objects;
+  std::vector<Sprite> sprites;
+  std::optional<Camera> camera;  ///< Absent: the scene's.
+  bool visible = true, blocks_draw = false, override_blocked = false;
+};
+
+enum class LightType { ambient, directional, point, spot };
+
+inline constexpr int kMinShadowSize = 16, kMaxShadowSize = 8192;
+
+struct Shadows {
+  int size = 2048;
+  Predicate casters;
+};
+
+struct Light {
+  LightType type = LightType::directional;
+  Color color{1};
+  float intensity = 1;
+  glm::dvec3 direction{0, -1, 0};
+  glm::dvec3 position{0};
+  std::optional<double> range;
+  double inner_angle = 0, outer_angle = 45;
+  std::optional<Shadows> shadows;
+};
+
+enum class Sort { none, back_to_front, front_to_back };
+
+struct Queue {
+  int priority = 0;
+  Sort sort = Sort::none;
+};
+
+/// The eleven queues that every scene starts with.
+std::map<std::string, Queue> default_queues();
+
+struct Skybox {
+  std::shared_ptr<const SkyImage> image;
+  bool lighting = false;
+};
+
+struct ExpectedPick {
+  glm::ivec2 pixel{0};
+  std::optional<std::string> object;  ///< Absent expects a miss.
+};
+
+/// A number of pixels, or a percentage of the picture's.
+struct PixelBudget {
+  double amount = 0;
+  bool percent = false;
+};
+
+/// What `tessera test` reads.
+struct TestSettings {
+  std::optional<int> tolerance;
+  std::optional<PixelBudget> max_pixels;
+  std::vector<Rect> ignore;
+  std::vector<ExpectedPick> picks;
+};
+
+struct Scene {
+  ImageSettings image;
+  Camera camera;
+  std::map<std::string, Camera> cameras;
+  std::optional<std::vector<Light>> lights;  ///< Absent is the default rig; empty is darkness.
+  /// The named materials that objects use. Editing one changes every object that points to it.
+  std::map<std::string, std::shared_ptr<Material>> materials;
+  std::map<std::string, Queue> queues = default_queues();
+  std::optional<Skybox> skybox;
+  std::vector<Object> objects;
+  std::vector<Sprite> sprites;
+  std::vector<Screen> screens;
+  TestSettings test;
+};
+
+/// Names each object and sprite that has no name by its kind and a count, as loading does. Throws Error if two share
+/// one.
+void assign_names(Scene& scene);
+
+/// The object of this name on any screen, or null.
+Object* find_object(Scene& scene, std::string_view name);
+
+}  // namespace tessera

@@ -1,0 +1,41 @@
+// Reading scene files.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tessera/assets.hpp"
+#include "tessera/scene.hpp"
+
+namespace tessera {
+
+/// Changes or adds one value of the scene file before it is read.
+struct SceneEdit {
+  std::string pointer;  ///< A JSON pointer.
+  std::string value;    ///< JSON text; anything else is taken as a string.
+};
+
+struct LoadOptions {
+  std::vector<SceneEdit> edits;
+  /// Replaces `up` in every mesh file of the scene.
+  std::optional<UpAxis> up;
+  /// No file outside this folder is read. Absent, a bare model is held to its own folder and a scene to none.
+  std::optional<std::filesystem::path> asset_root;
+  /// Called on the calling thread, in an order that doesn't depend on threads.
+  WarningHandler warn;
+};
+
+/// Loads a scene file with its assets, or a bare model as a scene that shows it. Throws Error.
+Scene load_scene(const std::filesystem::path& file, AssetCache& assets, const LoadOptions& options = {});
+
+/// As `load_scene`, for text. Messages call it `file`, and its paths are relative to that name's folder.
+Scene parse_scene(std::string_view text, const std::filesystem::path& file, AssetCache& assets,
+                  const LoadOptions& options = {});
+
+/// The scene format's JSON Schema.
+std::string scene_schema();
+
+}  // namespace tessera

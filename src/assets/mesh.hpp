@@ -1,0 +1,91 @@
+// A mesh as the pipeline reads it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/box.hpp"
+#include "base/memory.hpp"
+#include "tessera/mesh.hpp"
+
+namespace tessera {
+
+inline constexpr uint32_t kPacketSize = 16;
+inline constexpr uint32_t kPacketsPerRun = 8;
+
+/// The most primitives, and the most values of one attribute, in a mesh. It keeps gathers within 32-bit offsets.
+inline constexpr uint32_t kMaxMeshElements = 1U << 28;
+
+/// Sixteen consecutive primitives, one in each lane. Corners are written out, not indexed: transforming a vertex again
+/// costs less than gathering it. A line is (a, b, b) and a point (a, a, a). Lanes past a part's end hold zeros.
+struct alignas(64) PrimitivePacket {
+  float position[3][3][kPacketSize];  ///< By corner, axis and lane; relative to the mesh's origin.
+};
+
+/// The primitives of one material and topology, in file order: what one draw draws. Never empty.
+struct MeshPart {
+  std::string name;
+  std::shared_ptr<const Material> material;  ///< Null if the file gives none.
+  Topology topology = Topology::triangles;
+  /// Its primitives are `first_primitive` onward. It starts a new packet, and a new run of kPacketsPerRun packets.
+  uint32_t first_primitive = 0, primitive_count = 0;
+  uint32_t first_packet = 0, packet_count = 0;
+  uint32_t first_run = 0;
+  Box bounds;  ///< Relative to the mesh's origin.
+
+  uint32_t run_count() const { return (packet_count + kPacketsPerRun - 1) / kPacketsPerRun; }
+};
+
+/// Values at corners: corner `k` of primitive `p` has `values[indices[3 * p + k]]`.
+template <typename T>
+struct CornerValues {
+  std::vector<T> values;                                 ///< Empty if the mesh has none. Always finite.
+  std::shared_ptr<const std::vector<uint32_t>> indices;  ///< Attributes that are indexed alike share these.
+
+  bool empty() const { return values.empty(); }
+  const T& at(size_t primitive, int corner) const { return values[(*indices)[3 * primitive + corner]]; }
+};
+
+/// A terrain keeps only its heights, and the pipeline makes packets of them as it goes: each row of cells is cut into
+/// packets of kPacketSize / 2 cells, of which the last may be short. Primitive 2 c + h is half `h` of cell `c`.
+struct HeightGrid {
+  uint32_t columns = 0, rows = 0;  ///< Of vertices.
+  /// The y of each vertex, row by row from -Z, and then kPacketSize zeros so that a vector may be loaded anywhere.
+  Buffer<float> heights;
+  /// Vertex (column, row) is at x = (column - (columns - 1) / 2.0) * cell.x, and z likewise with the row and cell.y.
+  glm::vec2 cell{1};
+
+  uint32_t packets_per_row() const { return (2 * (columns - 1) + kPacketSize - 1) / kPacketSize; }
+};
+
+/// Consecutive primitives that are also consecutive in one node of the file.
+struct SourceRange {
+  uint32_t first_primitive = 0;
+  int32_t first_triangle = -1;  ///< The file's index of the first; -1 for lines and points.
+  int32_t node = -1;
+};
+
+struct Mesh {
+  /// Positions are floats relative to this, so that a model far from its file's origin keeps its detail.
+  glm::dvec3 origin{0};
+  Box bounds;  ///< Relative to `origin`.
+  std::vector<MeshPart> parts;
+  std::vector<Box> run_bounds;
+
+  /// A terrain has `grid` and one part, and none of the packets and attributes below.
+  std::optional<HeightGrid> grid;
+
+  Buffer<PrimitivePacket> packets;
+  /// Unit length, or zero where there is none (lines, points, triangles with no area). Never empty.
+  CornerValues<glm::vec3> normals;
+  CornerValues<glm::vec2> uvs, second_uvs;
+  CornerValues<glm::vec4> colors, tangents;
+
+  std::vector<std::string> nodes;
+  std::vector<SourceRange> sources;  ///< By `first_primitive`, from 0.
+};
+
+}  // namespace tessera
