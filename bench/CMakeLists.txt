@@ -1,0 +1,16 @@
+# Each NAME.cpp here is one program: the target bench_NAME, built as bench/NAME. The target `benchmarks` builds all.
+add_custom_target(benchmarks)
+
+function(tessera_add_benchmark name)
+  add_executable(bench_${name} ${ARGN})
+  tessera_compile_options(bench_${name})
+  target_link_libraries(bench_${name} PRIVATE tessera)
+  set_target_properties(bench_${name} PROPERTIES OUTPUT_NAME ${name})
+  add_dependencies(benchmarks bench_${name})
+endfunction()
+
+file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS programs)
+  cmake_path(GET source STEM name)
+  tessera_add_benchmark(${name} ${source})
+endforeach()
