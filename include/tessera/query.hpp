@@ -1,0 +1,148 @@
+// Asking what a picture shows: picks, rays, buffers and explanations. docs/picking.md has the details.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tessera/renderer.hpp"
+
+namespace tessera {
+
+/// In world space. `direction` may have any length but 0.
+struct Ray {
+  glm::dvec3 origin{0}, direction{0, 0, -1};
+};
+
+/// A point on an object or a sprite. A sprite lies in the picture: its `position` is in pixels, at depth 0.
+struct Hit {
+  std::string object;
+  uint32_t id = 0;
+  std::vector<std::string> ancestors;  ///< Outermost first.
+  std::string node, part;              ///< Empty if the mesh names none.
+  int triangle = -1;                   ///< In the mesh's file order; -1 for its lines and points.
+  double distance = 0;                 ///< Along the ray.
+  double depth = 0;                    ///< Along the camera's axis.
+  glm::dvec3 position{0};
+  glm::dvec3 normal{0};  ///< The one that is lit, before any normal map: reversed on a back face.
+  glm::dvec2 uv{0};
+  glm::dvec3 barycentric{0};
+  std::vector<std::string> tags;  ///< Its own and those it inherits.
+  std::string extras;             ///< JSON text, or empty.
+};
+
+/// A value for each pixel, row by row from the top.
+template <typename T>
+struct PixelMap {
+  int width = 0, height = 0;
+  std::vector<T> values;
+
+  const T& at(int x, int y) const { return values[static_cast<size_t>(y) * width + x]; }
+};
+
+/// Where an object, or one node of it, is seen.
+struct Region {
+  uint32_t id = 0;
+  std::string object;
+  std::string node;  ///< Only in the legend of `Inspector::nodes`.
+  uint32_t pixels = 0;
+  Rect box;
+};
+
+struct IdMap {
+  PixelMap<uint32_t> ids;      ///< 0 for nothing.
+  std::vector<Region> legend;  ///< The ids that occur, in order.
+};
+
+enum class Unpickable { left_out, included };
+
+enum class Outcome { drawn, blended, depth_failed, culled, cut_out, clipped };
+
+/// What became of one primitive over a pixel's centre. The sky's has id 0 and no `object`.
+struct PixelEvent {
+  std::string object;
+  uint32_t id = 0;
+  std::string part;
+  std::string queue;  ///< Empty for a sprite.
+  int triangle = -1;
+  double depth = 0;
+  Outcome outcome = Outcome::drawn;
+  Rgba8 color_after;  ///< With one sample, at the centre.
+};
+
+struct Explanation {
+  Rgba8 color;  ///< The finished pixel's.
+  std::vector<PixelEvent> events;
+};
+
+/// Answers any number of questions about the picture that `renderer.render(scene, filter)` gives.
+///
+/// It works on the renderer's threads and in its memory, so the two count as one for use from threads. The renderer and
+/// the scene must outlive it. After editing the scene, make a new one: that costs far less than a frame.
+/// A pixel or an area that isn't inside the picture throws Error.
+class Inspector {
+ public:
+  /// Throws Error if the scene is not valid.
+  Inspector(Renderer& renderer, const Scene& scene, const Predicate& filter = {});
+  Inspector(Renderer& renderer, Scene&& scene, const Predicate& filter = {}) = delete;
+  Inspector(Inspector&& other) noexcept;
+  Inspector& operator=(Inspector&& other) noexcept;
+  ~Inspector();
+
+  /// The last fragment drawn at the pixel's centre, were the unpickable objects left out.
+  std::optional<Hit> pick(glm::ivec2 pixel);
+  /// The same for many pixels, far faster than one by one.
+  std::vector<std::optional<Hit>> pick(std::span<const glm::ivec2> pixels);
+  /// Each pickable object and sprite along the pixel's ray, hidden or not, once: top screen first, then nearest first.
+  std::vector<Hit> pick_all(glm::ivec2 pixel);
+  /// What picks find in `area`, with the most pixels first.
+  std::vector<Region> pick_rect(const Rect& area);
+  /// Each pickable object whose triangles `ray` meets, from either side, once, nearest first.
+  std::vector<Hit> cast(const Ray& ray);
+
+  /// Where the scene's camera sees a point: x and y in pixels, whose centres are at halves, and the depth. For a
+  /// perspective camera, x and y mean something only if the depth is positive.
+  glm::dvec3 project(const glm::dvec3& point) const;
+  /// The inverse of `project`.
+  glm::dvec3 unproject(const glm::dvec3& pixel_and_depth) const;
+  /// The camera's ray through a place in the picture, with a direction of unit length.
+  Ray ray_through(const glm::dvec2& place) const;
+
+  Explanation explain(glm::ivec2 pixel);
+
+  /// What a pick answers at each pixel.
+  IdMap ids(Unpickable unpickable = Unpickable::left_out);
+  IdMap nodes();
+  PixelMap<int32_t> triangles();
+  /// Of the last 3D fragment at each pixel, pickable or not; 0 for nothing.
+  PixelMap<float> depth();
+  PixelMap<glm::vec3> normals();
+
+  /// The name of each id, drawn or not. That of 0 is empty.
+  std::vector<std::string> names() const;
+
+  /// The picture, with the objects of these ids outlined and named, and a mark on each of `pixels`.
+  Image annotate(std::span<const uint32_t> ids, std::span<const glm::ivec2> pixels = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// These write whole files or nothing, in the format that the extension names, and throw Error.
+/// `.png` or `.npy`, and the legend under the same name with `.json` added.
+void write_ids(const std::filesystem::path& file, const IdMap& ids);
+/// `.npy`, `.pfm`, or `.png` to look at.
+void write_depth(const std::filesystem::path& file, const PixelMap<float>& depth);
+/// `.npy` or `.png`.
+void write_normals(const std::filesystem::path& file, const PixelMap<glm::vec3>& normals);
+/// `.npy`.
+void write_triangles(const std::filesystem::path& file, const PixelMap<int32_t>& triangles);
+
+}  // namespace tessera

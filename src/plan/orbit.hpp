@@ -1,0 +1,26 @@
+// Moving a camera about its target.
+#pragma once
+
+#include "tessera/renderer.hpp"
+
+namespace tessera {
+
+/// `camera`, looking from this azimuth and elevation. One that has a position keeps its target and its distance, and
+/// one with extrinsics aims at the point of its axis nearest to the origin. Any other frames the scene from there.
+Camera viewed_from(const Camera& camera, const glm::dvec2& view);
+
+/// The cameras of a turntable: the scene's camera circles its target about +Y, starting where it is.
+class Turntable {
+ public:
+  /// Throws Error if the scene is not valid.
+  Turntable(Renderer& renderer, const Scene& scene, const Predicate& filter, int frame_count);
+
+  /// What to put in the scene's `camera` for this frame.
+  Camera camera(int frame) const;
+
+ private:
+  Camera start_;
+  int frame_count_;
+};
+
+}  // namespace tessera

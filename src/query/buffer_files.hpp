@@ -1,0 +1,16 @@
+// What a program needs to know of a buffer's files before it draws anything.
+#pragma once
+
+#include <filesystem>
+
+namespace tessera {
+
+enum class BufferKind { ids, nodes, depth, normals, triangles };
+
+/// Throws Error unless the extension names a format that this buffer is written in.
+void check_buffer_file(BufferKind kind, const std::filesystem::path& file);
+
+/// Where the legend of an id or node buffer goes.
+std::filesystem::path legend_file(const std::filesystem::path& file);
+
+}  // namespace tessera
