@@ -16,3 +16,20 @@ foreach(layer base image assets raster shade render scene plan query golden cli)
     add_test(NAME ${layer} COMMAND ${layer}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
+
+set_source_files_properties(support/run_tessera.cpp PROPERTIES
+  COMPILE_DEFINITIONS TESSERA_PROGRAM="${PROJECT_BINARY_DIR}/tessera")
+if(TARGET cli_tests AND TARGET tessera_cli)
+  add_dependencies(cli_tests tessera_cli)
+endif()
+
+# Each tests/FOLDER/NAME_test.py becomes the test FOLDER/NAME. It runs in the project's root, and its one argument is
+# the program's path. The system's Python comes first because that is where its packages put numpy and the rest.
+find_program(TESSERA_PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "_test\\.py$" "" name ${script})
+  add_test(NAME ${name} COMMAND ${TESSERA_PYTHON} -B tests/${script} ${PROJECT_BINARY_DIR}/tessera
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS python ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
+endforeach()

@@ -1,0 +1,52 @@
+// The flags of every command that reads a scene, and loading a scene as they say.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/context.hpp"
+#include "cli/flags.hpp"
+#include "tessera/scene_file.hpp"
+
+namespace tessera::cli {
+
+/// The help for an INPUT argument.
+inline constexpr const char* kInputHelp = "A scene file, - for a scene on standard input, or a model file";
+
+class SceneFlags {
+ public:
+  void declare(Flags& flags);
+
+  /// Loads `input`, which is "-" for standard input, and lays the flags over it. Warnings go to `context.warn`.
+  Scene load(const std::string& input, Context& context) const;
+  /// The same, with warnings going to `warn`. Once `context.assets()` exists, several threads may call it at once.
+  Scene load(const std::string& input, Context& context, const WarningHandler& warn) const;
+
+  /// What --only and --exclude let through.
+  Predicate filter() const;
+
+  const std::optional<std::string>& camera_name() const { return camera_; }
+  const std::optional<std::filesystem::path>& asset_root() const { return options_.asset_root; }
+
+ private:
+  void declare_overrides(Flags& flags);
+  void override_camera(Scene& scene, const std::string& input) const;
+
+  LoadOptions options_;
+  std::optional<glm::ivec2> size_;
+  std::optional<int> samples_;
+  std::optional<Color> background_;
+  bool transparent_ = false;
+  std::optional<std::string> camera_;
+  std::optional<glm::dvec2> view_;
+  std::vector<std::string> only_, exclude_;
+};
+
+/// What messages call `input`.
+std::string input_label(const std::string& input);
+
+/// The warning for a picture that is only its background.
+Diagnostic nothing_drawn(const std::string& input);
+
+}  // namespace tessera::cli

@@ -1,0 +1,34 @@
+// Reading the values of flags. Each function throws an Error that says what it expected.
+#pragma once
+
+#include <cstddef>
+#include <glm/vec2.hpp>
+#include <string_view>
+
+#include "tessera/image.hpp"
+
+namespace tessera::cli {
+
+int parse_integer(std::string_view text, int min, int max);
+double parse_real(std::string_view text, double min, double max);
+
+/// "X,Y", whole numbers of either sign. Spaces around a number are allowed, here and below.
+glm::ivec2 parse_pixel(std::string_view text);
+/// "X,Y,W,H", with a width and height of at least 1.
+Rect parse_rect(std::string_view text);
+/// "WxH", within the limit on pictures.
+glm::ivec2 parse_size(std::string_view text);
+/// "AZ,EL" in degrees.
+glm::dvec2 parse_view(std::string_view text);
+
+/// Every `count`th item of a list, starting with item `index`.
+struct Shard {
+  int index = 0, count = 1;
+
+  bool holds(size_t item) const { return item % static_cast<size_t>(count) == static_cast<size_t>(index); }
+};
+
+/// "K/N", with K from 0.
+Shard parse_shard(std::string_view text);
+
+}  // namespace tessera::cli
