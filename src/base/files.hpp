@@ -1,0 +1,47 @@
+// Reading, writing and finding whole files. Failures are thrown as Error, with the file as their place.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/memory.hpp"
+
+namespace tessera {
+
+/// A pipe may keep its reader waiting for ever, so only a path that the user typed should be allowed to be one.
+enum class Pipes { refuse, accept };
+
+/// Folders and devices are refused.
+std::string read_file(const std::filesystem::path& file, Pipes pipes = Pipes::refuse);
+std::string read_standard_input();
+
+/// A regular file's bytes, on huge pages if there are many. They are copied and not mapped: a mapped file that another
+/// program cuts short kills its reader with a signal.
+class FileBytes {
+ public:
+  explicit FileBytes(const std::filesystem::path& file);
+
+  std::string_view view() const { return {bytes_.data(), size_}; }
+
+ private:
+  Buffer<char> bytes_;
+  size_t size_ = 0;
+};
+
+/// Leaves `file` either as it was or holding all of `bytes`, even if the process is killed, and makes missing folders.
+/// A symbolic link is followed and kept; a pipe or device is written to as it is.
+void write_file(const std::filesystem::path& file, std::string_view bytes);
+
+/// A path as a scene or a model spells it, where a backslash is a separator.
+std::filesystem::path path_from_text(std::string_view text);
+
+/// `path` if it exists, else the path that does and differs from it only in the case of ASCII letters: of several, the
+/// first in byte order.
+std::optional<std::filesystem::path> find_in_any_case(const std::filesystem::path& path);
+
+/// Whether `path` is `folder` or lies below it, once the links in both are resolved. False if either doesn't exist.
+bool is_inside(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+}  // namespace tessera

@@ -1,0 +1,46 @@
+#include "tessera/image.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+#include <utility>
+
+#include "base/memory.hpp"
+#include "tessera/error.hpp"
+
+namespace tessera {
+
+Image::Image(int width, int height) : width_(width), height_(height) {
+  if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) {
+    throw Error("a picture cannot be " + std::to_string(width) + "x" + std::to_string(height) +
+                "; each side must be 1 to " + std::to_string(kMaxImageSide) + " pixels");
+  }
+  pixels_.reset(static_cast<Rgba8*>(allocate_buffer(index(0, height) * sizeof(Rgba8))));
+}
+
+Image::Image(const Image& other) {
+  if (other.pixels().empty()) return;
+  *this = Image(other.width_, other.height_);
+  std::ranges::copy(other.pixels(), pixels_.get());
+}
+
+Image::Image(Image&& other) noexcept
+    : width_(std::exchange(other.width_, 0)),
+      height_(std::exchange(other.height_, 0)),
+      pixels_(std::move(other.pixels_)) {}
+
+Image& Image::operator=(Image other) noexcept {
+  std::swap(width_, other.width_);
+  std::swap(height_, other.height_);
+  std::swap(pixels_, other.pixels_);
+  return *this;
+}
+
+bool Image::operator==(const Image& other) const {
+  if (width_ != other.width_ || height_ != other.height_) return false;
+  return pixels().empty() || std::memcmp(pixels_.get(), other.pixels_.get(), pixels().size_bytes()) == 0;
+}
+
+void Image::Release::operator()(Rgba8* pixels) const { release_buffer(pixels); }
+
+}  // namespace tessera
