@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "assets/mesh.hpp"
+#include "base/text.hpp"
 #include "scene/walk.hpp"
 #include "tessera/error.hpp"
 #include "tessera/scene.hpp"
@@ -52,7 +53,7 @@ void assign_names(Scene& scene) {
   NameSet taken;
   walk_scene(scene, [&](const auto& item) {
     if (!item.name.empty() && !taken.insert(item.name).second) {
-      throw Error("two objects are named \"" + item.name + "\"; names must be unique in a scene");
+      throw Error("two objects are named " + quoted(item.name) + "; names must be unique in a scene");
     }
   });
   NameSeriesByKind series;
