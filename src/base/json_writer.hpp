@@ -27,7 +27,7 @@ class JsonText {
   /// The fewest digits that read back as `value`; null if it is not finite.
   JsonText(float value);
   JsonText(double value);
-  /// Bytes that aren't UTF-8 become U+FFFD, and all that could steer a terminal is escaped.
+  /// Bytes that aren't UTF-8 are read as Windows-1252, and all that could steer a terminal is escaped.
   JsonText(std::string_view value);
   JsonText(const std::string& value) : JsonText(std::string_view(value)) {}
   JsonText(const char* value) : JsonText(std::string_view(value)) {}

@@ -14,6 +14,8 @@ enum class Stream { out = 1, err = 2 };
 enum class Style { bold, red, green, yellow };
 
 bool is_terminal(Stream stream);
+/// Whether it is a terminal that can show colour and rewrite a line.
+bool takes_escapes(Stream stream);
 
 /// `text` in colour, if `stream` is a terminal and NO_COLOR is not set.
 std::string styled(std::string_view text, Style style, Stream stream = Stream::out);
@@ -26,6 +28,7 @@ void print_json(const JsonText& value);
 /// These write a line to standard error, made safe for a terminal. They don't fail: nobody could be told.
 void print_warning(const Diagnostic& warning);
 void print_error(const Diagnostic& error);
+void print_note(std::string_view text);
 
 /// Shows `text` on the terminal's last line, until other output or an empty `text` takes it away.
 void show_status(std::string_view text);

@@ -33,9 +33,13 @@ class Context {
 
   /// Prints a warning, or with --strict throws it as an Error.
   void warn(const Diagnostic& warning) const;
+  /// Only the throwing, for a caller that prints its warnings later.
+  void refuse_if_strict(const Diagnostic& warning) const;
 
   /// The files that no output may replace. A command adds those that it reads by itself.
   InputFiles& input_files() { return input_files_; }
+  /// Adds every asset that has been read so far to them.
+  void note_assets_read();
   /// Writes a whole file, or to standard output if `path` is "-". Throws Error if it is an input or an asset.
   void write_output(const std::filesystem::path& path, std::string_view bytes);
 
@@ -48,5 +52,8 @@ class Context {
   std::optional<Renderer> renderer_;
   InputFiles input_files_;
 };
+
+/// `Context::write_output` for a path that is already known not to be an input. Any thread may call it.
+void write_file_or_print(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace tessera::cli

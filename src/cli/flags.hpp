@@ -1,4 +1,4 @@
-// How a command describes its command line. CLI11 is slow to compile, so only flags.cpp includes it.
+// How a command describes its command line. CLI11 is slow to compile, so only flag_parser.cpp includes it.
 #pragma once
 
 #include <functional>
@@ -42,6 +42,7 @@ class Flags {
  private:
   enum class Count { none, optional, one, many };
 
+  /// An argument has a `value` and no `names`.
   struct Flag {
     std::string names, value, help;
     Count count;
@@ -49,11 +50,12 @@ class Flags {
     std::string section;
   };
 
-  void add(Flag flag);
-  [[noreturn]] void refuse_word(const std::string& command, const std::string& word) const;
+  std::string help(const std::string& command, const std::string& summary) const;
+  void read_arguments(const std::string& command, const std::vector<std::string>& words) const;
+  [[noreturn]] void refuse_flag(const std::string& command, const std::string& word) const;
 
-  std::vector<Flag> flags_;
-  std::string section_ = "Options";
+  std::vector<Flag> arguments_, flags_;
+  std::string section_ = "Flags";
   std::string examples_;
 };
 

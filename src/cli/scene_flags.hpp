@@ -27,11 +27,14 @@ class SceneFlags {
   Predicate filter() const;
 
   const std::optional<std::string>& camera_name() const { return camera_; }
-  const std::optional<std::filesystem::path>& asset_root() const { return options_.asset_root; }
+  bool has_view() const { return view_.has_value(); }
+  /// What --set, --up and --asset-root ask of the reader.
+  const LoadOptions& load_options() const { return options_; }
 
  private:
   void declare_overrides(Flags& flags);
-  void override_camera(Scene& scene, const std::string& input) const;
+  void declare_choices(Flags& flags);
+  void override_scene(Scene& scene, const std::string& input) const;
 
   LoadOptions options_;
   std::optional<glm::ivec2> size_;
@@ -42,6 +45,9 @@ class SceneFlags {
   std::optional<glm::dvec2> view_;
   std::vector<std::string> only_, exclude_;
 };
+
+/// The keys of the scene's `cameras`, in byte order.
+std::vector<std::string> camera_names(const Scene& scene);
 
 /// What messages call `input`.
 std::string input_label(const std::string& input);

@@ -1,0 +1,38 @@
+#include "cli/batch.hpp"
+
+#include "base/thread_pool.hpp"
+
+namespace tessera::cli {
+
+Batch::Batch(const BatchRequest& request, Context& context)
+    : request_(request),
+      inputs_(find_batch_inputs(request.arguments, request.list, context)),
+      scenes_(inputs_, request.scene, context),
+      frame_count_(request.turntable.value_or(1)) {
+  std::vector<std::vector<std::string>> cameras(inputs_.size());
+  if (request.all_cameras) {
+    context.threads()->for_each(inputs_.size(), [&](size_t input, int /*worker*/) {
+      if (!is_bare_model(input)) cameras[input] = camera_names(scenes_.open(input)->get().scene);
+    });
+  }
+  for (size_t input = 0; input < inputs_.size(); ++input) {
+    if (cameras[input].empty()) cameras[input] = {request.scene.camera_name().value_or("default")};
+    for (std::string& camera : cameras[input]) viewpoints_.push_back({input, std::move(camera)});
+  }
+}
+
+Picture Batch::picture(size_t number) const {
+  const size_t viewpoint = number / frame_count_;
+  const auto& [input, camera] = viewpoints_[viewpoint];
+  return {input, viewpoint, {inputs_[input].path, camera, static_cast<int>(number % frame_count_)}};
+}
+
+std::vector<std::filesystem::path> Batch::files(size_t number) const {
+  return request_.outputs.files(picture(number).fields);
+}
+
+bool Batch::is_bare_model(size_t input) const {
+  return inputs_[input].is_model && request_.scene.load_options().edits.empty();
+}
+
+}  // namespace tessera::cli

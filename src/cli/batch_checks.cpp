@@ -1,0 +1,128 @@
+#include "cli/batch_checks.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/text.hpp"
+#include "base/thread_pool.hpp"
+
+namespace tessera::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// One spelling for each file, whether it exists yet or not. It remembers folders, to spare the file system.
+class RealNames {
+ public:
+  std::string of_folder(const fs::path& folder) {
+    const auto [known, is_new] = folders_.try_emplace(folder.native());
+    std::error_code error;
+    if (is_new) known->second = (fs::weakly_canonical(fs::absolute(folder / "."), error) / "").string();
+    if (error) known->second = (folder / "").string();
+    return known->second;
+  }
+
+  std::string of_file(fs::path file) {
+    constexpr int kMostLinks = 40;
+    std::error_code error;
+    for (int i = 0; i < kMostLinks && fs::is_symlink(file, error); ++i) {
+      file = file.parent_path() / fs::read_symlink(file, error);
+    }
+    return of_folder(file.parent_path()) + file.filename().string();
+  }
+
+ private:
+  std::map<std::string, std::string> folders_;
+};
+
+std::string remedy_for_collision(const Batch& batch, const Picture& a, const Picture& b) {
+  if (a.input != b.input) {
+    const std::string& first = batch.inputs()[a.input].file;
+    const std::string& second = batch.inputs()[b.input].file;
+    const bool stems_differ = fs::path(a.fields.path).stem() != fs::path(b.fields.path).stem();
+    const std::string remedy = stems_differ ? "put {name} in the name" : "put {path} in the name";
+    return quoted(first) + " and " + quoted(second) + " would both be written to this file; " +
+           (a.fields.path != b.fields.path ? remedy : "give each input once, or a folder that holds both");
+  }
+  if (a.viewpoint != b.viewpoint) {
+    return "the cameras " + quoted(a.fields.camera) + " and " + quoted(b.fields.camera) +
+           " would both be written to this file; each name needs a {camera} of its own";
+  }
+  if (a.fields.frame != b.fields.frame) return "two frames would both be written to this file; put {frame} in the name";
+  return "two of a picture's outputs would both be written to this file; give each its own name";
+}
+
+bool output_exists(const fs::path& file) {
+  std::error_code ignored;
+  return file != "-" && fs::is_regular_file(file, ignored);
+}
+
+// A bare model reads only below its own folder, and a scene anywhere.
+bool may_read_any(const Batch& batch, size_t input, const std::set<std::string>& files, RealNames& names) {
+  const fs::path file = batch.inputs()[input].file;
+  std::error_code ignored;
+  const bool confined = batch.is_bare_model(input) && !fs::is_symlink(file, ignored);
+  const std::string reach =
+      names.of_folder(batch.request().scene.load_options().asset_root.value_or(confined ? file.parent_path() : "/"));
+  const auto next = files.lower_bound(reach);
+  return next != files.end() && next->starts_with(reach);
+}
+
+}  // namespace
+
+void refuse_name_collisions(const Batch& batch) {
+  const size_t files_each = batch.files(0).size();
+  const size_t count = batch.size() * files_each;
+  if (count == 1) return;
+  const auto file_at = [&](size_t index) { return batch.files(index / files_each)[index % files_each]; };
+
+  // Sorting hashes takes far less memory than keeping the names would.
+  RealNames names;
+  std::vector<std::pair<size_t, size_t>> hashes;
+  hashes.reserve(count);
+  for (size_t number = 0; number < batch.size(); ++number) {
+    for (const fs::path& file : batch.files(number)) {
+      hashes.emplace_back(std::hash<std::string>()(names.of_file(file)), hashes.size());
+    }
+  }
+  std::ranges::sort(hashes);
+  for (auto a = hashes.begin(); a != hashes.end(); ++a) {
+    for (auto b = a + 1; b != hashes.end() && b->first == a->first; ++b) {
+      if (names.of_file(file_at(a->second)) != names.of_file(file_at(b->second))) continue;
+      throw Error(
+          {.file = file_at(b->second).string()},
+          remedy_for_collision(batch, batch.picture(a->second / files_each), batch.picture(b->second / files_each)));
+    }
+  }
+}
+
+std::vector<bool> choose_pictures(Batch& batch, Context& context) {
+  const BatchRequest& request = batch.request();
+  const bool one_input = batch.inputs().size() == 1;
+  RealNames names;
+  std::vector<bool> chosen;
+  std::set<std::string> endangered_folders;
+  for (size_t number = request.shard.index; number < batch.size(); number += request.shard.count) {
+    const std::vector<fs::path> files = batch.files(number);
+    chosen.push_back(!request.skip_existing || !std::ranges::all_of(files, output_exists));
+    if (!chosen.back() || one_input) continue;
+    for (const fs::path& file : files) {
+      if (output_exists(file)) endangered_folders.insert(names.of_folder(fs::path(names.of_file(file)).parent_path()));
+    }
+  }
+
+  // An output that exists may be a texture of an input whose turn comes later, and only loading that input tells.
+  // A lone input is loaded regardless, since it stays loaded.
+  std::vector<size_t> suspects;
+  if (one_input && std::ranges::count(chosen, true) > 0) suspects = {0};
+  for (size_t input = 0; input < batch.inputs().size() && !endangered_folders.empty(); ++input) {
+    if (may_read_any(batch, input, endangered_folders, names)) suspects.push_back(input);
+  }
+  context.threads()->for_each(suspects.size(),
+                              [&](size_t i, int /*worker*/) { batch.scenes().open(suspects[i])->get(); });
+  context.note_assets_read();
+  return chosen;
+}
+
+}  // namespace tessera::cli

@@ -1,0 +1,17 @@
+#include <array>
+
+#include "cli/command.hpp"
+
+namespace tessera::cli {
+
+std::span<const CommandEntry> commands() {
+  static constexpr auto kCommands = std::to_array<CommandEntry>({
+      {"render", "Draw scenes or models to PNG, with id, depth and normal buffers", make_render_command},
+      {"info", "Check a scene and list what it holds, or describe this build", make_info_command},
+      {"schema", "Print the JSON Schema of scene files", make_schema_command},
+      {"bench", "Time the frames of a scene, stage by stage", make_bench_command},
+  });
+  return kCommands;
+}
+
+}  // namespace tessera::cli

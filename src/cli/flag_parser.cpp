@@ -1,0 +1,57 @@
+// Flags::parse, apart from the rest so that CLI11 is compiled once, beside other work.
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "base/text.hpp"
+#include "cli/flags.hpp"
+#include "tessera/error.hpp"
+
+namespace tessera::cli {
+namespace {
+
+void read_flag_value(const std::string& name, const std::string& value, const Flags::Reader& read) {
+  if (value.empty()) throw Error(name + " has an empty value");
+  try {
+    read(value);
+  } catch (const Error& error) {
+    throw Error(name + " " + quoted(value) + ": " + error.diagnostic().message);
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> Flags::parse(const std::string& command, const std::string& summary,
+                                        std::span<char* const> words) const {
+  CLI::App app;
+  // Arguments are left over for `read_arguments`: CLI11 would take a file called "[a,b]" for a list.
+  app.allow_extras();
+  std::vector<const CLI::Option*> options;
+  for (const Flag& flag : flags_) {
+    CLI::Option* option = flag.count == Count::none ? app.add_flag(flag.names) : app.add_option(flag.names);
+    options.push_back(option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->type_name(flag.value));
+  }
+
+  try {
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+  } catch (const CLI::CallForHelp&) {
+    return help(command, summary);
+  } catch (const CLI::ParseError& error) {
+    throw Error(error.what());
+  }
+
+  read_arguments(command, app.remaining());
+  for (size_t i = 0; i < flags_.size(); ++i) {
+    const std::string name = options[i]->get_name();
+    const std::vector<std::string>& values = options[i]->results();
+    if (flags_[i].count == Count::optional && values.size() > 1) throw Error(name + " may be given only once");
+    for (const std::string& value : values) {
+      // CLI11 gives a bare flag the value "1" or "true", depending on its version.
+      if (flags_[i].count == Count::none && value != "1" && value != "true") throw Error(name + " takes no value");
+      read_flag_value(name, value, flags_[i].read);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace tessera::cli

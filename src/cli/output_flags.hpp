@@ -1,0 +1,40 @@
+// The files that `render` writes for one picture.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cli/flags.hpp"
+#include "cli/name_template.hpp"
+#include "query/buffer_files.hpp"
+#include "tessera/query.hpp"
+
+namespace tessera::cli {
+
+class OutputFlags {
+ public:
+  void declare(Flags& flags);
+  /// Gives the picture this name if -o gave it none, or only a folder.
+  void set_default_name(const std::string& pattern);
+
+  bool uses_standard_output() const { return picture_ == "-"; }
+  bool has_buffers() const { return !buffers_.empty(); }
+
+  /// All of them, legends included, the picture first. Throws Error if one's extension is wrong for what it holds.
+  std::vector<std::filesystem::path> files(const NameFields& fields) const;
+
+  void write_picture(const NameFields& fields, const Image& picture, ThreadPool& threads) const;
+  void write_buffers(const NameFields& fields, Inspector& inspector) const;
+
+ private:
+  struct BufferOutput {
+    BufferKind kind;
+    std::string pattern;
+  };
+
+  std::string picture_;
+  std::vector<BufferOutput> buffers_;
+};
+
+}  // namespace tessera::cli

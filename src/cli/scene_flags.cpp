@@ -1,0 +1,136 @@
+#include "cli/scene_flags.hpp"
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "cli/values.hpp"
+#include "plan/orbit.hpp"
+
+namespace tessera::cli {
+namespace {
+
+SceneEdit parse_edit(const std::string& text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos || !text.starts_with('/')) {
+    throw Error("expected a JSON pointer, \"=\" and a value, such as /camera/fov=30");
+  }
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+std::optional<Color> parse_background(const std::string& text) {
+  if (equal_ignoring_case(text, "transparent")) return std::nullopt;
+  if (const std::optional<Color> color = parse_color(text)) return color;
+  // The scene file's third spelling, [r, g, b].
+  const size_t first = text.find(',');
+  const size_t last = text.rfind(',');
+  if (first == last || !text.starts_with('[') || !text.ends_with(']')) {
+    throw Error("expected '#rgb' or '#rrggbb' (quoted, or the shell takes it for a comment), [r,g,b] or transparent");
+  }
+  const auto channel = [&](size_t after, size_t end) {
+    return parse_real(text.substr(after + 1, end - after - 1), 0, 1);
+  };
+  return srgb(channel(0, first), channel(first, last), channel(last, text.size() - 1));
+}
+
+Flags::Reader read_term_into(std::vector<std::string>& terms) {
+  return [&terms](const std::string& term) {
+    match_terms({term});  // Refuses a bad one before anything is loaded.
+    terms.push_back(term);
+  };
+}
+
+const Camera& named_camera(const Scene& scene, const std::string& name, const std::string& input) {
+  const auto camera = scene.cameras.find(name);
+  if (camera != scene.cameras.end()) return camera->second;
+  const std::vector<std::string> names = camera_names(scene);
+  std::string remedy = did_you_mean(name, names);
+  if (remedy.empty()) remedy = names.empty() ? "; the scene has no \"cameras\"" : "; it has " + quoted_list(names);
+  throw Error({.file = input_label(input)}, "--camera: no camera is called " + quoted(name) + remedy);
+}
+
+}  // namespace
+
+void SceneFlags::declare(Flags& flags) {
+  flags.section("The scene");
+  declare_overrides(flags);
+  declare_choices(flags);
+}
+
+void SceneFlags::declare_overrides(Flags& flags) {
+  flags.option("--size", "WxH", "The picture's size in pixels",
+               [this](const std::string& value) { size_ = parse_size(value); });
+  flags.option("--samples", "N", "Samples a pixel: 1, or 4 for smooth edges", [this](const std::string& value) {
+    if (value != "1" && value != "4") throw Error("expected 1 or 4");
+    samples_ = value == "1" ? 1 : 4;
+  });
+  flags.option("--background", "COLOR", "'#rgb', '#rrggbb' or transparent", [this](const std::string& value) {
+    background_ = parse_background(value);
+    transparent_ = !background_;
+  });
+  flags.option("--camera", "NAME", "Look through this one of the scene's \"cameras\"", camera_);
+  flags.option("--view", "AZ,EL", "Look from this azimuth and elevation, in degrees",
+               [this](const std::string& value) { view_ = parse_view(value); });
+  flags.option("--up", "y|z", "The axis that points up in the model files", [this](const std::string& value) {
+    const std::string axis = lower_case(value);
+    if (axis != "y" && axis != "z") throw Error("expected y or z");
+    options_.up = axis == "y" ? UpAxis::y : UpAxis::z;
+  });
+  flags.repeatable("--set", "POINTER=JSON", "Change or add a value of the scene; what isn't JSON is a string",
+                   [this](const std::string& value) { options_.edits.push_back(parse_edit(value)); });
+}
+
+void SceneFlags::declare_choices(Flags& flags) {
+  flags.repeatable("--only", "TERM", "Draw only name:GLOB, tag:TAG, queue:NAME or kind:2d|3d|terrain|sky",
+                   read_term_into(only_));
+  flags.repeatable("--exclude", "TERM", "Leave out what matches", read_term_into(exclude_));
+  flags.option("--asset-root", "DIR", "Read no file outside this folder", [this](const std::string& value) {
+    std::error_code ignored;
+    if (!std::filesystem::is_directory(value, ignored)) throw Error("there is no such folder");
+    options_.asset_root = value;
+  });
+}
+
+Scene SceneFlags::load(const std::string& input, Context& context) const {
+  return load(input, context, [&context](const Diagnostic& warning) { context.warn(warning); });
+}
+
+Scene SceneFlags::load(const std::string& input, Context& context, const WarningHandler& warn) const {
+  LoadOptions options = options_;
+  options.warn = warn;
+  context.input_files().add(input);
+  Scene scene = input == "-" ? parse_scene(read_standard_input(), input_label(input), context.assets(), options)
+                             : load_scene(input, context.assets(), options);
+  override_scene(scene, input);
+  return scene;
+}
+
+void SceneFlags::override_scene(Scene& scene, const std::string& input) const {
+  if (size_) {
+    scene.image.width = size_->x;
+    scene.image.height = size_->y;
+  }
+  if (samples_) scene.image.samples = *samples_;
+  if (background_ || transparent_) scene.image.background = background_;
+  if (camera_) scene.camera = named_camera(scene, *camera_, input);
+  if (view_) scene.camera = viewed_from(scene.camera, *view_);
+}
+
+Predicate SceneFlags::filter() const {
+  return only_.empty() && exclude_.empty() ? Predicate() : match_terms(only_, exclude_);
+}
+
+std::vector<std::string> camera_names(const Scene& scene) {
+  std::vector<std::string> names;
+  names.reserve(scene.cameras.size());
+  for (const auto& entry : scene.cameras) names.push_back(entry.first);
+  return names;
+}
+
+std::string input_label(const std::string& input) { return input == "-" ? "<stdin>" : input; }
+
+Diagnostic nothing_drawn(const std::string& input) {
+  return {{.file = input_label(input)},
+          "nothing was drawn; check the camera, the culling and any --only or --exclude (\"tessera info\" shows the "
+          "bounds and the camera)"};
+}
+
+}  // namespace tessera::cli

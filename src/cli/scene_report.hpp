@@ -1,0 +1,14 @@
+// What `tessera info` says about a scene.
+#pragma once
+
+#include <string>
+
+#include "base/json_writer.hpp"
+#include "plan/summary.hpp"
+
+namespace tessera::cli {
+
+JsonText scene_report_json(const Scene& scene, const SceneSummary& summary);
+std::string scene_report_text(const Scene& scene, const SceneSummary& summary);
+
+}  // namespace tessera::cli

@@ -1,0 +1,78 @@
+#include "cli/values.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "base/json_writer.hpp"
+#include "base/text.hpp"
+#include "tessera/error.hpp"
+
+namespace tessera::cli {
+namespace {
+
+// Exactly N finite numbers with one of `separators` between each two.
+template <typename T, size_t N>
+std::optional<std::array<T, N>> split_numbers(std::string_view text, std::string_view separators = ",") {
+  std::array<T, N> numbers{};
+  for (size_t i = 0; i < N; ++i) {
+    const size_t length = i + 1 < N ? text.find_first_of(separators) : text.size();
+    if (length == std::string_view::npos) return std::nullopt;
+    const std::string_view word = trimmed(text.substr(0, length));
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), numbers[i]);
+    if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(numbers[i])) return std::nullopt;
+    if (i + 1 < N) text.remove_prefix(length + 1);
+  }
+  return numbers;
+}
+
+template <typename T>
+T parse_bounded(std::string_view text, T min, T max, const std::string& kind) {
+  const auto number = split_numbers<T, 1>(text);
+  if (number && number->front() >= min && number->front() <= max) return number->front();
+  throw Error("expected " + kind + " from " + JsonText(min).text() + " to " + JsonText(max).text());
+}
+
+}  // namespace
+
+int parse_integer(std::string_view text, int min, int max) { return parse_bounded(text, min, max, "a whole number"); }
+
+double parse_real(std::string_view text, double min, double max) { return parse_bounded(text, min, max, "a number"); }
+
+glm::ivec2 parse_pixel(std::string_view text) {
+  if (const auto numbers = split_numbers<int, 2>(text)) return {(*numbers)[0], (*numbers)[1]};
+  throw Error("expected X,Y in whole pixels, such as 160,120");
+}
+
+Rect parse_rect(std::string_view text) {
+  // Sums of a corner and a side then fit an int.
+  constexpr int kFarthest = 1 << 29;
+  const auto [x, y, width, height] = split_numbers<int, 4>(text).value_or(std::array<int, 4>{});
+  if (std::min(width, height) < 1 || std::min(x, y) < -kFarthest || std::max({x, y, width, height}) > kFarthest) {
+    throw Error("expected X,Y,W,H in whole pixels, with W and H at least 1, such as 0,0,64,32");
+  }
+  return {x, y, width, height};
+}
+
+glm::ivec2 parse_size(std::string_view text) {
+  const auto [width, height] = split_numbers<int, 2>(text, "xX").value_or(std::array<int, 2>{});
+  if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) {
+    throw Error("expected WxH with each side from 1 to " + std::to_string(kMaxImageSide) + ", such as 1920x1080");
+  }
+  return {width, height};
+}
+
+glm::dvec2 parse_view(std::string_view text) {
+  if (const auto numbers = split_numbers<double, 2>(text)) return {(*numbers)[0], (*numbers)[1]};
+  throw Error("expected an azimuth and an elevation in degrees, such as 30,20");
+}
+
+Shard parse_shard(std::string_view text) {
+  const auto [index, count] = split_numbers<int, 2>(text, "/").value_or(std::array<int, 2>{});
+  if (index < 0 || index >= count) throw Error("expected K/N with K from 0 to N - 1, such as 0/4");
+  return {index, count};
+}
+
+}  // namespace tessera::cli
