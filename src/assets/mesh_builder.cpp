@@ -1,0 +1,177 @@
+#include "assets/mesh_builder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "assets/draw_order.hpp"
+#include "assets/mesh.hpp"
+#include "assets/mesh_check.hpp"
+#include "assets/mesh_normals.hpp"
+
+namespace tessera {
+namespace {
+
+// A model that lies this many times its own size from its origin would lose five bits to floats.
+constexpr double kFarFromOrigin = 16;
+
+double largest_component(const glm::dvec3& v) { return std::max({v.x, v.y, v.z}); }
+
+// A quarter turn about X, which takes +Z to +Y.
+template <typename Vector>
+void stand_upright(std::vector<Vector>& vectors) {
+  for (Vector& vector : vectors) vector.z = -std::exchange(vector.y, vector.z);
+}
+
+DoubleBox bounds_of_corners(const Surface& surface, ThreadPool& pool) {
+  constexpr size_t kGrain = 3 * kMeshGrain;
+  const std::vector<uint32_t>& corners = *surface.corners;
+  std::vector<DoubleBox> pieces(corners.size() / kGrain + 1);
+  pool.for_ranges(corners.size(), kGrain, [&](size_t begin, size_t end) {
+    DoubleBox piece;
+    for (size_t i = begin; i < end; ++i) piece.add(surface.positions[corners[i]]);
+    pieces[begin / kGrain] = piece;
+  });
+  DoubleBox bounds;
+  for (const DoubleBox& piece : pieces) bounds.add(piece);
+  return bounds;
+}
+
+// A position p of the file ends up at origin + (p - anchor) * scale, and the second term is kept as floats.
+struct MeshPlacement {
+  glm::dvec3 origin{0}, anchor{0};
+  double scale = 1;
+};
+
+MeshPlacement placement_of(const DoubleBox& bounds, const MeshOptions& options) {
+  if (options.fit && !(*options.fit > 0 && is_coordinate(*options.fit))) {
+    throw Error("a mesh's fit must be above 0 and at most 1e30");
+  }
+  if (bounds.empty()) return {};
+  const double longest = largest_component(bounds.size());
+  const double scale = options.fit && longest > 0 ? *options.fit / longest : 1;
+
+  glm::dvec3 pivot = options.origin == MeshOrigin::file ? glm::dvec3(0) : bounds.center();
+  if (options.origin == MeshOrigin::bottom) pivot.y = bounds.low.y;
+  const bool is_far = largest_component(glm::abs(bounds.center() - pivot)) > kFarFromOrigin * longest;
+  const glm::dvec3 anchor = is_far ? bounds.center() : pivot;
+  const glm::dvec3 origin = (anchor - pivot) * scale;
+  if (!is_position(origin)) throw Error("fitting the mesh takes its coordinates outside -1e30..1e30");
+  return {origin, anchor, scale};
+}
+
+Box pack_run(const Surface& surface, const MeshPlacement& placement, const MeshPart& part, uint32_t run, Mesh& mesh) {
+  constexpr uint32_t kRunSize = kPacketsPerRun * kPacketSize;
+  const uint32_t* corners = surface.corners->data() + size_t{3} * part.first_primitive;
+  Box bounds;
+  for (size_t i = size_t{run} * kRunSize; i < std::min(part.primitive_count, (run + 1) * kRunSize); ++i) {
+    PrimitivePacket& packet = mesh.packets[part.first_packet + i / kPacketSize];
+    for (size_t k = 0; k < 3; ++k) {
+      const glm::vec3 position((surface.positions[corners[3 * i + k]] - placement.anchor) * placement.scale);
+      packet.position[k][0][i % kPacketSize] = position.x;
+      packet.position[k][1][i % kPacketSize] = position.y;
+      packet.position[k][2][i % kPacketSize] = position.z;
+      bounds.add(position);
+    }
+  }
+  return bounds;
+}
+
+// Sets the mesh's origin, its packets and all of its bounds.
+void pack_positions(const Surface& surface, const MeshOptions& options, Mesh& mesh, ThreadPool& pool) {
+  const MeshPlacement placement = placement_of(bounds_of_corners(surface, pool), options);
+  mesh.origin = placement.origin;
+  if (mesh.parts.empty()) return;
+  const MeshPart& last = mesh.parts.back();
+  mesh.packets = Buffer<PrimitivePacket>(last.first_packet + last.packet_count);
+  mesh.run_bounds.resize(last.first_run + last.run_count());
+  pool.for_ranges(mesh.run_bounds.size(), kMeshGrain / kPacketSize / kPacketsPerRun, [&](size_t begin, size_t end) {
+    for (auto run = static_cast<uint32_t>(begin); run < end; ++run) {
+      const MeshPart& part = *std::partition_point(mesh.parts.begin(), mesh.parts.end(), [&](const MeshPart& earlier) {
+        return earlier.first_run + earlier.run_count() <= run;
+      });
+      mesh.run_bounds[run] = pack_run(surface, placement, part, run - part.first_run, mesh);
+    }
+  });
+  for (MeshPart& part : mesh.parts) {
+    for (uint32_t run = 0; run < part.run_count(); ++run) part.bounds.add(mesh.run_bounds[part.first_run + run]);
+    mesh.bounds.add(part.bounds);
+  }
+}
+
+// Puts attributes in draw order, and lets those that are indexed alike share their indices.
+class AttributeArranger {
+ public:
+  AttributeArranger(const DrawOrder& order, std::shared_ptr<const std::vector<uint32_t>> position_corners)
+      : order_(order), known_{std::move(position_corners)} {}
+
+  template <typename T>
+  CornerValues<T> operator()(Attribute<T> attribute) {
+    if (attribute.values.empty()) return {};
+    for (T& value : attribute.values) {
+      bool finite = true;
+      for (int i = 0; i < T::length(); ++i) finite = finite && std::isfinite(value[i]);
+      if (!finite) value = T(0);
+    }
+    return {std::move(attribute.values), shared_indices(std::move(attribute.indices))};
+  }
+
+ private:
+  std::shared_ptr<const std::vector<uint32_t>> shared_indices(std::vector<uint32_t> indices) {
+    if (indices.empty()) return known_.front();
+    std::vector<uint32_t> arranged = order_.arrange_corners(std::move(indices));
+    for (const auto& known : known_) {
+      if (*known == arranged) return known;
+    }
+    return known_.emplace_back(std::make_shared<const std::vector<uint32_t>>(std::move(arranged)));
+  }
+
+  const DrawOrder& order_;
+  std::vector<std::shared_ptr<const std::vector<uint32_t>>> known_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options, ThreadPool& pool) {
+  if (data.sections.empty()) {
+    check_mesh_limit(data.indices.size() / 3, "triangles");
+    data.sections.push_back({.index_count = static_cast<uint32_t>(data.indices.size())});
+  }
+  check_mesh_data(data, pool);
+  if (options.up == UpAxis::z) {
+    stand_upright(data.positions);
+    stand_upright(data.normals.values);
+    stand_upright(data.tangents.values);
+  }
+
+  const DrawOrder order(data, options.node);
+  auto mesh = std::make_shared<Mesh>();
+  mesh->parts = order.parts(std::move(data.materials));
+  mesh->sources = order.sources();
+  mesh->nodes = std::move(data.nodes);
+
+  const auto corners = std::make_shared<const std::vector<uint32_t>>(order.arrange_corners(std::move(data.indices)));
+  const std::vector<uint32_t> groups = order.arrange_triangles(std::move(data.smoothing_groups));
+  const Surface surface{data.positions, corners, groups, mesh->parts};
+  const auto set_attributes = [&] {
+    AttributeArranger arrange(order, corners);
+    mesh->uvs = arrange(std::move(data.uvs));
+    mesh->second_uvs = arrange(std::move(data.second_uvs));
+    mesh->colors = arrange(std::move(data.colors));
+    mesh->tangents = arrange(std::move(data.tangents));
+    mesh->normals = mesh_normals(surface, arrange(std::move(data.normals)), options.shading, pool);
+  };
+  // Attributes have serial stretches, which packing fills. A small mesh is not worth waking a thread for.
+  pool.for_ranges(2, surface.primitive_count() > kMeshGrain ? 1 : 2, [&](size_t begin, size_t end) {
+    if (begin == 0) set_attributes();
+    if (end == 2) pack_positions(surface, options, *mesh, pool);
+  });
+  return mesh;
+}
+
+std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options) {
+  ThreadPool pool(1);
+  return make_mesh(std::move(data), options, pool);
+}
+
+}  // namespace tessera

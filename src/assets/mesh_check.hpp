@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/thread_pool.hpp"
+#include "tessera/error.hpp"
+#include "tessera/mesh.hpp"
+
+namespace tessera {
+
+constexpr uint32_t corners_of(Topology topology) {
+  return topology == Topology::triangles ? 3 : (topology == Topology::lines ? 2 : 1);
+}
+
+/// Throws Error if `count` of `what`, a plural noun, is more than a mesh may have.
+void check_mesh_limit(uint64_t count, std::string_view what, const Place& place = {});
+
+/// Throws Error unless every index, count and position is in range. `data` must have its sections spelt out.
+void check_mesh_data(const MeshData& data, ThreadPool& pool);
+
+}  // namespace tessera

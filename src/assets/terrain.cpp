@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <string>
+
+#include "assets/mesh_access.hpp"
+#include "assets/mesh_builder.hpp"
+#include "assets/mesh_check.hpp"
+
+namespace tessera {
+namespace {
+
+void check_terrain(size_t height_count, int columns, int rows, const glm::dvec3& size) {
+  const std::string dimensions = std::to_string(columns) + "x" + std::to_string(rows);
+  if (columns < 2 || rows < 2) throw Error("a heightmap must be at least 2x2, and this one is " + dimensions);
+  check_mesh_limit(2 * static_cast<uint64_t>(columns - 1) * static_cast<uint64_t>(rows - 1), "terrain triangles");
+  if (height_count != static_cast<size_t>(columns) * static_cast<size_t>(rows)) {
+    throw Error(std::to_string(height_count) + " heights do not fill a terrain of " + dimensions);
+  }
+  if (!is_position(size)) throw Error("a terrain's size must be numbers within -1e30..1e30");
+}
+
+HeightGrid height_grid(std::span<const float> heights, int columns, int rows, const glm::dvec3& size,
+                       ThreadPool& pool) {
+  HeightGrid grid{.columns = static_cast<uint32_t>(columns),
+                  .rows = static_cast<uint32_t>(rows),
+                  .heights = Buffer<float>(heights.size() + kPacketSize),
+                  .cell = {size.x / (columns - 1), size.z / (rows - 1)}};
+  pool.for_ranges(heights.size(), 16 * kMeshGrain, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      if (!(heights[i] >= 0 && heights[i] <= 1)) throw Error("height " + std::to_string(i) + " is not within 0..1");
+      grid.heights[i] = static_cast<float>(heights[i] * size.y);
+    }
+  });
+  return grid;
+}
+
+// A run goes on into the next row where its row ends, so it is bounded a stretch of one row at a time.
+Box bounds_of_cells(const HeightGrid& grid, uint32_t begin, uint32_t end) {
+  Box bounds;
+  while (begin < end) {
+    const uint32_t row = begin / (grid.columns - 1), column = begin % (grid.columns - 1);
+    const uint32_t count = std::min(end - begin, grid.columns - 1 - column);
+    bounds.add(grid_position(grid, column, row));
+    bounds.add(grid_position(grid, column + count, row + 1));
+    const float* heights = &grid.heights[size_t{row} * grid.columns + column];
+    for (uint32_t i = 0; i <= count; ++i) {
+      bounds.low.y = std::min(bounds.low.y, std::min(heights[i], heights[i + grid.columns]));
+      bounds.high.y = std::max(bounds.high.y, std::max(heights[i], heights[i + grid.columns]));
+    }
+    begin += count;
+  }
+  return bounds;
+}
+
+}  // namespace
+
+std::shared_ptr<const Mesh> make_terrain(std::span<const float> heights, int columns, int rows, const glm::dvec3& size,
+                                         ThreadPool& pool) {
+  check_terrain(heights.size(), columns, rows, size);
+  auto mesh = std::make_shared<Mesh>();
+  const HeightGrid& grid = mesh->grid.emplace(height_grid(heights, columns, rows, size, pool));
+  MeshPart& part = mesh->parts.emplace_back();
+  part.primitive_count = 2 * (grid.columns - 1) * (grid.rows - 1);
+  part.packet_count = grid.packets_per_row() * (grid.rows - 1);
+  mesh->sources = {{.first_triangle = 0}};
+
+  mesh->run_bounds.resize(part.run_count());
+  pool.for_ranges(part.run_count(), kMeshGrain / 8, [&](size_t begin, size_t end) {
+    for (size_t run = begin; run < end; ++run) {
+      const PrimitiveRange range = run_primitives(*mesh, part, static_cast<uint32_t>(run));
+      mesh->run_bounds[run] = bounds_of_cells(grid, range.begin / 2, range.end / 2);
+    }
+  });
+  for (const Box& bounds : mesh->run_bounds) part.bounds.add(bounds);
+  mesh->bounds = part.bounds;
+  return mesh;
+}
+
+std::shared_ptr<const Mesh> make_terrain(std::span<const float> heights, int columns, int rows,
+                                         const glm::dvec3& size) {
+  ThreadPool pool(1);
+  return make_terrain(heights, columns, rows, size, pool);
+}
+
+}  // namespace tessera
