@@ -1,17 +1,28 @@
 cmake_minimum_required(VERSION 3.22)
-project(tessera VERSION 1.0.0 LANGUAGES CXX)
-
-option(TESSERA_BUILD_TESTS "Build the tests" OFF)
-option(TESSERA_BUILD_BENCH "Build the benchmarks" OFF)
-option(TESSERA_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+project(tessera VERSION 1.0.0 LANGUAGES CXX
+  DESCRIPTION "Headless CPU rasterizer that draws the same pixels on every machine")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
 endif()
+
+# One translation unit for each folder makes a first build several times quicker, and an edit slower.
+string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" Release is_release)
+option(TESSERA_UNITY "Compile each folder as one translation unit" ${is_release})
+option(TESSERA_BUILD_PROGRAM "Build and install the program; without it, only the library is built" ${PROJECT_IS_TOP_LEVEL})
+option(TESSERA_BUILD_TESTS "Build the tests" OFF)
+option(TESSERA_BUILD_BENCH "Build the benchmarks" OFF)
+option(TESSERA_STATIC "Link the program fully statically, the C library included" OFF)
+option(TESSERA_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 include(cmake/Dependencies.cmake)
 include(cmake/CompileOptions.cmake)
 add_subdirectory(src)
+
+if(TESSERA_BUILD_PROGRAM)
+  include(cmake/Program.cmake)
+  include(cmake/Install.cmake)
+endif()
 
 if(TESSERA_BUILD_TESTS)
   enable_testing()

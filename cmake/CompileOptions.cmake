@@ -3,11 +3,33 @@ function(tessera_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${target} SYSTEM PRIVATE ${TESSERA_DEPENDENCY_INCLUDES})
   target_compile_options(${target} PRIVATE
     # A fused multiply-add rounds once, not twice, so it would make pixels depend on the processor.
     -ffp-contract=off -fno-fast-math -fno-math-errno
+    # The linker can then drop what a program doesn't use.
+    -ffunction-sections -fdata-sections
+    # A project that includes this one and names no build type should not get a renderer that is 20 times too slow.
+    $<$<CONFIG:>:-O2>
     -Wall -Wextra -Wpedantic -Wshadow
     # Designated initialisers leave members at their defaults on purpose.
     -Wno-missing-field-initializers
     $<$<BOOL:${TESSERA_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# Adds the .cpp files below `folder` to `target`, as one translation unit if TESSERA_UNITY is on. Kernels.cmake adds the
+# kernels.
+function(tessera_add_folder target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "_kernel\\.cpp$")
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TESSERA_UNITY} UNITY_BUILD_MODE GROUP)
+  cmake_path(GET folder FILENAME group)
+  foreach(source IN LISTS sources)
+    # A file that compiles another library keeps that library's macros and names to itself, and its time parallel.
+    file(STRINGS ${source} foreign REGEX "^#define [A-Z_]+_IMPLEMENT|^#include <CLI/")
+    if(NOT foreign)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
 endfunction()

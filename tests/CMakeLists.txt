@@ -1,27 +1,36 @@
 find_package(doctest REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(test_support STATIC ${sources})
-tessera_compile_options(test_support)
+function(tessera_test_options target)
+  tessera_compile_options(${target})
+  # The tests take far longer to compile than to run; the library that they test stays fully optimised.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
+add_library(test_support STATIC)
+tessera_add_folder(test_support support)
+tessera_test_options(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC tessera doctest::doctest)
+set_source_files_properties(support/run_tessera.cpp PROPERTIES
+  COMPILE_DEFINITIONS TESSERA_PROGRAM="${PROJECT_BINARY_DIR}/tessera")
 
 # One program for each folder of src/.
 foreach(layer base image assets raster shade render scene plan query golden cli)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(sources)
-    add_executable(${layer}_tests ${sources})
-    tessera_compile_options(${layer}_tests)
+    add_executable(${layer}_tests)
+    tessera_add_folder(${layer}_tests ${layer})
+    tessera_test_options(${layer}_tests)
     target_link_libraries(${layer}_tests PRIVATE test_support)
     add_test(NAME ${layer} COMMAND ${layer}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
-
-set_source_files_properties(support/run_tessera.cpp PROPERTIES
-  COMPILE_DEFINITIONS TESSERA_PROGRAM="${PROJECT_BINARY_DIR}/tessera")
-if(TARGET cli_tests AND TARGET tessera_cli)
+if(TARGET cli_tests)
   add_dependencies(cli_tests tessera_cli)
 endif()
+
+add_test(NAME scenes COMMAND tessera_cli test scenes --golden golden --report ${PROJECT_BINARY_DIR}/golden-report
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # Each tests/FOLDER/NAME_test.py becomes the test FOLDER/NAME. It runs in the project's root, and its one argument is
 # the program's path. The system's Python comes first because that is where its packages put numpy and the rest.

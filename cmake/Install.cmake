@@ -1,0 +1,47 @@
+# What `cmake --install` puts in place, and the packages that `cpack` makes of it.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+install(TARGETS tessera_cli)
+install(TARGETS tessera EXPORT tessera INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/tessera TYPE INCLUDE)
+install(DIRECTORY docs examples TYPE DOC)
+install(FILES LICENSE TYPE DOC)
+
+# The library is static, so its users link libdeflate too. With a copy beside it, they need not have it themselves.
+file(REAL_PATH ${TESSERA_LIBDEFLATE} libdeflate)
+install(FILES ${libdeflate} DESTINATION ${CMAKE_INSTALL_LIBDIR}/tessera RENAME libdeflate.a)
+target_link_libraries(tessera INTERFACE $<INSTALL_INTERFACE:tessera::libdeflate>)
+
+# The licences of what is compiled in ask that their notices go along.
+foreach(package libcli11-dev libdeflate-dev libglm-dev libhwy-dev libstb-dev libtinygltf-dev libtinyobjloader-dev
+                nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package} OPTIONAL)
+endforeach()
+
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  add_custom_command(OUTPUT scene.schema.json COMMAND tessera_cli schema > scene.schema.json DEPENDS tessera_cli)
+  add_custom_target(tessera_schema ALL DEPENDS scene.schema.json)
+  install(FILES ${PROJECT_BINARY_DIR}/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera)
+endif()
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tessera)
+configure_package_config_file(cmake/tessera-config.cmake.in package/tessera-config.cmake
+  INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_LIBDIR)
+write_basic_package_version_file(package/tessera-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/package/tessera-config.cmake
+  ${PROJECT_BINARY_DIR}/package/tessera-config-version.cmake DESTINATION ${package_folder})
+install(EXPORT tessera NAMESPACE tessera:: FILE tessera-targets.cmake DESTINATION ${package_folder})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_PACKAGE_FILE_NAME tessera-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_PACKAGE_CONTACT "The Tessera project")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Renders JSON scenes and models to PNG, picks, and checks golden images.")
+  set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS libglm-dev)
+  include(CPack)
+endif()
