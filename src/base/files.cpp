@@ -11,6 +11,7 @@
 #include <thread>
 #include <utility>
 
+#include "base/text.hpp"
 #include "tessera/error.hpp"
 
 namespace tessera {
@@ -144,11 +145,6 @@ int replace_file(const fs::path& target, std::string_view bytes, std::optional<m
   }
 }
 
-bool same_but_for_case(std::string_view a, std::string_view b) {
-  const auto fold = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-  return std::ranges::equal(a, b, {}, fold, fold);
-}
-
 std::optional<fs::path> find_entry_in_any_case(const fs::path& folder, const fs::path& name) {
   std::error_code error;
   if (fs::exists(folder / name, error)) return name;
@@ -156,7 +152,7 @@ std::optional<fs::path> find_entry_in_any_case(const fs::path& folder, const fs:
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
        entry.increment(error)) {
     const fs::path other = entry->path().filename();
-    if (same_but_for_case(other.native(), name.native()) && (!found || other < *found)) found = other;
+    if (equal_ignoring_case(other.native(), name.native()) && (!found || other < *found)) found = other;
   }
   return found;
 }
@@ -174,6 +170,11 @@ FileBytes::FileBytes(const fs::path& file) {
   const ReadableFile opened = open_for_reading(file, Pipes::refuse);
   bytes_ = Buffer<char>(opened.size);
   size_ = read_up_to(opened.descriptor.number(), bytes_.data(), bytes_.size(), file);
+}
+
+void refuse_lfs_pointer(std::string_view bytes, const fs::path& file) {
+  if (!bytes.starts_with("version https://git-lfs.")) return;
+  throw Error({.file = file.string()}, "this is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`");
 }
 
 void write_file(const fs::path& file, std::string_view bytes) {

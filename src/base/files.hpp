@@ -30,6 +30,9 @@ class FileBytes {
   size_t size_ = 0;
 };
 
+/// Throws if `bytes` are the short text that Git LFS leaves in place of a file that it has not fetched.
+void refuse_lfs_pointer(std::string_view bytes, const std::filesystem::path& file);
+
 /// Leaves `file` either as it was or holding all of `bytes`, even if the process is killed, and makes missing folders.
 /// A symbolic link is followed and kept; a pipe or device is written to as it is.
 void write_file(const std::filesystem::path& file, std::string_view bytes);

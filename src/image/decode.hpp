@@ -1,23 +1,16 @@
 // Reading image files of any supported format, told by their content.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/memory.hpp"
+#include "image/sample_grid.hpp"
 #include "tessera/image.hpp"
 
 namespace tessera {
-
-/// As Rgba8, out of 65535.
-struct Rgba16 {
-  uint16_t r = 0, g = 0, b = 0, a = 0;
-
-  bool operator==(const Rgba16&) const = default;
-};
 
 /// Pixels row by row from the top, with no padding.
 template <typename Pixel>
@@ -26,27 +19,23 @@ struct PixelGrid {
   Buffer<Pixel> pixels;
 };
 
-/// Linear light, never negative, with no upper limit.
-struct RgbFloat {
-  float r = 0, g = 0, b = 0;
-};
-
-/// An image at its file's own precision: exactly one of the three has pixels.
+/// An image at its file's own precision: exactly one of the two has pixels.
 struct DecodedImage {
-  Image narrow;                  ///< Up to 8 bits a channel.
-  PixelGrid<Rgba16> wide;        ///< Up to 16.
-  PixelGrid<RgbFloat> radiance;  ///< Radiance HDR.
+  Image narrow;            ///< Up to 8 bits a channel.
+  PixelGrid<Rgba16> wide;  ///< Anything finer. Radiance is clamped and sRGB-encoded.
 
-  int width() const { return narrow.width() + wide.width + radiance.width; }
-  int height() const { return narrow.height() + wide.height + radiance.height; }
+  int width() const { return narrow.width() + wide.width; }
+  int height() const { return narrow.height() + wide.height; }
 };
 
 /// Throws Error, whose place is `file`, if the bytes are broken, past a limit or of an unsupported format.
+SampleGrid decode_samples(std::string_view bytes, const std::filesystem::path& file);
+/// The same, spread out to four channels.
 DecodedImage decode_image(std::string_view bytes, const std::filesystem::path& file);
 
-/// Sixteen bits are rounded, and radiance is clamped and sRGB-encoded.
+/// Sixteen bits are rounded.
 Image to_rgba8(DecodedImage image);
-/// Eight bits are multiplied by 257, and radiance is clamped and sRGB-encoded.
+/// Eight bits are multiplied by 257.
 PixelGrid<Rgba16> to_rgba16(DecodedImage image);
 
 /// The names of the formats that can be read.

@@ -1,0 +1,151 @@
+#include "image/decode.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <type_traits>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "image/formats/formats.hpp"
+#include "image/png_chunks.hpp"
+#include "image/srgb.hpp"
+#include "tessera/error.hpp"
+
+namespace tessera {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct ImageSignature {
+  std::string_view format;
+  std::string_view bytes;
+  SampleGrid (*decode)(std::string_view) = nullptr;  // Null for a format that is known only to be refused by name.
+  size_t offset = 0;
+};
+
+constexpr ImageSignature kImageSignatures[] = {
+    {"PNG", kPngSignature, decode_png},
+    {"JPEG", "\xff\xd8\xff", decode_jpeg},
+    {"BMP", "BM", decode_bmp},
+    {"GIF", "GIF8", decode_gif},
+    {"PSD", "8BPS", decode_psd},
+    {"PIC", "\x53\x80\xf6\x34", decode_pic},
+    {"PGM", "P2", decode_pnm},
+    {"PGM", "P5", decode_pnm},
+    {"PPM", "P3", decode_pnm},
+    {"PPM", "P6", decode_pnm},
+    {"HDR", "#?", decode_radiance},
+    {"WebP", "WEBP", nullptr, 8},
+    {"AVIF", "ftypavi", nullptr, 4},
+    {"HEIF", "ftyphei", nullptr, 4},
+    {"HEIF", "ftypmif", nullptr, 4},
+    {"JPEG XL", "JXL ", nullptr, 4},
+    {"JPEG XL", "\xff\x0a"},
+    {"JPEG 2000", "jP  ", nullptr, 4},
+    {"TIFF", "II*\0"sv},
+    {"TIFF", "MM\0*"sv},
+    {"OpenEXR", "\x76\x2f\x31\x01"},
+    {"DDS", "DDS "},
+    {"KTX", "\xabKTX"},
+    {"QOI", "qoif"},
+    {"PBM", "P1"},
+    {"PBM", "P4"},
+    {"PAM", "P7"},
+    {"PFM", "PF\n"},
+    {"PFM", "Pf\n"},
+    {"SVG", "<svg"},
+    {"PDF", "%PDF"},
+};
+
+SampleGrid decode_by_signature(std::string_view bytes) {
+  if (bytes.empty()) throw Error("the file is empty");
+  for (const ImageSignature& signature : kImageSignatures) {
+    if (!bytes.substr(std::min(signature.offset, bytes.size())).starts_with(signature.bytes)) continue;
+    if (signature.decode == nullptr) fail_image_unsupported(std::string(signature.format) + " images");
+    return signature.decode(bytes);
+  }
+  if (looks_like_tga(bytes)) return decode_tga(bytes);
+  if (bytes.substr(0, 8).find("PNG") != std::string_view::npos) {
+    fail_image_damaged("it is a PNG that has been cut short or copied as text");
+  }
+  std::string formats;
+  for (const std::string& format : image_formats()) formats += (formats.empty() ? "" : ", ") + format;
+  throw Error("this is not an image in a known format (" + formats + "); it starts with " +
+              quoted(bytes.substr(0, 16)));
+}
+
+Rgba16 widened(Rgba8 pixel) {
+  const auto widen = [](uint8_t value) { return static_cast<uint16_t>(value * 257); };
+  return {widen(pixel.r), widen(pixel.g), widen(pixel.b), widen(pixel.a)};
+}
+
+Rgba16 widened(Rgba16 pixel) { return pixel; }
+
+Rgba16 widened(RgbFloat pixel) {
+  const auto encode = [](double light) {
+    return static_cast<uint16_t>(std::round(srgb_from_linear(std::min(light, 1.0)) * 65535));
+  };
+  return {encode(pixel.r), encode(pixel.g), encode(pixel.b), 65535};
+}
+
+Rgba8 narrowed(Rgba16 pixel) {
+  const auto narrow = [](uint16_t value) { return static_cast<uint8_t>((value + 128) / 257); };
+  return {narrow(pixel.r), narrow(pixel.g), narrow(pixel.b), narrow(pixel.a)};
+}
+
+PixelGrid<Rgba16> wide_pixels_of(const SampleGrid& grid) {
+  PixelGrid<Rgba16> wide{grid.width, grid.height, Buffer<Rgba16>(static_cast<size_t>(grid.width) * grid.height)};
+  for (int y = 0; y < grid.height; ++y) {
+    Rgba16* const out = wide.pixels.data() + static_cast<size_t>(y) * grid.width;
+    grid.visit_row(y, [out](int x, auto pixel) { out[x] = widened(pixel); });
+  }
+  return wide;
+}
+
+}  // namespace
+
+SampleGrid decode_samples(std::string_view bytes, const std::filesystem::path& file) {
+  refuse_lfs_pointer(bytes, file);
+  try {
+    return decode_by_signature(bytes);
+  } catch (const Error& error) {
+    throw Error({.file = file.string()}, error.diagnostic().message);
+  }
+}
+
+DecodedImage decode_image(std::string_view bytes, const std::filesystem::path& file) {
+  const SampleGrid grid = decode_samples(bytes, file);
+  if (grid.type != SampleType::uint8) return {.wide = wide_pixels_of(grid)};
+  Image image(grid.width, grid.height);
+  for (int y = 0; y < grid.height; ++y) {
+    grid.visit_row(y, [out = &image.at(0, y)](int x, auto pixel) {
+      if constexpr (std::is_same_v<decltype(pixel), Rgba8>) out[x] = pixel;
+    });
+  }
+  return {.narrow = std::move(image)};
+}
+
+Image to_rgba8(DecodedImage image) {
+  if (image.wide.pixels.empty()) return std::move(image.narrow);
+  Image narrow(image.width(), image.height());
+  std::ranges::transform(image.wide.pixels, narrow.pixels().begin(), narrowed);
+  return narrow;
+}
+
+PixelGrid<Rgba16> to_rgba16(DecodedImage image) {
+  return image.wide.pixels.empty() ? wide_pixels_of(SampleGrid::view_of(image.narrow)) : std::move(image.wide);
+}
+
+std::vector<std::string> image_formats() {
+  std::vector<std::string> formats;
+  for (const ImageSignature& signature : kImageSignatures) {
+    if (signature.decode != nullptr) formats.emplace_back(signature.format);
+  }
+  formats.erase(std::unique(formats.begin(), formats.end()), formats.end());
+  formats.emplace_back("TGA");
+  return formats;
+}
+
+Image read_image(const std::filesystem::path& file) { return to_rgba8(decode_image(FileBytes(file).view(), file)); }
+
+}  // namespace tessera

@@ -1,0 +1,41 @@
+// One decoder a format. Each is given a whole file of its own kind, and throws Error with no place.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "image/sample_grid.hpp"
+
+namespace tessera {
+
+SampleGrid decode_png(std::string_view bytes);
+SampleGrid decode_pnm(std::string_view bytes);
+SampleGrid decode_radiance(std::string_view bytes);
+
+SampleGrid decode_jpeg(std::string_view bytes);
+SampleGrid decode_bmp(std::string_view bytes);
+SampleGrid decode_tga(std::string_view bytes);
+SampleGrid decode_gif(std::string_view bytes);
+SampleGrid decode_psd(std::string_view bytes);
+SampleGrid decode_pic(std::string_view bytes);
+
+/// TGA has no signature, so this asks whether the header makes sense.
+bool looks_like_tga(std::string_view bytes);
+
+/// What the decoders above hand over to stb_image once they have vetted it. The result is RGBA.
+SampleGrid decode_with_stb(std::string_view bytes, SampleType type = SampleType::uint8);
+
+[[noreturn]] void fail_image_cut_short();
+[[noreturn]] void fail_image_damaged(const std::string& how);
+/// `kind` is a plural, such as "run-length encoded BMP files".
+[[noreturn]] void fail_image_unsupported(const std::string& kind);
+
+/// Refuses a size that is past the limit, or that is more than `bytes` could hold at the format's densest.
+void check_image_size(int64_t width, int64_t height, std::string_view bytes, double most_pixels_per_byte);
+
+/// The unsigned number in `size` bytes at `offset`. Past the end, the file is cut short.
+uint32_t little_endian_at(std::string_view bytes, size_t offset, size_t size);
+uint32_t big_endian_at(std::string_view bytes, size_t offset, size_t size);
+
+}  // namespace tessera

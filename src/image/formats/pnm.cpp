@@ -1,0 +1,56 @@
+// PGM and PPM, binary and text. stb_image ignores their maximum value and swaps the bytes of 16-bit samples.
+#include <algorithm>
+#include <charconv>
+
+#include "image/formats/formats.hpp"
+
+namespace tessera {
+namespace {
+
+uint32_t take_pnm_number(std::string_view& text) {
+  for (;;) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n\v\f"), text.size()));
+    if (!text.starts_with('#')) break;
+    text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+  }
+  uint32_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  text.remove_prefix(end - text.data());
+  // White space ends every number; without it, digits may have been lost.
+  if (text.empty()) fail_image_cut_short();
+  if (error != std::errc{}) fail_image_damaged("a number was expected");
+  return number;
+}
+
+}  // namespace
+
+SampleGrid decode_pnm(std::string_view bytes) {
+  const char kind = bytes[1];
+  const bool is_text = kind == '2' || kind == '3';
+  const int channels = kind == '3' || kind == '6' ? 3 : 1;
+  std::string_view rest = bytes.substr(2);
+  const uint32_t width = take_pnm_number(rest);
+  const uint32_t height = take_pnm_number(rest);
+  const uint32_t white = take_pnm_number(rest);
+  if (white < 1 || white > 65535) fail_image_damaged("its maximum value is " + std::to_string(white));
+  rest.remove_prefix(1);
+  const size_t sample_bytes = white < 256 ? 1 : 2;
+  check_image_size(width, height, rest, 1.0 / channels);
+
+  // Any scale but 255 is stretched to 16 bits, which keeps all of its steps even.
+  SampleGrid grid = SampleGrid::allocate(static_cast<int>(width), static_cast<int>(height), channels,
+                                         white == 255 ? SampleType::uint8 : SampleType::uint16_big_endian);
+  uint8_t* out = grid.samples;
+  for (size_t i = 0; i < size_t{width} * height * channels; ++i) {
+    uint32_t value = is_text ? take_pnm_number(rest) : big_endian_at(rest, i * sample_bytes, sample_bytes);
+    if (value > white) fail_image_damaged("a sample is above its maximum value");
+    if (white != 255) {
+      value = (value * 65535 + white / 2) / white;
+      *out++ = static_cast<uint8_t>(value >> 8);
+    }
+    *out++ = static_cast<uint8_t>(value);
+  }
+  return grid;
+}
+
+}  // namespace tessera
