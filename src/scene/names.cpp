@@ -1,4 +1,6 @@
 // Giving names to objects, and finding objects by them.
+#include "scene/names.hpp"
+
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -60,6 +62,15 @@ void assign_names(Scene& scene) {
   walk_scene(scene, [&](auto& item) {
     if (item.name.empty()) item.name = series.of(item).next(taken);
   });
+}
+
+std::vector<std::string> generated_names(const Scene& scene) {
+  NameSet taken;
+  walk_scene(scene, [&](const auto& item) { taken.insert(item.name); });
+  NameSeriesByKind series;
+  std::vector<std::string> names;
+  walk_scene(scene, [&](const auto& item) { names.push_back(item.name.empty() ? series.of(item).next(taken) : ""); });
+  return names;
 }
 
 Object* find_object(Scene& scene, std::string_view name) {
