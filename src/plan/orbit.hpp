@@ -5,11 +5,12 @@
 
 namespace tessera {
 
-/// `camera`, looking from this azimuth and elevation. One that has a position keeps its target and its distance, and
-/// one with extrinsics aims at the point of its axis nearest to the origin. Any other frames the scene from there.
+/// `camera`, looking from this azimuth and elevation. One that has a position keeps its target and its distance; any
+/// other frames the scene from there.
 Camera viewed_from(const Camera& camera, const glm::dvec2& view);
 
-/// The cameras of a turntable: the scene's camera circles its target about +Y, starting where it is.
+/// The cameras of a turntable: the scene's camera circles its target about +Y, starting where it is. One that frames
+/// the scene keeps one distance throughout, and starts farther back only if some frame would otherwise be cut off.
 class Turntable {
  public:
   /// Throws Error if the scene is not valid.
@@ -20,6 +21,7 @@ class Turntable {
 
  private:
   Camera start_;
+  glm::dvec3 pivot_{0};
   int frame_count_;
 };
 

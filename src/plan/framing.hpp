@@ -1,0 +1,21 @@
+// Placing a camera that has no position so that it shows everything. docs/cameras-and-lights.md has the formulas.
+#pragma once
+
+#include "plan/reach.hpp"
+#include "plan/view.hpp"
+
+namespace tessera {
+
+inline bool frames_itself(const Camera& camera) { return !camera.position && !camera.extrinsics; }
+
+/// What `camera`, which belongs to the stage's scene, has to show: all that the picture draws through it, apart from
+/// what follows it. It refers to `stage` and `threads`.
+Reach subject_of(const Stage& stage, const Camera& camera, ThreadPool& threads);
+
+/// `camera` with a position, a target and, if it is orthographic, a height.
+Camera framed(const Camera& camera, const glm::ivec2& picture_size, const Reach& subject);
+
+/// Whether all of the subject is in front of the near plane and inside the picture.
+bool shows_whole(const View& view, const glm::ivec2& picture_size, const Reach& subject);
+
+}  // namespace tessera

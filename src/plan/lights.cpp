@@ -1,0 +1,66 @@
+#include "plan/lights.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/portable_math.hpp"
+#include "plan/checks.hpp"
+
+namespace tessera {
+namespace {
+
+struct RigLight {
+  double x, y, z;  ///< The way it travels, in view space.
+  float intensity;
+};
+
+// A key light from above the camera's left shoulder, and a fill from low on its right. They add up to less than 1 on
+// any surface, so that a white model keeps its shape, and its outline, on a white page.
+constexpr float kRigAmbient = 0.14F;
+constexpr std::array<RigLight, 2> kRigLights{{{2, 3, 4, 0.62F}, {-4, -1, 3, 0.2F}}};
+
+/// A cone whose two angles are equal has a hard edge.
+constexpr double kLeastConeWidth = 1e-6;
+
+ViewLight in_view_space(const Light& light, const View& view) {
+  ViewLight placed{.type = light.type, .color = light.color * light.intensity};
+  if (light.type != LightType::point)
+    placed.direction = direction_of(view.view_from_world * direction_of(light.direction));
+  if (light.type == LightType::directional) return placed;
+
+  placed.position = view.to_view(light.position);
+  if (light.range)
+    placed.inverse_range_squared = static_cast<float>(std::min(1 / *light.range / *light.range, kMaxMagnitude));
+  if (light.type == LightType::spot) {
+    const double cos_outer = portable::sin_cos_degrees(light.outer_angle).cos;
+    const double cos_inner = portable::sin_cos_degrees(light.inner_angle).cos;
+    placed.cos_outer = static_cast<float>(cos_outer);
+    placed.inverse_cone_width = static_cast<float>(1 / std::max(cos_inner - cos_outer, kLeastConeWidth));
+  }
+  return placed;
+}
+
+}  // namespace
+
+Lighting lighting_for(const Scene& scene, const View& view) {
+  Lighting lighting{
+      .tone_map = scene.image.tone_map, .exposure = scene.image.exposure, .world_from_view = view.world_from_view};
+  if (!scene.lights) {
+    lighting.ambient = Color(kRigAmbient);
+    for (const RigLight& light : kRigLights) {
+      lighting.lights.push_back(
+          {.color = Color(light.intensity), .direction = direction_of({light.x, light.y, light.z})});
+    }
+    return lighting;
+  }
+  for (const Light& light : *scene.lights) {
+    if (light.type == LightType::ambient) {
+      lighting.ambient += light.color * light.intensity;
+    } else {
+      lighting.lights.push_back(in_view_space(light, view));
+    }
+  }
+  return lighting;
+}
+
+}  // namespace tessera

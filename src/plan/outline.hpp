@@ -1,0 +1,86 @@
+// A scene's tree as a flat list, in the order of the ids.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tessera/error.hpp"
+#include "tessera/scene.hpp"
+
+namespace tessera {
+
+/// How deep objects may nest. Files are held to less by their own limit.
+inline constexpr int kMaxObjectDepth = 1024;
+
+/// An object or a sprite. Id 0 is neither, and stands for the parent of a screen's own objects.
+struct Entry {
+  const Object* object = nullptr;
+  const Sprite* sprite = nullptr;
+  uint32_t parent = 0;
+  uint32_t first_part = 0;  ///< Parts are counted through the whole scene. A sprite has one.
+};
+
+struct IndexRange {
+  uint32_t begin = 0, end = 0;
+
+  uint32_t size() const { return end - begin; }
+};
+
+struct OutlineScreen {
+  const Camera* camera = nullptr;  ///< The scene's, if the screen has none.
+  bool shown = true;               ///< Visible and not blocked.
+  IndexRange object_parts, sprite_parts;
+};
+
+class Outline {
+ public:
+  /// This is the one serial walk of a frame, so it reads as little of each object as it can. Throws Error.
+  void build(const Scene& scene);
+
+  const Scene& scene() const { return *scene_; }
+  /// One past the last id.
+  uint32_t id_end() const { return static_cast<uint32_t>(entries_.size()); }
+  const Entry& operator[](uint32_t id) const { return entries_[id]; }
+  uint32_t part_count() const { return part_count_; }
+  /// The top level is the first.
+  const std::vector<OutlineScreen>& screens() const { return screens_; }
+  /// The ids of the terrains.
+  const std::vector<uint32_t>& terrains() const { return terrains_; }
+
+  /// Outermost first.
+  std::vector<uint32_t> ancestors(uint32_t id) const;
+  const std::vector<std::string>& own_tags(uint32_t id) const;
+  const std::string& own_name(uint32_t id) const;
+
+  /// An error that starts by naming the object or sprite.
+  Error error_in(uint32_t id, const std::string& problem) const;
+
+ private:
+  void add_screen(const std::vector<Object>& objects, const std::vector<Sprite>& sprites, OutlineScreen screen);
+  void add_objects(const std::vector<Object>& objects, uint32_t parent, int depth);
+  void check_room_for_ids(size_t count) const;
+  void add_parts(size_t count);
+
+  const Scene* scene_ = nullptr;
+  std::vector<Entry> entries_;
+  std::vector<OutlineScreen> screens_;
+  std::vector<uint32_t> terrains_;
+  uint32_t part_count_ = 0;
+};
+
+/// The name of each id. A scene built in code may leave names out; they are generated when the first is asked for.
+class Names {
+ public:
+  explicit Names(const Outline& outline) : outline_(&outline) {}
+
+  /// It lasts as long as this object and the scene.
+  const std::string& of(uint32_t id);
+
+ private:
+  const Outline* outline_;
+  std::vector<std::string> generated_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,101 @@
+#include "plan/poses.hpp"
+
+#include <vector>
+
+#include "base/portable_math.hpp"
+#include "base/text.hpp"
+#include "plan/checks.hpp"
+
+namespace tessera {
+namespace {
+
+constexpr const char* kUnusableTransform = "its transform must be finite, and no larger than 1e30";
+
+portable::SinCos turn_of(double degrees) {
+  return degrees == 0 ? portable::SinCos{0, 1} : portable::sin_cos_degrees(degrees);
+}
+
+/// Scales, turns about the fixed X, Y and Z axes in that order, and moves.
+Affine scale_turn_move(const Object& object) {
+  const auto [sx, cx] = turn_of(object.rotation.x);
+  const auto [sy, cy] = turn_of(object.rotation.y);
+  const auto [sz, cz] = turn_of(object.rotation.z);
+  return {glm::dvec3(cz * cy, sz * cy, -sy) * object.scale.x,
+          glm::dvec3(cz * sy * sx - sz * cx, sz * sy * sx + cz * cx, cy * sx) * object.scale.y,
+          glm::dvec3(cz * sy * cx + sz * sx, sz * sy * cx - cz * sx, cy * cx) * object.scale.z, object.position};
+}
+
+Affine pixels_from_quad(const glm::dvec4& rect) {
+  return {{rect.z, 0, 0}, {0, -rect.w, 0}, {0, 0, -1}, {rect.x + rect.z / 2, rect.y + rect.w / 2, 1}};
+}
+
+bool stands_on_something(const Entry& entry) { return entry.object != nullptr && !entry.object->on.empty(); }
+
+}  // namespace
+
+PoseFinder::PoseFinder(const Outline& outline) : outline_(outline), names_(outline) {
+  if (outline.terrains().empty()) return;
+  uint32_t standing = 1;
+  while (standing < outline.id_end() && !stands_on_something(outline[standing])) ++standing;
+  if (standing == outline.id_end()) return;
+
+  for (const uint32_t id : outline.terrains()) terrains_.try_emplace(names_.of(id), Terrain{.id = id});
+  for (auto& [name, terrain] : terrains_) place(terrain, 1);
+}
+
+void PoseFinder::place(Terrain& terrain, int depth) {
+  if (terrain.ground) return;
+  if (terrain.being_placed) throw outline_.error_in(terrain.id, "through \"on\", its place depends on itself");
+  if (depth > kMaxObjectDepth) throw outline_.error_in(terrain.id, "too many terrains stand one on another");
+  terrain.being_placed = true;
+  for (uint32_t id = terrain.id; id != 0; id = outline_[id].parent) {
+    const auto beneath = terrains_.find(outline_[id].object->on);
+    if (beneath != terrains_.end()) place(beneath->second, depth + 1);
+  }
+  terrain.ground.emplace(*outline_[terrain.id].object->mesh, of(terrain.id).world_from_object);
+}
+
+Error PoseFinder::unknown_terrain(uint32_t id) const {
+  const std::string& wanted = outline_[id].object->on;
+  std::vector<std::string_view> known;
+  known.reserve(terrains_.size());
+  for (const auto& [name, terrain] : terrains_) known.push_back(name);
+  return outline_.error_in(
+      id, "it is on " + quoted(wanted) + ", but no terrain has that name" + did_you_mean(wanted, known));
+}
+
+Affine PoseFinder::parent_from(const Object& object, const Pose& parent, uint32_t id) const {
+  if (object.matrix && !is_affine(*object.matrix)) throw outline_.error_in(id, "its matrix's last row must be 0 0 0 1");
+  if (!object.matrix && !is_usable(object.rotation)) throw outline_.error_in(id, kUnusableTransform);
+  Affine parent_from_object = object.matrix ? Affine(*object.matrix) : scale_turn_move(object);
+  if (object.on.empty()) return parent_from_object;
+
+  const auto terrain = terrains_.find(object.on);
+  if (terrain == terrains_.end()) throw unknown_terrain(id);
+  glm::dvec3& position = parent_from_object[3];
+  const glm::dvec3 foot = transform_point(parent.world_from_object, {position.x, 0, position.z});
+  position.y += terrain->second.ground->meet(foot, parent.world_from_object[1]);
+  return parent_from_object;
+}
+
+Pose PoseFinder::below(const Pose& parent, uint32_t id) const {
+  const Entry& entry = outline_[id];
+  if (entry.sprite != nullptr) {
+    if (!is_usable(entry.sprite->rect)) throw outline_.error_in(id, "its rect must be finite");
+    return {.world_from_object = pixels_from_quad(entry.sprite->rect), .visible = entry.sprite->visible};
+  }
+  const Object& object = *entry.object;
+  Pose pose{.world_from_object = parent_from(object, parent, id),
+            .camera_followers = static_cast<uint16_t>(parent.camera_followers + (object.follow_camera ? 1 : 0)),
+            .visible = parent.visible && object.visible};
+  if (entry.parent != 0) pose.world_from_object = compose(parent.world_from_object, pose.world_from_object);
+  if (!is_usable(pose.world_from_object) ||
+      (object.mesh && !is_usable(transform_vector(pose.world_from_object, object.mesh->origin)))) {
+    throw outline_.error_in(id, kUnusableTransform);
+  }
+  return pose;
+}
+
+Pose PoseFinder::of(uint32_t id) const { return id == 0 ? Pose{} : below(of(outline_[id].parent), id); }
+
+}  // namespace tessera
