@@ -71,13 +71,16 @@ void check_mesh_limit(uint64_t count, std::string_view what, const Place& place)
                          std::to_string(kMaxMeshElements) + " in a mesh");
 }
 
+std::string position_fault(std::string_view what, size_t index) {
+  return std::string(what) + " " + std::to_string(index) + " has a coordinate that is not a number within -1e30..1e30";
+}
+
 void check_mesh_data(const MeshData& data, ThreadPool& pool) {
   check_mesh_limit(data.positions.size(), "positions");
   check_sections(data);
   pool.for_ranges(data.positions.size(), 2 * kMeshGrain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
-      if (is_position(data.positions[i])) continue;
-      throw Error("position " + std::to_string(i) + " has a coordinate that is not a number within -1e30..1e30");
+      if (!is_position(data.positions[i])) throw Error(position_fault("position", i));
     }
   });
   check_indices(data.indices, data.positions.size(), "positions", pool);

@@ -15,6 +15,9 @@ constexpr uint32_t corners_of(Topology topology) {
 /// Throws Error if `count` of `what`, a plural noun, is more than a mesh may have.
 void check_mesh_limit(uint64_t count, std::string_view what, const Place& place = {});
 
+/// The message for a position that is out of range, in the `what` of this index.
+std::string position_fault(std::string_view what, size_t index);
+
 /// Throws Error unless every index, count and position is in range. `data` must have its sections spelt out.
 void check_mesh_data(const MeshData& data, ThreadPool& pool);
 
