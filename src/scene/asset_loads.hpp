@@ -1,0 +1,50 @@
+// Loading all that a scene uses side by side, once all of the scene has been checked.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "scene/sources.hpp"
+#include "tessera/assets.hpp"
+
+namespace tessera {
+
+/// The places that wait for one asset. They must not move until it is loaded.
+template <typename Asset>
+using AssetSlots = std::vector<std::shared_ptr<const Asset>*>;
+
+class AssetLoads {
+ public:
+  template <typename Asset>
+  using Load = std::function<std::shared_ptr<const Asset>(AssetCache&, const AssetRequest&)>;
+
+  /// Plans one load, for the scene's value `asker`. The caller adds to the slots.
+  template <typename Asset>
+  AssetSlots<Asset>& add(Json asker, Load<Asset> load) {
+    const auto slots = std::make_shared<AssetSlots<Asset>>();
+    jobs_.push_back({asker, [slots, load = std::move(load)](AssetCache& assets, const AssetRequest& request) {
+                       const std::shared_ptr<const Asset> asset = load(assets, request);
+                       for (std::shared_ptr<const Asset>* slot : *slots) *slot = asset;
+                     }});
+    return *slots;
+  }
+
+  /// Fills every slot. The warnings and the error are those that loading one asset after another would give.
+  void run(AssetCache& assets, SceneSources& sources);
+
+ private:
+  struct Job {
+    Json asker;
+    std::function<void(AssetCache&, const AssetRequest&)> work;
+    std::vector<Diagnostic> warnings;
+    bool done = false;
+  };
+
+  void report_warnings(SceneSources& sources) const;
+
+  std::vector<Job> jobs_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,121 @@
+#include "scene/json_edit.hpp"
+
+#include <charconv>
+#include <span>
+
+#include "base/json_writer.hpp"
+#include "base/text.hpp"
+#include "scene/json_parser.hpp"
+
+namespace tessera {
+namespace {
+
+std::string edit_origin(const SceneEdit& edit) { return "--set " + printable(edit.pointer); }
+
+/// The edit's value as JSON text.
+std::string edit_value(const SceneEdit& edit) {
+  JsonDocument trial{.text = to_utf8(edit.value)};
+  try {
+    parse_json_value(trial, 0, 0);
+    return trial.text + "\n";  // The line's end closes a comment.
+  } catch (const Error&) {
+    return JsonText(trial.text).text();
+  }
+}
+
+/// Text for containers that hold only `value`, at the end of `path`.
+std::string wrapped(std::span<const std::string> path, const std::string& value) {
+  std::string opening;
+  std::string closing;
+  for (const std::string& token : path) {
+    const bool is_index = token == "0" || token == "-";
+    opening += is_index ? "[" : "{" + JsonText(token).text() + ":";
+    closing += is_index ? ']' : '}';
+  }
+  return opening + value + std::string(closing.rbegin(), closing.rend());
+}
+
+/// What `token` names in `container`, or none if it is for the edit to add.
+Json step_into(Json container, const std::string& token, const SceneEdit& edit) {
+  if (container.is(JsonType::object)) return container.find(token);
+  const auto refuse = [&](const std::string& reason) {
+    container.fail(edit_origin(edit) + " cannot be applied: this is " + container.shown() + reason);
+  };
+  if (!container.is(JsonType::array)) refuse(", which has no " + quoted(token) + "; set the whole value");
+
+  size_t index = container.size();
+  const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), index);
+  if (token != "-" && (error != std::errc{} || end != token.data() + token.size() || index > container.size())) {
+    refuse(", which has no item " + quoted(token) + "; items count from 0, and - adds one");
+  }
+  for (const Json item : container) {
+    if (index-- == 0) return item;
+  }
+  return {};
+}
+
+std::vector<JsonNode> parse_addition(JsonDocument& document, const SceneEdit& edit, const std::string& text,
+                                     size_t depth) {
+  document.text += '\n';
+  document.additions.push_back({document.text.size(), edit_origin(edit)});
+  document.text += text;
+  return parse_json_value(document, document.additions.back().offset, static_cast<int>(depth));
+}
+
+}  // namespace
+
+std::vector<std::string> edit_path(const SceneEdit& edit) {
+  const std::string pointer = to_utf8(edit.pointer);
+  const auto refuse = [&](const std::string& reason) {
+    throw Error(edit_origin(edit) + ": " + quoted(pointer) + " is not a JSON pointer; " + reason);
+  };
+  if (!pointer.empty() && pointer[0] != '/') refuse("write it as /objects/0/scale, with a slash first");
+  std::vector<std::string> path;
+  for (size_t i = 0; i < pointer.size(); ++i) {
+    if (pointer[i] == '/') {
+      path.emplace_back();
+    } else if (pointer[i] != '~') {
+      path.back() += pointer[i];
+    } else {
+      if (pointer[++i] != '0' && pointer[i] != '1') refuse("in a key, write ~0 for ~ and ~1 for /");
+      path.back() += pointer[i] == '0' ? '~' : '/';
+    }
+  }
+  return path;
+}
+
+void apply_edit(JsonDocument& document, const SceneEdit& edit) {
+  const std::vector<std::string> path = edit_path(edit);
+  std::vector<JsonNode>& nodes = document.nodes;
+  std::vector<size_t> trail{0};  // The nodes along as much of the path as exists.
+  for (const std::string& token : path) {
+    const Json next = step_into({&document, &nodes[trail.back()]}, token, edit);
+    if (!next) break;
+    trail.push_back(next.node() - nodes.data());
+  }
+
+  const size_t depth = trail.size() - 1;
+  const size_t last = trail.back();
+  const size_t end = last + nodes[last].span;
+  size_t begin = last;
+  std::vector<JsonNode> added;
+  if (depth == path.size()) {
+    added = parse_addition(document, edit, edit_value(edit), depth);
+    trail.pop_back();
+  } else {
+    // Parse a container of the one new member, and move the member out of it.
+    const std::string inner = wrapped(std::span(path).subspan(depth + 1), edit_value(edit));
+    const bool keyed = nodes[last].type == JsonType::object;
+    const std::string text = keyed ? "{" + JsonText(path[depth]).text() + ":" + inner + "}" : "[" + inner + "]";
+    added = parse_addition(document, edit, text, depth);
+    added.erase(added.begin());
+    begin = end;
+    ++nodes[last].size;
+  }
+  for (const size_t outer : trail) nodes[outer].span += static_cast<uint32_t>(added.size() - (end - begin));
+  const auto at = [&](size_t index) { return nodes.begin() + static_cast<ptrdiff_t>(index); };
+  nodes.insert(nodes.erase(at(begin), at(end)), added.begin(), added.end());
+  refuse_repeated_keys({&document, &nodes[last]});
+}
+
+}  // namespace tessera

@@ -1,0 +1,115 @@
+#include "scene/lights.hpp"
+
+#include <array>
+
+#include "scene/record.hpp"
+
+namespace tessera::form {
+namespace {
+
+constexpr auto kLightWords = std::to_array<std::string_view>({"ambient", "directional", "point", "spot"});
+constexpr auto kLightNouns =
+    std::to_array<std::string_view>({"an ambient light", "a directional light", "a point light", "a spot light"});
+
+struct Term {
+  static std::string read(Json json) {
+    std::string term(Text{}.read(json));
+    try {
+      match_terms({term});
+    } catch (const Error& error) {
+      json.fail(error.diagnostic().message);
+    }
+    return term;
+  }
+  static JsonObject schema(SchemaDefinitions& /*definitions*/) {
+    const std::string fields = in_any_case("name|tag|queue");
+    return pattern_schema("^((" + fields + "):.+|" + in_any_case("kind:(2d|3d|terrain|sky)") + ")$");
+  }
+};
+
+struct Terms : List<Term> {
+  void read_into(Json json, Predicate& predicate) const {
+    std::vector<std::string> terms;
+    List::read_into(json, terms);
+    predicate = match_terms(terms);
+  }
+};
+
+struct ShadowKeys {
+  static std::string_view noun() { return "a shadow map"; }
+
+  static void list(auto& key) {
+    key("size", &Shadows::size, Whole{kMinShadowSize, kMaxShadowSize}, "Texels along a side. Default 2048.");
+    key("casters", &Shadows::casters, Terms{},
+        "Only what matches one of these terms casts: name:GLOB, tag:TAG, queue:NAME or kind:KIND. Default all.");
+  }
+};
+
+struct ShadowSwitch {
+  static void read_into(Json json, std::optional<Shadows>& shadows) {
+    if (json.is(JsonType::object)) return Record<ShadowKeys>{}.read_into(json, shadows);
+    if (!json.is(JsonType::boolean)) expected(json, "true, false or an object with size and casters");
+    if (Flag::read(json)) shadows.emplace();
+  }
+  static JsonObject schema(SchemaDefinitions& definitions) {
+    return definitions.refer("shadows", [&] {
+      return any_of_schemas({Flag::schema(definitions), Record<ShadowKeys>{}.schema(definitions)});
+    });
+  }
+};
+
+struct LightKeys {
+  static constexpr auto kRequired = std::to_array<std::string_view>({"type"});
+  LightType type;
+
+  std::string_view noun() const { return kLightNouns[static_cast<size_t>(type)]; }
+
+  void list(auto& key) const {
+    const auto own_word = std::span(kLightWords).subspan(static_cast<size_t>(type), 1);
+    key("type", kItself, Elsewhere<Choice<LightType>>{{own_word}}, "The kind of light.");
+    key("color", &Light::color, Colour{}, "Default white.");
+    key("intensity", &Light::intensity, kNotNegative, "Multiplies the colour. Default 1.");
+    if (type == LightType::directional || type == LightType::spot) {
+      key("direction", &Light::direction, Direction{}, "The way that the light travels. Default -Y.");
+    }
+    if (type == LightType::point || type == LightType::spot) {
+      key("position", &Light::position, Vector<3>{}, "Default the origin.");
+      key("range", &Light::range, kPositive, "The distance at which the light has faded to nothing. Default none.");
+    }
+    if (type == LightType::spot) {
+      key("inner_angle", &Light::inner_angle, Number{0, 180}, "Degrees from the axis where fading starts. Default 0.");
+      key("outer_angle", &Light::outer_angle, Number{0, 180, true}, "Degrees from the axis where it ends. Default 45.");
+    }
+    if (type != LightType::ambient) key("shadows", &Light::shadows, ShadowSwitch{}, "Default false.");
+  }
+
+  static void finish(Json json, const Light& light) {
+    if (light.inner_angle <= light.outer_angle) return;
+    json.find("inner_angle")
+        .fail("inner_angle (" + number_text(light.inner_angle) + ") may not exceed outer_angle (" +
+              number_text(light.outer_angle) + ")");
+  }
+};
+
+}  // namespace
+
+void LightForm::read_into(Json json, Light& light) {
+  expect_object(json, "a light");
+  const Json type = json.find("type");
+  if (!type) {
+    refuse_misspellings(json, {"type"});
+    json.fail(R"(a light needs the key "type": "ambient", "directional", "point" or "spot")");
+  }
+  light.type = Choice<LightType>{kLightWords}.read(type);
+  Record<LightKeys>{{light.type}}.read_into(json, light);
+}
+
+JsonObject LightForm::schema(SchemaDefinitions& definitions) {
+  JsonArray kinds;
+  for (size_t type = 0; type < kLightWords.size(); ++type) {
+    kinds.add(Record<LightKeys>{{static_cast<LightType>(type)}}.schema(definitions));
+  }
+  return {{"anyOf", kinds}};
+}
+
+}  // namespace tessera::form

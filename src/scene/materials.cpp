@@ -1,0 +1,148 @@
+#include "scene/materials.hpp"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "scene/material_keys.hpp"
+
+namespace tessera::form {
+namespace {
+
+bool names_image(Json name) {
+  constexpr auto kExtensions = std::to_array<std::string_view>(
+      {".bmp", ".gif", ".hdr", ".jpeg", ".jpg", ".pgm", ".pic", ".png", ".pnm", ".ppm", ".psd", ".tga"});
+  return std::ranges::find(kExtensions, extension_of(name)) != kExtensions.end();
+}
+
+/// `chain` has just come back to one of its links.
+[[noreturn]] void fail_on_material_cycle(const std::vector<Json>& chain, Json repeated) {
+  constexpr size_t kLongestShown = 400;
+  std::string names;
+  for (auto link = std::ranges::find(chain, repeated.node(), &Json::node); link != chain.end(); ++link) {
+    if (link->is(JsonType::string) && names.size() < kLongestShown) names += " extends " + link->shown();
+  }
+  const Json last = *std::find_if(chain.rbegin(), chain.rend(), [](Json link) { return link.is(JsonType::string); });
+  last.fail("the materials form a cycle: " + last.shown() + names);
+}
+
+/// Calls `visit(bit, name, member)` for each key that is a member of Material.
+template <typename Visit>
+void for_each_material_member(const Visit& visit) {
+  uint64_t bit = 1;
+  auto key = [&]<typename Part>(std::string_view name, Part part, const auto&... /*rest*/) {
+    if constexpr (std::is_member_pointer_v<Part>) visit(bit <<= 1, name, part);
+  };
+  MaterialKeys{}.list(key);
+}
+
+}  // namespace
+
+JsonObject MaterialForm::schema(SchemaDefinitions& definitions) {
+  return definitions.refer("material", [&] {
+    return any_of_schemas({Text{}.schema(definitions), Record<MaterialKeys>{}.schema(definitions)});
+  });
+}
+
+MaterialReader::MaterialReader(const Table& table, SceneSources& sources, TextureReader& textures, Named& named)
+    : table_(table), sources_(sources), textures_(textures), named_(named) {
+  for (const Json entry : table.entries()) check(entry);
+}
+
+const std::shared_ptr<Material>& MaterialReader::use(Json reference) {
+  std::shared_ptr<Material>& material = materials_[reference];
+  if (material) return material;
+  if (table_.find(reference)) {
+    std::shared_ptr<Material>& shared = named_[std::string(reference.text())];
+    if (!shared) shared = build(flatten(reference, true));
+    material = shared;
+  } else if (reference.is(JsonType::object) && !reference.find("extends")) {
+    material = std::make_shared<Material>();
+    Record<MaterialKeys>{{&textures_, true}}.read_into(reference, *material);
+  } else {
+    material = build(flatten(reference, true));
+  }
+  return material;
+}
+
+const MaterialReader::Override& MaterialReader::use_as_override(Json reference) {
+  Override& result = overrides_[reference];
+  if (result) return result;
+  const Settings& settings = flatten(reference, true);
+  uint64_t given = 0;
+  for_each_material_member([&](uint64_t bit, std::string_view name, auto /*member*/) {
+    if (std::ranges::find(settings, name, &Setting::name) != settings.end()) given |= bit;
+  });
+  result = [given, values = build(settings)](Material& material) {
+    for_each_material_member([&](uint64_t bit, std::string_view /*name*/, auto member) {
+      if ((given & bit) != 0) material.*member = (*values).*member;
+    });
+  };
+  return result;
+}
+
+void MaterialReader::require_splat(Json reference) {
+  const Settings& settings = flatten(reference, true);
+  const auto layers = std::ranges::find(settings, "layers", &Setting::name);
+  const auto splat = std::ranges::find(settings, "splat", &Setting::name);
+  if (layers != settings.end() && (splat == settings.end() || splat->value.is(JsonType::null))) {
+    layers->value.fail(R"(layers need a "splat" image to mix them)");
+  }
+}
+
+// A loop and not recursion, because a chain may be as long as the file.
+const MaterialReader::Settings& MaterialReader::flatten(Json reference, bool used) {
+  auto& known = flattened_[used ? 1 : 0];
+  std::vector<Json> chain;
+  Settings settings;
+  for (Json link = reference; link; link = base_of(link, used)) {
+    const auto [entry, is_new] = known.try_emplace(link.node());
+    if (!is_new) {
+      if (!entry->second) fail_on_material_cycle(chain, link);
+      settings = *entry->second;
+      break;
+    }
+    chain.push_back(link);
+  }
+  for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
+    lay_over(settings, *link);
+    known[link->node()] = settings;
+  }
+  return *known[reference.node()];
+}
+
+/// A link is a definition or a string. Its base is what it extends or names, if anything.
+Json MaterialReader::base_of(Json link, bool used) {
+  if (link.is(JsonType::object)) {
+    Material scratch;
+    Record<MaterialKeys>{{&textures_, false}}.read_into(link, scratch);
+    return link.find("extends");
+  }
+  if (!link.is(JsonType::string)) expected(link, "a material: a name, a file or a definition");
+  if (const Json entry = table_.find(link)) return entry;
+  if (extension_of(link) == ".json") return used ? sources_.open(link).root() : Json();
+  if (names_image(link)) return {};
+  const std::string as_file = extension_of(link).empty() ? "" : ", nor an image or a .json file";
+  link.fail("unknown material " + link.shown() + ": it is not in \"materials\"" + as_file +
+            suggestion(link.text(), table_.names(), "the materials are"));
+}
+
+void MaterialReader::lay_over(Settings& settings, Json link) const {
+  const auto set = [&](std::string_view name, Json value) {
+    std::erase_if(settings, [&](const Setting& setting) { return setting.name == name; });
+    settings.push_back({name, value});
+  };
+  if (link.is(JsonType::object)) {
+    for (const Json member : link) set(member.key().text(), member);
+  } else if (!table_.find(link) && names_image(link)) {
+    set("texture", link);
+  }
+}
+
+std::shared_ptr<Material> MaterialReader::build(const Settings& settings) {
+  auto material = std::make_shared<Material>();
+  const Record<MaterialKeys> record{{&textures_, true}};
+  for (const Setting& setting : settings) record.read_member(setting.name, setting.value, *material);
+  return material;
+}
+
+}  // namespace tessera::form

@@ -1,0 +1,48 @@
+// Reading meshes.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "scene/asset_loads.hpp"
+#include "scene/table.hpp"
+#include "scene/values.hpp"
+
+namespace tessera::form {
+
+/// A few bytes ask for a sphere of millions of triangles, so all spheres and tori share a budget of segments squared.
+inline constexpr size_t kMaxSquaredSegments = size_t{4} * kMaxSegments * kMaxSegments;
+
+struct MeshDefinition;
+
+class MeshReader {
+ public:
+  /// Checks every entry of the table. `up` replaces that of every mesh file.
+  MeshReader(const Table& table, SceneSources& sources, AssetLoads& loads, std::optional<UpAxis> up);
+
+  /// `mesh` is set when the loads are run. Definitions that are written alike share one.
+  void use(Json reference, std::shared_ptr<const Mesh>& mesh);
+  /// Whether `reference` loads only some of its file's nodes.
+  bool selects_nodes(Json reference) const { return static_cast<bool>(table_.resolve(reference).find("node")); }
+
+ private:
+  AssetSlots<Mesh>& plan_load(Json json);
+  AssetLoads::Load<Mesh> shape_load(Json json, const MeshDefinition& definition);
+
+  const Table& table_;
+  SceneSources& sources_;
+  AssetLoads& loads_;
+  std::optional<UpAxis> up_;
+  size_t squared_segments_ = 0;
+  std::unordered_map<Json, AssetSlots<Mesh>*, SameJson, SameJson> meshes_;
+};
+
+/// A definition, a name in `meshes`, a file or a shape.
+struct MeshForm {
+  MeshReader* reader = nullptr;
+
+  void read_into(Json json, std::shared_ptr<const Mesh>& mesh) const { reader->use(json, mesh); }
+  static JsonObject schema(SchemaDefinitions& definitions);
+};
+
+}  // namespace tessera::form

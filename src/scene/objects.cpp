@@ -1,0 +1,216 @@
+#include "scene/objects.hpp"
+
+#include <array>
+
+#include "base/text.hpp"
+#include "scene/cameras.hpp"
+#include "scene/queues.hpp"
+#include "scene/raster_keys.hpp"
+#include "scene/record.hpp"
+
+namespace tessera::form {
+namespace {
+
+struct UniqueName : Text {
+  ObjectContext& context;
+
+  std::string_view read(Json json) const {
+    const auto [first, is_new] = context.names.try_emplace(Text::read(json), json);
+    if (is_new) return json.text();
+    if (first->second.node() == json.node()) {
+      json.fail("the name " + json.shown() + " is used twice, because this file is included twice");
+    }
+    const Place place = first->second.place();
+    const std::string file = &first->second.document() == &json.document() ? "" : " in " + printable(place.file);
+    json.fail("the name " + json.shown() + " is already used at " + place.pointer + file + "; names must be unique");
+  }
+};
+
+struct UserData {
+  static std::string read(Json json) { return json.compact(); }
+  static JsonObject schema(SchemaDefinitions& /*definitions*/) { return {}; }
+};
+
+struct AffineMatrix {
+  static constexpr size_t kNumbers = 16;
+
+  static glm::dmat4 read(Json json) {
+    expect_list(json, kNumbers, "numbers, column by column");
+    glm::dmat4 matrix(1);
+    int index = 0;
+    for (const Json number : json) {
+      matrix[index / 4][index % 4] = Number{}.read(number);
+      ++index;
+    }
+    if (glm::dvec4(matrix[0][3], matrix[1][3], matrix[2][3], matrix[3][3]) != glm::dvec4(0, 0, 0, 1)) {
+      json.fail("a matrix's bottom row must be 0, 0, 0, 1; it is listed column by column, so it ends with x, y, z, 1");
+    }
+    return matrix;
+  }
+  static JsonObject schema(SchemaDefinitions& definitions) {
+    return list_schema(Number{}.schema(definitions), kNumbers, kNumbers);
+  }
+};
+
+struct DepthWord {
+  static constexpr size_t kModes = 4;
+  static constexpr auto kWords =
+      std::to_array<std::string_view>({"use", "fill", "test", "none", "zuse", "zfill", "ztest", "znone"});
+
+  static DepthMode read(Json json) { return static_cast<DepthMode>(read_word(json, kWords) % kModes); }
+  static JsonObject schema(SchemaDefinitions& /*definitions*/) { return words_schema(kWords); }
+};
+
+/// The materials of the object `owner`. A group's reach nothing, so they are only checked.
+struct OwnMaterial : MaterialForm {
+  MaterialReader* reader;
+  Json owner;
+
+  void read_into(Json json, std::shared_ptr<const Material>& material) const {
+    if (!owner.find("mesh")) return reader->check(json);
+    material = reader->use(json);
+    if (!material->layers.empty() && !owner.find("override")) reader->require_splat(json);
+  }
+  void read_into(Json json, MaterialReader::Override& edit) const {
+    if (!owner.find("mesh")) return reader->check(json);
+    edit = reader->use_as_override(json);
+  }
+};
+
+struct PartMaterials {
+  OwnMaterial material;
+
+  void read_into(Json json, std::map<std::string, std::shared_ptr<const Material>>& parts) const {
+    for_each_entry(json, [&](std::string_view name, Json entry) {
+      std::shared_ptr<const Material> chosen;
+      material.read_into(entry, chosen);
+      if (chosen) parts.emplace(name, std::move(chosen));
+    });
+  }
+  static JsonObject schema(SchemaDefinitions& definitions) { return table_schema(MaterialForm::schema(definitions)); }
+};
+
+/// The keys that objects and sprites share.
+template <typename Item>
+void list_identity_keys(auto& key, ObjectContext& context) {
+  key("name", &Item::name, UniqueName{{}, context}, "Unique in the scene. Default its kind and a count: Actor1.");
+  key("visible", &Item::visible, Flag{}, "False hides it, and an object's children too. Default true.");
+  key("pickable", &Item::pickable, Flag{}, "False lets picks pass through it. Default true.");
+  key("tags", &Item::tags, List<Text>{{.may_be_empty = true}}, "Words for `tag:` terms to choose it by.");
+  key(kExtras, &Item::extras, UserData{}, "");
+}
+
+struct ObjectKeys {
+  static std::string_view noun() { return "an object"; }
+  ObjectContext& context;
+  Json self;
+
+  void list(auto& key) const {
+    const OwnMaterial material{{}, context.materials, self};
+    key("mesh", &Object::mesh, MeshForm{context.meshes}, "Without one, the object is a group.");
+    key("position", &Object::position, Vector<3>{}, "Relative to its parent. Default the origin.");
+    key("rotation", &Object::rotation, Vector<3>{}, "Degrees about the fixed X, Y and Z axes, in that order.");
+    key("scale", &Object::scale, Factors<3>{}, "Applied before the rotation. Default 1.");
+    key("matrix", &Object::matrix, AffineMatrix{}, "Column by column, in place of position, rotation and scale.");
+    key("on", &Object::on, Text{}, "A terrain object's name: the position's y is then a height above its surface.");
+    key("children", &Object::children, List<ObjectForm>{{&context}},
+        "They inherit the transform, the tags and invisibility.");
+    key("material", &Object::material, material, "Replaces the material of every part.");
+    key("parts", &Object::parts, PartMaterials{material}, "Materials for the parts of these names.");
+    key("override", &Object::override, material, "Material keys laid over whatever each part ends up with.");
+    key("queue", &Object::queue, QueueName{context.scene}, "When it is drawn. The default follows from its blend.");
+    key("depth", &Object::depth, DepthWord{},
+        "`use` tests and writes depth, `fill` only writes, `test` only tests. The default follows from its blend.");
+    key("raster", &Object::raster, Record<RasterKeys>{}, "Culling, fill and depth bias.");
+    key("casts_shadow", &Object::casts_shadow, Flag{}, "Default true.");
+    key("follow_camera", &Object::follow_camera, Flag{}, "True adds the camera's position to its own. Default false.");
+    list_identity_keys<Object>(key, context);
+  }
+
+  void finish(Json json, const Object& object) const {
+    if (object.matrix) refuse_together(json, "matrix", {"position", "rotation", "scale"});
+    if (!object.on.empty()) context.references.standing.push_back({&object, json.find("on")});
+    // Any part may be missing from a selection of a file's nodes.
+    if (!object.parts.empty() && !context.meshes->selects_nodes(json.find("mesh"))) {
+      context.references.parts.push_back({&object, json.find("parts")});
+    }
+  }
+};
+
+struct SpriteRect : Vector<4> {
+  glm::dvec4 read(Json json) const {
+    const glm::dvec4 rect = Vector::read(json);
+    if (rect[2] < 0 || rect[3] < 0) json.fail("a sprite's width and height may not be negative");
+    return rect;
+  }
+};
+
+struct SpriteKeys {
+  static std::string_view noun() { return "a sprite"; }
+  static constexpr auto kRequired = std::to_array<std::string_view>({"rect"});
+  ObjectContext& context;
+
+  void list(auto& key) const {
+    key("rect", &Sprite::rect, SpriteRect{}, "[x, y, width, height] in pixels, from the top left corner.");
+    key("texture", &Sprite::texture, OrNull<TextureForm>{{context.textures}}, "It clamps unless it gives a `wrap`.");
+    key("color", &Sprite::color, Colour{}, "Multiplies the texel. Default white.");
+    key("opacity", &Sprite::opacity, kFraction, "Multiplies the texel's alpha. Default 1.");
+    list_identity_keys<Sprite>(key, context);
+  }
+};
+
+struct ScreenCamera {
+  const Scene* scene;
+
+  Camera read(Json json) const {
+    if (!json.is(JsonType::string)) return CameraForm{}.read(json);
+    const auto named = scene->cameras.find(std::string(json.text()));
+    if (named != scene->cameras.end()) return named->second;
+    json.fail("unknown camera " + json.shown() + suggestion(json.text(), keys_of(scene->cameras), "the cameras are"));
+  }
+  static JsonObject schema(SchemaDefinitions& definitions) {
+    return any_of_schemas({Text{}.schema(definitions), CameraForm::schema(definitions)});
+  }
+};
+
+struct ScreenKeys {
+  static std::string_view noun() { return "a screen"; }
+  ObjectContext& context;
+
+  void list(auto& key) const {
+    key("name", &Screen::name, Text{}, "For people to know it by.");
+    key("objects", &Screen::objects, List<ObjectForm>{{&context}}, "Drawn over the screens below, with fresh depth.");
+    key("sprites", &Screen::sprites, List<SpriteForm>{{&context}}, "Drawn over this screen's objects.");
+    key("camera", &Screen::camera, ScreenCamera{context.scene},
+        "Its own, or a name in `cameras`. Default the scene's.");
+    key("visible", &Screen::visible, Flag{}, "Default true.");
+    key("blocks_draw", &Screen::blocks_draw, Flag{}, "True hides the screens below it and the sky. Default false.");
+    key("override_blocked", &Screen::override_blocked, Flag{}, "True shows it even when blocked. Default false.");
+  }
+};
+
+}  // namespace
+
+void ObjectForm::read_into(Json json, Object& object) const {
+  Record<ObjectKeys>{{*context, json}}.read_into(json, object);
+}
+
+void SpriteForm::read_into(Json json, Sprite& sprite) const { Record<SpriteKeys>{{*context}}.read_into(json, sprite); }
+void ScreenForm::read_into(Json json, Screen& screen) const { Record<ScreenKeys>{{*context}}.read_into(json, screen); }
+
+JsonObject ObjectForm::schema(SchemaDefinitions& definitions) {
+  ObjectContext unused;
+  return definitions.refer("object", [&] { return Record<ObjectKeys>{{unused}}.schema(definitions); });
+}
+
+JsonObject SpriteForm::schema(SchemaDefinitions& definitions) {
+  ObjectContext unused;
+  return definitions.refer("sprite", [&] { return Record<SpriteKeys>{{unused}}.schema(definitions); });
+}
+
+JsonObject ScreenForm::schema(SchemaDefinitions& definitions) {
+  ObjectContext unused;
+  return Record<ScreenKeys>{{unused}}.schema(definitions);
+}
+
+}  // namespace tessera::form

@@ -1,0 +1,24 @@
+// Checking the names in objects that mean something only once meshes are loaded and objects named.
+#pragma once
+
+#include <vector>
+
+#include "scene/json.hpp"
+#include "tessera/scene.hpp"
+
+namespace tessera {
+
+struct ObjectReferences {
+  struct Reference {
+    const Object* object = nullptr;
+    Json value;
+  };
+
+  std::vector<Reference> parts;     ///< Each `parts` of an object with a mesh.
+  std::vector<Reference> standing;  ///< Each `on`.
+
+  /// Throws Error.
+  void check(const Scene& scene) const;
+};
+
+}  // namespace tessera

@@ -1,0 +1,151 @@
+// From text to a scene: merge the files, read and check all of it, load the assets side by side, then check the names
+// that depend on them.
+#include "tessera/scene_file.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "scene/cameras.hpp"
+#include "scene/includes.hpp"
+#include "scene/lights.hpp"
+#include "scene/objects.hpp"
+#include "scene/queues.hpp"
+#include "scene/sections.hpp"
+#include "scene/settings.hpp"
+#include "scene/sky.hpp"
+
+namespace tessera {
+namespace {
+
+/// Counts the objects and sprites in a list of them or of screens.
+size_t count_ids(Json list, bool of_screens) {
+  if (!list || !list.is(JsonType::array)) return 0;
+  size_t count = of_screens ? 0 : list.size();
+  for (const Json item : list) {
+    count += of_screens ? count_ids(item.find("objects"), false) + count_ids(item.find("sprites"), false)
+                        : count_ids(item.find("children"), false);
+  }
+  return count;
+}
+
+void refuse_too_many_objects(const Sections& sections) {
+  size_t count = 0;
+  for (const std::vector<Json>* lists : {&sections.objects, &sections.sprites, &sections.screens}) {
+    for (const Json list : *lists) {
+      count += count_ids(list, lists == &sections.screens);
+      if (count > kMaxObjects) list.fail("the scene is past the limit of " + std::to_string(kMaxObjects) + " objects");
+    }
+  }
+}
+
+template <typename Form, typename Item>
+void read_joined(const std::vector<Json>& lists, const Form& form, std::vector<Item>& items) {
+  size_t count = 0;
+  for (const Json list : lists) count += list.size();
+  items.reserve(count);  // Assets find their way to an item by its address.
+  for (const Json list : lists) {
+    for (const Json item : list) form.read_into(item, items.emplace_back());
+  }
+}
+
+void read_assetless_sections(const Sections& sections, Scene& scene) {
+  if (sections.image) form::ImageForm::read_into(sections.image, scene.image);
+  if (sections.camera) scene.camera = form::CameraForm{}.read(sections.camera);
+  for (const Json entry : sections.cameras.entries()) {
+    scene.cameras.emplace(entry.key().text(), form::CameraForm{scene.camera}.read(entry));
+  }
+  if (sections.lights) form::List<form::LightForm>{}.read_into(sections.lights, scene.lights.emplace());
+  form::read_queues(sections.queues, scene.queues);
+  if (sections.test) form::TestForm::read_into(sections.test, scene.test);
+}
+
+Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& options) {
+  SceneSources sources(options.asset_root, options.warn);
+  Sections sections;
+  for (const Json file : gather_files(sources.add(std::move(document)), options.edits, sources)) sections.merge(file);
+  refuse_too_many_objects(sections);
+
+  Scene scene;
+  read_assetless_sections(sections, scene);
+  AssetLoads loads;
+  form::MeshReader meshes(sections.meshes, sources, loads, options.up);
+  form::TextureReader textures(sections.textures, sources, loads);
+  form::MaterialReader materials(sections.materials, sources, textures, scene.materials);
+  form::ObjectContext context{&scene, &meshes, &materials, &textures};
+  read_joined(sections.objects, form::ObjectForm{&context}, scene.objects);
+  read_joined(sections.sprites, form::SpriteForm{&context}, scene.sprites);
+  read_joined(sections.screens, form::ScreenForm{&context}, scene.screens);
+  if (sections.skybox) form::SkyForm{&sources, &loads}.read_into(sections.skybox, scene.skybox.emplace());
+
+  loads.run(assets, sources);
+  assign_names(scene);
+  context.references.check(scene);
+  return scene;
+}
+
+/// A JSON string that keeps bytes which are not UTF-8, as a file's name may have.
+std::string verbatim_json_string(std::string_view bytes) {
+  std::string text = "\"";
+  for (const char c : bytes) {
+    const bool plain = c != '"' && c != '\\' && static_cast<uint8_t>(c) >= ' ';
+    const std::string escaped = plain ? std::string{'"', c, '"'} : JsonText(std::string_view(&c, 1)).text();
+    text.append(escaped, 1, escaped.size() - 2);
+  }
+  return text + '"';
+}
+
+/// The scene is made as text so that edits apply to it as to any other.
+Scene read_bare_model(std::filesystem::path file, AssetCache& assets, LoadOptions options) {
+  const JsonText name = to_utf8(file.stem().native());
+  if (!options.asset_root) {
+    std::error_code error;
+    // The user chose this file, so if it is a link to another folder, that folder is its own.
+    if (is_symlink(file, error) && exists(file, error) && !is_inside(file, file.parent_path())) {
+      const std::filesystem::path target = canonical(file, error);
+      if (target.extension() == file.extension()) file = target;
+    }
+    options.asset_root = file.has_parent_path() ? file.parent_path() : ".";
+  }
+  JsonObject mesh{{"file", JsonText::verbatim(verbatim_json_string(file.filename().native()))}};
+  if (equal_ignoring_case(file.extension().native(), ".stl")) mesh.add("up", "z");
+  const JsonObject object{{"name", name}, {"mesh", mesh}, {"raster", JsonObject{{"cull", "none"}}}};
+  const JsonObject image{{"samples", 4}, {"background", "transparent"}};
+  const JsonObject scene{{"image", image}, {"objects", JsonArray{object}}};
+  return read_scene({.file = file, .text = scene.text(), .made_up = true}, assets, options);
+}
+
+/// Whether text starts as a scene could, with `{` or a comment.
+bool may_be_scene(std::string_view bytes) {
+  constexpr size_t kSampleBytes = 1024;
+  const std::string sample = to_utf8(bytes.substr(0, kSampleBytes));
+  return trimmed(sample).find_first_not_of("{/") != 0;
+}
+
+}  // namespace
+
+Scene load_scene(const std::filesystem::path& file, AssetCache& assets, const LoadOptions& options) {
+  const std::string extension = lower_case(file.extension().native());
+  const std::vector<std::string> models = assets.extensions();
+  std::error_code ignored;
+  if (std::ranges::binary_search(models, extension) && is_regular_file(file, ignored)) {
+    return read_bare_model(file, assets, options);
+  }
+  std::string text = read_file(file, Pipes::accept);
+  if (text.starts_with("version https://git-lfs")) {
+    throw Error({.file = file.string()}, "this is a Git LFS pointer, not the file itself; run git lfs pull");
+  }
+  if (extension != ".json" && !may_be_scene(text)) {
+    throw Error({.file = file.string()},
+                "this is neither a scene in JSON nor a model with the extension " + quoted_list(models, "or"));
+  }
+  return read_scene({.file = file, .text = std::move(text)}, assets, options);
+}
+
+Scene parse_scene(std::string_view text, const std::filesystem::path& file, AssetCache& assets,
+                  const LoadOptions& options) {
+  return read_scene({.file = file, .text = std::string(text)}, assets, options);
+}
+
+}  // namespace tessera

@@ -1,0 +1,43 @@
+// The files that a scene is made of: finding those that it names, and holding those that are JSON.
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "scene/json.hpp"
+#include "tessera/error.hpp"
+
+namespace tessera {
+
+class SceneSources {
+ public:
+  /// No file outside `root` is found.
+  SceneSources(std::optional<std::filesystem::path> root, WarningHandler warn);
+
+  /// Parses a document and keeps it.
+  JsonDocument& add(JsonDocument document);
+  /// The JSON file that `name` names, which is read once.
+  JsonDocument& open(Json name);
+  /// The file that `name` names, relative to the one that holds it. Fails at `name` if there is none.
+  std::filesystem::path find(Json name);
+
+  /// Passes each distinct warning on once.
+  void warn(const Diagnostic& warning);
+  const std::optional<std::filesystem::path>& root() const { return root_; }
+
+ private:
+  std::optional<std::filesystem::path> root_;
+  WarningHandler warn_;
+  std::deque<JsonDocument> documents_;
+  std::map<std::filesystem::path, JsonDocument*> opened_;
+  std::set<std::string> warned_;
+};
+
+/// Of the file that the string `name` would name: in lower case with the dot, or empty.
+std::string extension_of(Json name);
+
+}  // namespace tessera

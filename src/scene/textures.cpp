@@ -1,0 +1,133 @@
+#include "scene/textures.hpp"
+
+#include <array>
+
+#include "base/portable_math.hpp"
+#include "image/srgb.hpp"
+#include "scene/record.hpp"
+
+namespace tessera::form {
+namespace {
+
+constexpr auto kWrapWords = std::to_array<std::string_view>({"repeat", "clamp", "mirror"});
+constexpr auto kFilterWords = std::to_array<std::string_view>({"trilinear", "bilinear", "nearest"});
+
+struct TextureDefinition : Texture {
+  Json file;
+  std::optional<Rgba8> key_color;
+};
+
+struct Wraps {
+  static constexpr Choice<Wrap> kOne{kWrapWords};
+
+  static void read_into(Json json, Texture& texture) {
+    if (!json.is(JsonType::array)) {
+      texture.wrap_u = texture.wrap_v = kOne.read(json);
+      return;
+    }
+    expect_list(json, 2, "wraps, for u and v");
+    texture.wrap_u = kOne.read(*json.begin());
+    texture.wrap_v = kOne.read(*++json.begin());
+  }
+  static JsonObject schema(SchemaDefinitions& definitions) {
+    const JsonObject one = definitions.refer("wrap", [&] { return kOne.schema(definitions); });
+    return any_of_schemas({one, list_schema(one, 2, 2)});
+  }
+};
+
+struct KeyColour : Colour {
+  static Rgba8 read(Json json) {
+    const Color color = Colour::read(json);
+    return {srgb8_from_linear(color.r), srgb8_from_linear(color.g), srgb8_from_linear(color.b), UINT8_MAX};
+  }
+};
+
+struct UvTransform {
+  glm::dvec2 offset{0}, scale{1};
+  double rotation = 0;
+};
+
+struct UvTransformKeys {
+  static std::string_view noun() { return "a texture's transform"; }
+
+  static void list(auto& key) {
+    key("offset", &UvTransform::offset, Factors<2>{}, "Added last. Default 0.");
+    key("rotation", &UvTransform::rotation, Number{}, "Degrees that turn +u toward +v about uv (0, 0). Default 0.");
+    key("scale", &UvTransform::scale, Factors<2>{}, "Applied first. Default 1.");
+  }
+};
+
+struct UvMatrix : Record<UvTransformKeys> {
+  void read_into(Json json, glm::mat3x2& matrix) const {
+    UvTransform transform;
+    Record::read_into(json, transform);
+    const auto [sin, cos] = portable::sin_cos_degrees(transform.rotation);
+    matrix = {glm::vec2(glm::dvec2(cos, sin) * transform.scale.x), glm::vec2(glm::dvec2(-sin, cos) * transform.scale.y),
+              glm::vec2(transform.offset)};
+  }
+};
+
+struct TextureKeys {
+  static std::string_view noun() { return "a texture"; }
+  static constexpr auto kRequired = std::to_array<std::string_view>({"file"});
+
+  static void list(auto& key) {
+    constexpr int kMaxAnisotropy = 16;
+    key("file", &TextureDefinition::file, FileName{}, "An image.");
+    key("wrap", kItself, Wraps{},
+        "What lies outside 0..1, or a pair for u and v. Default `repeat`; a sprite's clamps.");
+    key("filter", &Texture::filter, Choice<Filter>{kFilterWords}, "Only `trilinear`, the default, uses mipmaps.");
+    key("anisotropy", &Texture::anisotropy, Whole{1, kMaxAnisotropy}, "More keeps slanted surfaces sharp. Default 1.");
+    key("key_color", &TextureDefinition::key_color, KeyColour{}, "Texels of exactly this colour get alpha 0.");
+    key("uv_set", &Texture::uv_set, Whole{0, 1}, "Which of the mesh's sets of uvs to use. Default 0.");
+    key("transform", &Texture::transform, UvMatrix{}, "Applied to the uvs after the material's scale and offset.");
+  }
+};
+
+TextureDefinition read_texture_definition(Json reference, const Table& table, const Texture& defaults) {
+  const Json json = table.resolve(reference);
+  TextureDefinition definition{defaults};
+  if (json.is(JsonType::object)) {
+    Record<TextureKeys>{}.read_into(json, definition);
+  } else if (!json.is(JsonType::string)) {
+    expected(json, "a texture: a name, a file or a definition");
+  } else if (extension_of(json).empty()) {
+    json.fail("unknown texture " + json.shown() + ": it is not in \"textures\", and a file would have an extension" +
+              suggestion(json.text(), table.names(), "the textures are"));
+  } else {
+    definition.file = json;
+  }
+  return definition;
+}
+
+}  // namespace
+
+TextureReader::TextureReader(const Table& table, SceneSources& sources, AssetLoads& loads)
+    : table_(table), sources_(sources), loads_(loads) {
+  for (const Json entry : table.entries()) check(entry);
+}
+
+void TextureReader::check(Json reference) const { read_texture_definition(reference, table_, {}); }
+
+void TextureReader::use(Json reference, TexelKind kind, Texture& texture) {
+  const TextureDefinition definition = read_texture_definition(reference, table_, texture);
+  texture = static_cast<const Texture&>(definition);
+
+  const Json name = definition.file;
+  const std::optional<Rgba8> color = definition.key_color;
+  auto& slots = images_[{&name.document(), name.text(), kind, color ? color->r << 16 | color->g << 8 | color->b : -1}];
+  if (slots == nullptr) {
+    slots = &loads_.add<TextureImage>(
+        name, [file = sources_.find(name), options = TexelOptions{kind, color}](
+                  AssetCache& assets, const AssetRequest& request) { return assets.texture(file, options, request); });
+  }
+  slots->push_back(&texture.image);
+}
+
+JsonObject TextureForm::schema(SchemaDefinitions& definitions) {
+  return definitions.refer("texture", [&] {
+    return any_of_schemas({Text{}.schema(definitions), Record<TextureKeys>{}.schema(definitions)});
+  });
+}
+
+}  // namespace tessera::form

@@ -1,0 +1,44 @@
+// Reading textures.
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <tuple>
+
+#include "scene/asset_loads.hpp"
+#include "scene/table.hpp"
+#include "scene/values.hpp"
+
+namespace tessera::form {
+
+class TextureReader {
+ public:
+  /// Checks every entry of the table.
+  TextureReader(const Table& table, SceneSources& sources, AssetLoads& loads);
+
+  /// Reads no file.
+  void check(Json reference) const;
+  /// Lays what `reference` says over the settings of `texture`, whose image arrives when the loads are run.
+  void use(Json reference, TexelKind kind, Texture& texture);
+
+ private:
+  /// The file that names the image, the name, the kind, and the key colour or -1.
+  using ImageKey = std::tuple<const JsonDocument*, std::string_view, TexelKind, int>;
+
+  const Table& table_;
+  SceneSources& sources_;
+  AssetLoads& loads_;
+  std::map<ImageKey, AssetSlots<TextureImage>*> images_;
+};
+
+/// A definition, a name in `textures`, or a file.
+struct TextureForm {
+  TextureReader* reader = nullptr;
+  bool used = true;  ///< False only checks it.
+  TexelKind kind = TexelKind::color;
+
+  void read_into(Json json, Texture& texture) const { used ? reader->use(json, kind, texture) : reader->check(json); }
+  static JsonObject schema(SchemaDefinitions& definitions);
+};
+
+}  // namespace tessera::form
