@@ -29,7 +29,7 @@ struct TracedFragment {
 /// Keeps the memory that passes reuse. One thread at a time may use it.
 class PassRunner {
  public:
-  /// 16 bytes each. A region of the picture that needs more is split, which changes no pixel.
+  /// 24 bytes each. A region of the picture that needs more is split, which changes no pixel.
   static constexpr size_t kDefaultMaxBinEntries = size_t{8} << 20;
 
   /// `simd` is one of `simd_targets()`, or empty for the best; any other throws Error.

@@ -1,0 +1,189 @@
+#include "raster/pieces.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+
+namespace tessera {
+namespace {
+
+// Past the guard band, so that rounding never puts a corner inside the one and outside the other.
+constexpr double kClipBand = kGuardBand + 100;
+constexpr int kClipPlanes = 6;
+
+// x and y are pixels from the middle of the picture, times w.
+struct ClipVertex {
+  double x, y, z;
+  const ScreenVertex* settled;
+};
+
+class Clipper {
+ public:
+  Clipper(const Geometry& geometry, const Viewport& viewport)
+      : viewport_(viewport), front_(viewport.front_plane(geometry)), back_(viewport.back_plane(geometry)) {}
+
+  ClipVertex vertex(const ProjectedCorner& corner) const {
+    const glm::dvec3 view(corner.view);
+    const double w = weight(view.z);
+    return {view.x * viewport_.fx + (viewport_.cx - viewport_.middle.x / double{kSubpixels}) * w,
+            view.y * viewport_.fy + (viewport_.cy - viewport_.middle.y / double{kSubpixels}) * w, view.z,
+            corner.inside ? &corner.screen : nullptr};
+  }
+
+  bool is_inside(const ClipVertex& v, int plane) const { return v.settled != nullptr || distance(v, plane) >= 0; }
+
+  // Always from the inside outward, so that both triangles on an edge cut it at the same point.
+  ClipVertex cut(const ClipVertex& in, const ClipVertex& out, int plane) const {
+    const double before = std::max(distance(in, plane), 0.0);
+    const double t = before / (before - distance(out, plane));
+    const double z = plane == 0 ? front_ : plane == 1 ? back_ : std::clamp(in.z + t * (out.z - in.z), front_, back_);
+    return {in.x + t * (out.x - in.x), in.y + t * (out.y - in.y), z, nullptr};
+  }
+
+  ScreenVertex project(const ClipVertex& v) const {
+    if (v.settled != nullptr) return *v.settled;
+    const auto snap = [&](double position) {
+      const double pixels = std::min(kClipBand, std::max(-kClipBand, position / weight(v.z)));
+      return static_cast<int32_t>(std::floor(pixels * kSubpixels + 0.5));
+    };
+    return {{viewport_.middle.x + snap(v.x), viewport_.middle.y + snap(v.y)}, viewport_.depth_key(v.z)};
+  }
+
+ private:
+  double weight(double z) const { return viewport_.perspective ? z : 1; }
+
+  double distance(const ClipVertex& v, int plane) const {
+    switch (plane) {
+      case 0: return v.z - front_;
+      case 1: return back_ - v.z;
+      case 2: return kClipBand * weight(v.z) + v.x;
+      case 3: return kClipBand * weight(v.z) - v.x;
+      case 4: return kClipBand * weight(v.z) + v.y;
+      default: return kClipBand * weight(v.z) - v.y;
+    }
+  }
+
+  const Viewport& viewport_;
+  double front_, back_;
+};
+
+// Sutherland and Hodgman's algorithm, then a fan.
+void add_clipped_triangle(const std::array<ProjectedCorner, 3>& corners, const Clipper& clipper, Pieces& pieces) {
+  std::array<std::array<ClipVertex, Pieces::kMaxCorners>, 2> polygons;
+  int count = 0;
+  for (const ProjectedCorner& corner : corners) polygons[0][count++] = clipper.vertex(corner);
+  for (int plane = 0; plane < kClipPlanes; ++plane) {
+    const auto& polygon = polygons[plane % 2];
+    auto& kept = polygons[(plane + 1) % 2];
+    int kept_count = 0;
+    for (int i = 0; i < count && kept_count + 2 <= Pieces::kMaxCorners; ++i) {
+      const ClipVertex& from = polygon[i];
+      const ClipVertex& to = polygon[i + 1 < count ? i + 1 : 0];
+      const bool from_inside = clipper.is_inside(from, plane);
+      if (from_inside) kept[kept_count++] = from;
+      if (from_inside != clipper.is_inside(to, plane)) {
+        kept[kept_count++] = from_inside ? clipper.cut(from, to, plane) : clipper.cut(to, from, plane);
+      }
+    }
+    count = kept_count;
+  }
+  std::array<ScreenVertex, Pieces::kMaxCorners> fan;
+  for (int i = 0; i < count; ++i) fan[i] = clipper.project(polygons[0][i]);
+  for (int i = 2; i < count; ++i) pieces.items[pieces.count++] = {{fan[0], fan[i - 1], fan[i]}};
+}
+
+// Draws the lines or points of one primitive.
+class Stroker {
+ public:
+  Stroker(const Geometry& geometry, const Viewport& viewport, float slope, int32_t facing, Pieces& pieces)
+      : clipper_(geometry, viewport),
+        bias_(geometry.depth_bias, viewport),
+        slope_(slope),
+        facing_(facing),
+        reach_(std::max(1, static_cast<int32_t>(std::lround(stroke_reach(geometry) * kSubpixels)))),
+        pieces_(pieces) {}
+
+  // As OpenGL's aliased lines, a parallelogram whose ends are upright if it runs across, and level if it runs down.
+  void add_line(const ProjectedCorner& start, const ProjectedCorner& end, int32_t corner) {
+    ClipVertex a = clipper_.vertex(start);
+    ClipVertex b = clipper_.vertex(end);
+    for (int plane = 0; plane < kClipPlanes; ++plane) {
+      const bool a_inside = clipper_.is_inside(a, plane);
+      const bool b_inside = clipper_.is_inside(b, plane);
+      if (!a_inside && !b_inside) return;
+      if (!a_inside) a = clipper_.cut(b, a, plane);
+      if (!b_inside) b = clipper_.cut(a, b, plane);
+    }
+    const ScreenVertex from = clipper_.project(a);
+    const ScreenVertex to = clipper_.project(b);
+    const bool steep = std::abs(to.at.y - from.at.y) > std::abs(to.at.x - from.at.x);
+    add_band(from, to, steep ? Subpixel{reach_, 0} : Subpixel{0, reach_}, corner | (steep ? origin::kSteep : 0));
+  }
+
+  void add_point(const ProjectedCorner& point, int32_t corner) {
+    if (!point.inside) return;
+    const auto [at, key] = point.screen;
+    add_band({{at.x - reach_, at.y}, key}, {{at.x + reach_, at.y}, key}, {0, reach_}, corner);
+  }
+
+ private:
+  void add_band(const ScreenVertex& from, const ScreenVertex& to, Subpixel aside, int32_t source) {
+    const auto moved = [&](const ScreenVertex& v, int side) {
+      return ScreenVertex{{v.at.x + side * aside.x, v.at.y + side * aside.y},
+                          v.key * bias_.scale + (bias_.offset + bias_.per_slope * slope_)};
+    };
+    pieces_.items[pieces_.count++] = {{moved(from, -1), moved(from, 1), moved(to, -1)}, source | facing_};
+    pieces_.items[pieces_.count++] = {{moved(to, -1), moved(from, 1), moved(to, 1)}, source | facing_};
+  }
+
+  Clipper clipper_;
+  KeyBias bias_;
+  float slope_;
+  int32_t facing_, reach_;
+  Pieces& pieces_;
+};
+
+// The edges or corners of a triangle, which face the way it does and take their depth bias from its slope.
+void add_outline(const std::array<ProjectedCorner, 3>& corners, const Geometry& geometry, const Viewport& viewport,
+                 Pieces& pieces) {
+  const glm::dvec3 first(corners[0].view);
+  const glm::dvec3 normal = glm::cross(glm::dvec3(corners[1].view) - first, glm::dvec3(corners[2].view) - first);
+  const double turning = viewport.perspective ? glm::dot(normal, first) : normal.z;  // Positive is clockwise.
+  const bool back = turning != 0 && (turning > 0) != geometry.clockwise_front;
+  if (geometry.cull == (back ? Cull::back : Cull::front)) return;
+
+  const double rise = std::max(std::abs(normal.x) / viewport.fx, std::abs(normal.y) / viewport.fy);
+  const double slope = turning == 0 ? 0 : std::min(1e30, rise / std::abs(turning));
+  Stroker stroker(geometry, viewport, static_cast<float>(slope), back ? origin::kBackFace : 0, pieces);
+  for (int corner = 0; corner < 3; ++corner) {
+    if (geometry.fill == Fill::point) {
+      stroker.add_point(corners[corner], corner);
+    } else {
+      stroker.add_line(corners[corner], corners[(corner + 1) % 3], corner);
+    }
+  }
+}
+
+}  // namespace
+
+void cut_into_pieces(const std::array<ProjectedCorner, 3>& corners, const Geometry& geometry, const Viewport& viewport,
+                     Pieces& pieces) {
+  pieces.count = 0;
+  for (const ProjectedCorner& corner : corners) {
+    if (!std::isfinite(corner.view.x) || !std::isfinite(corner.view.y) || !std::isfinite(corner.view.z)) return;
+  }
+  const Fill fill = effective_fill(geometry);
+  if (fill == Fill::solid) {
+    add_clipped_triangle(corners, Clipper(geometry, viewport), pieces);
+  } else if (geometry.part->topology == Topology::triangles) {
+    add_outline(corners, geometry, viewport, pieces);
+  } else if (fill == Fill::wireframe) {
+    Stroker(geometry, viewport, 0, 0, pieces).add_line(corners[0], corners[1], 0);
+  } else {
+    Stroker stroker(geometry, viewport, 0, 0, pieces);
+    stroker.add_point(corners[0], 0);
+    if (geometry.part->topology == Topology::lines) stroker.add_point(corners[1], 1);
+  }
+}
+
+}  // namespace tessera

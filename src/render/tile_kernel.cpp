@@ -1,0 +1,137 @@
+// The tile loop: walks a tile's bins in the pass's order, and sends each packet the cheapest way that is right for it.
+#include "raster/binning.hpp"
+#include "render/immediate.hpp"
+#include "render/kernels.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tessera::HWY_NAMESPACE {
+namespace {
+
+template <int kSamples>
+class TileRenderer final : public TileWorker {
+ public:
+  // Not defaulted, so that making one leaves its large buffers untouched.
+  TileRenderer() : resolver_(tile_) {}
+
+  void draw(const TileJob& job, int tile, const Rect& scissor) override {
+    job_ = &job;
+    tile_.pass = &job.pass;
+    tile_.view.scissor = scissor;
+    tile_.visibility.clear_depth();
+    tile_.visibility.clear_handles(kNoHandle);
+    if (job.wants_color) tile_.color.clear(job.pass.background);
+    if (job.pass.layers.empty()) return;
+    begin_layer(0);
+    for (const BinChunk& chunk : job.chunks) {
+      for (const BinEntry& entry : chunk.entries(tile)) {
+        if (entry.draw >= next_event_) advance_to(entry.draw);
+        draw_index_ = entry.draw;
+        rasterize_packet<kSamples>(job.pass.draws[entry.draw].geometry, entry.packet, entry.lanes, tile_.view, *this);
+      }
+    }
+    advance_to(UINT32_MAX);
+  }
+
+  TESSERA_LANEWISE void draw(const TileTriangles<kSamples>& triangles) {
+    if (triangles.lanes == 0) return;
+    const Draw& current = tile_.pass->draws[draw_index_];
+    VisibilityTile<kSamples>& visibility = tile_.visibility;
+    visibility.fill_depth();
+    if (job_->wants_color && (current.blend != Blend::none || job_->trace != nullptr)) {
+      resolver_.resolve();
+      ImmediateDraw<kSamples>(tile_, triangles, draw_index_, Leaves::color, job_->trace).run();
+      return;
+    }
+    visibility.reserve_handles();
+    if (current.blend != Blend::none || current.alpha_cutoff > 0) {
+      ImmediateDraw<kSamples>(tile_, triangles, draw_index_, Leaves::handle, nullptr).run();
+      return;
+    }
+    switch (current.depth) {
+      case DepthMode::use: visibility.template draw_opaque<true, true>(triangles, draw_index_); break;
+      case DepthMode::fill: visibility.template draw_opaque<false, true>(triangles, draw_index_); break;
+      case DepthMode::test: visibility.template draw_opaque<true, false>(triangles, draw_index_); break;
+      case DepthMode::none: visibility.template draw_opaque<false, false>(triangles, draw_index_); break;
+    }
+  }
+
+  bool read_color(const Rect& area, Image& picture) override {
+    copy_to_rows(tile_.color, area, &picture.at(area.x, area.y), picture.width());
+    return tile_.color.drawn_on();
+  }
+
+  void read_visible(const Rect& area, Visible* out, size_t stride) override {
+    VisibilityTile<kSamples>& visibility = tile_.visibility;
+    visibility.fill_handles();
+    for (int y = area.y; y < area.y + area.height; ++y, out += stride) {
+      for (int x = area.x; x < area.x + area.width; ++x) {
+        const int32_t handle = visibility.handles[block_at(x, y)][0][lane_at(x, y)];
+        out[x - area.x] = handle >= kFirstHandle ? to_visible(visibility.source(handle))
+                                                 : Visible{handle == kSkyHandle ? Visible::kSky : Visible::kNothing};
+      }
+    }
+  }
+
+  void read_depth(const Rect& area, float* out, size_t stride) override {
+    tile_.visibility.fill_depth();
+    copy_to_rows(DepthBlocks{tile_.visibility}, area, out, stride);
+  }
+
+ private:
+  struct DepthBlocks {
+    const VisibilityTile<kSamples>& visibility;
+
+    TESSERA_LANEWISE Ints block(int index) const { return float_bits(visibility.depth[index][0]); }
+  };
+
+  void begin_layer(size_t index) {
+    layer_index_ = index;
+    tile_.layer = &tile_.pass->layers[index];
+    tile_.view.viewport = &job_->viewports[index];
+    tile_.visibility.clear_depth();
+    const std::optional<SkyDraw>& sky = tile_.layer->sky;
+    sky_waits_ = sky.has_value();
+    next_event_ = sky ? sky->before_draw : tile_.layer->end_draw;
+  }
+
+  // Draws the skies and ends the layers that come before draw `index`.
+  HWY_NOINLINE void advance_to(uint32_t index) {
+    while (index >= next_event_) {
+      if (std::exchange(sky_waits_, false)) {
+        draw_sky();
+        next_event_ = tile_.layer->end_draw;
+        continue;
+      }
+      if (job_->wants_color) resolver_.resolve();
+      if (layer_index_ + 1 == tile_.pass->layers.size()) return;
+      begin_layer(layer_index_ + 1);
+    }
+  }
+
+  void draw_sky() {
+    tile_.visibility.clear_handles(kSkyHandle);
+    if (job_->trace == nullptr) return;
+    resolver_.resolve();
+    job_->trace->push_back({{Visible::kSky}, TracedFragment::Fate::drawn, color_at(tile_.color, tile_.view.scissor)});
+  }
+
+  TileState<kSamples> tile_;
+  Resolver<kSamples> resolver_;
+  const TileJob* job_ = nullptr;
+  size_t layer_index_ = 0;
+  uint32_t draw_index_ = 0;
+  uint32_t next_event_ = 0;  // The first draw after the sky, if that is still to come, or else after the layer.
+  bool sky_waits_ = false;
+};
+
+std::unique_ptr<TileWorker> make_tile_worker(int samples) {
+  if (samples == 1) return std::make_unique<TileRenderer<1>>();
+  return std::make_unique<TileRenderer<kMaxSamples>>();
+}
+
+}  // namespace
+
+Kernels kernels() { return {bin_runs, make_tile_worker}; }
+
+}  // namespace tessera::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,207 @@
+#include <glm/geometric.hpp>
+
+#include "raster/projection.hpp"
+#include "shade/corners.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tessera::HWY_NAMESPACE {
+namespace {
+
+// Where each input starts among a corner's varyings.
+struct VaryingLayout {
+  explicit VaryingLayout(const Shader& shader)
+      : uv(shader.needs(Shader::kNormal) ? 3 : 0),
+        second_uv(uv + (shader.needs(Shader::kUv) ? 2 : 0)),
+        color(second_uv + (shader.needs(Shader::kSecondUv) ? 2 : 0)),
+        tangent(color + (shader.needs(Shader::kColor) ? 4 : 0)),
+        count(tangent + (shader.needs(Shader::kTangent) ? 4 : 0)) {}
+
+  int uv_of_set(int set) const { return set == 1 ? second_uv : uv; }
+
+  int uv, second_uv, color, tangent, count;
+};
+
+TESSERA_LANEWISE Vec3 load_vec3(const Floats* at) { return {at[0], at[1], at[2]}; }
+
+TESSERA_LANEWISE void store_vec3(const Vec3& v, Floats* at) {
+  at[0] = v.x;
+  at[1] = v.y;
+  at[2] = v.z;
+}
+
+// Copying lane by lane costs no more than gathering, and less when there are few lanes.
+template <int kSize>
+void copy_attribute(const CornerValues<glm::vec<kSize, float>>& attribute, const PrimitiveLanes& lanes, int first,
+                    Corner (&corners)[3]) {
+  for (Corner& corner : corners) {
+    for (int c = 0; c < kSize; ++c) corner.varying[first + c] = 0.0F;
+  }
+  if (attribute.empty()) return;
+  const auto* values = attribute.values.data();
+  const uint32_t* indices = attribute.indices->data();
+  for (int lane = 0, count = lanes.count; lane < count; ++lane) {
+    const uint32_t* triple = indices + size_t{3} * lanes.primitive[lane];
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; ++k) {
+      const float* value = &values[triple[k]].x;
+#pragma GCC unroll 4
+      for (int c = 0; c < kSize; ++c) corners[k].varying[first + c].set(lane, value[c]);
+    }
+  }
+}
+
+void fetch_mesh_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes,
+                        Corner (&corners)[3]) {
+  const Mesh& mesh = *geometry.mesh;
+  const PrimitivePacket* packets = &mesh.packets[geometry.part->first_packet];
+  const uint32_t first_primitive = geometry.part->first_primitive;
+  for (Corner& corner : corners) corner.position = {0.0F, 0.0F, 0.0F};
+  for (int lane = 0, count = lanes.count; lane < count; ++lane) {
+    const uint32_t index = lanes.primitive[lane] - first_primitive;
+    const auto& position = packets[index / kPacketSize].position;
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; ++k) {
+      corners[k].position.x.set(lane, position[k][0][index % kPacketSize]);
+      corners[k].position.y.set(lane, position[k][1][index % kPacketSize]);
+      corners[k].position.z.set(lane, position[k][2][index % kPacketSize]);
+    }
+  }
+  const VaryingLayout at(shader);
+  if (shader.needs(Shader::kNormal)) copy_attribute(mesh.normals, lanes, 0, corners);
+  if (shader.needs(Shader::kUv)) copy_attribute(mesh.uvs, lanes, at.uv, corners);
+  if (shader.needs(Shader::kSecondUv)) {
+    copy_attribute(mesh.second_uvs.empty() ? mesh.uvs : mesh.second_uvs, lanes, at.second_uv, corners);
+  }
+  if (shader.needs(Shader::kColor)) copy_attribute(mesh.colors, lanes, at.color, corners);
+  if (shader.needs(Shader::kTangent)) copy_attribute(mesh.tangents, lanes, at.tangent, corners);
+}
+
+// The slope of a terrain along one axis: a central difference, or a one-sided one at the border.
+TESSERA_LANEWISE Floats grid_slope(const float* heights, const Ints& vertex, const Ints& index, uint32_t count,
+                                   int32_t stride, float cell) {
+  const Mask has_before = index > 0;
+  const Mask has_after = index < static_cast<int32_t>(count - 1);
+  const Floats rise = gather(heights, select(has_after, vertex + stride, vertex)) -
+                      gather(heights, select(has_before, vertex - stride, vertex));
+  return rise * select(has_before & has_after, Floats(0.5F / cell), Floats(1 / cell));
+}
+
+void fetch_grid_corners(const HeightGrid& grid, const Shader& shader, const PrimitiveLanes& lanes,
+                        Corner (&corners)[3]) {
+  const auto columns = static_cast<int32_t>(grid.columns);
+  const Ints primitive = select(lane_index() < lanes.count, lanes.primitive, Ints(0));
+  const Ints cell = shift_right<1>(primitive);
+  // Dividing as floats is off by at most one.
+  Ints cell_top = truncate(to_floats(cell) * (1.0F / static_cast<float>(columns - 1)));
+  const Ints rest = cell - cell_top * (columns - 1);
+  cell_top = select(rest < 0, cell_top - 1, select(rest > columns - 2, cell_top + 1, cell_top));
+  const Ints cell_left = cell - cell_top * (columns - 1);
+
+  const VaryingLayout at(shader);
+  const float* heights = grid.heights.data();
+  for (int k = 0; k < 3; ++k) {
+    const Ints column = cell_left + cell_column(k, primitive & 1);
+    const Ints row = cell_top + cell_row(k, primitive & 1);
+    const Ints vertex = row * columns + column;
+    Floats* varying = corners[k].varying;
+    corners[k].position = {grid_coordinate(column, grid.columns, grid.cell.x), gather(heights, vertex),
+                           grid_coordinate(row, grid.rows, grid.cell.y)};
+    if (shader.needs(Shader::kNormal)) {
+      store_vec3(normalize({-grid_slope(heights, vertex, column, grid.columns, 1, grid.cell.x), 1.0F,
+                            -grid_slope(heights, vertex, row, grid.rows, columns, grid.cell.y)}),
+                 varying);
+    }
+    for (int i = at.uv; i < at.color; i += 2) {
+      varying[i] = to_floats(column) * (1.0F / static_cast<float>(grid.columns - 1));
+      varying[i + 1] = 1.0F - to_floats(row) * (1.0F / static_cast<float>(grid.rows - 1));
+    }
+  }
+}
+
+// How directions go from the mesh to view space. Lengths are not kept, so the matrices are scaled to avoid overflow.
+struct DirectionTransform {
+  explicit DirectionTransform(const glm::mat4x3& view_from_mesh) : tangents(view_from_mesh) {
+    rescale(tangents);
+    // The cofactors are the inverse transpose times the determinant, and still mean something for a flattened mesh.
+    normals = {glm::cross(tangents[1], tangents[2]), glm::cross(tangents[2], tangents[0]),
+               glm::cross(tangents[0], tangents[1])};
+    rescale(normals);
+    mirrors = glm::dot(tangents[0], normals[0]) < 0;
+    if (mirrors) normals = -normals;
+  }
+
+  static void rescale(glm::mat3& m) {
+    const glm::vec3 sizes = glm::max(glm::abs(m[0]), glm::max(glm::abs(m[1]), glm::abs(m[2])));
+    m *= 1 / std::max({sizes.x, sizes.y, sizes.z, 1e-37F});
+  }
+
+  glm::mat3 tangents, normals;
+  bool mirrors;
+};
+
+// For a mesh with no tangents: the way that u grows across each triangle.
+void derive_tangents(int uv, int tangent, Corner (&corners)[3]) {
+  const Vec3 side1 = corners[1].position - corners[0].position;
+  const Vec3 side2 = corners[2].position - corners[0].position;
+  const Floats du1 = corners[1].varying[uv] - corners[0].varying[uv];
+  const Floats dv1 = corners[1].varying[uv + 1] - corners[0].varying[uv + 1];
+  const Floats du2 = corners[2].varying[uv] - corners[0].varying[uv];
+  const Floats dv2 = corners[2].varying[uv + 1] - corners[0].varying[uv + 1];
+  const Floats orientation = select(du1 * dv2 < du2 * dv1, Floats(-1.0F), Floats(1.0F));
+  Vec3 along_u = side1 * dv2 - side2 * dv1;
+  along_u = along_u * (orientation / max(largest_magnitude(along_u), 1e-37F));
+  const Vec3 along_v = (side2 * du1 - side1 * du2) * orientation;
+  const Vec3 normal = load_vec3(corners[0].varying) + load_vec3(corners[1].varying) + load_vec3(corners[2].varying);
+  const Floats sign = select(dot(cross(normal, along_u), along_v) < 0.0F, Floats(-1.0F), Floats(1.0F));
+  for (Corner& corner : corners) {
+    store_vec3(along_u, corner.varying + tangent);
+    corner.varying[tangent + 3] = sign;
+  }
+}
+
+// Takes normals and tangents to view space, and turns them over on back faces.
+void place_directions(const Geometry& geometry, const Shader& shader, const Ints& origins, Corner (&corners)[3]) {
+  const VaryingLayout at(shader);
+  const DirectionTransform directions(geometry.view_from_mesh);
+  for (Corner& corner : corners) store_vec3(transform(directions.normals, load_vec3(corner.varying)), corner.varying);
+  if (shader.needs(Shader::kTangent) && geometry.mesh->tangents.empty()) {
+    derive_tangents(at.uv_of_set(shader.material->normal_map.uv_set), at.tangent, corners);
+  } else if (shader.needs(Shader::kTangent)) {
+    for (Corner& corner : corners) {
+      Floats* tangent = corner.varying + at.tangent;
+      store_vec3(transform(directions.tangents, load_vec3(tangent)), tangent);
+      if (directions.mirrors) tangent[3] = -tangent[3];
+    }
+  }
+  const Floats side = select((origins & origin::kBackFace) > 0, Floats(-1.0F), Floats(1.0F));
+  for (Corner& corner : corners) {
+    // Lines and points may have no normal. They are lit as if they faced the camera.
+    const Vec3 normal = load_vec3(corner.varying);
+    store_vec3(select(largest_magnitude(normal) > 0.0F, normal * side, {0.0F, 0.0F, -1.0F}), corner.varying);
+    for (int i = at.tangent; i < at.count; ++i) corner.varying[i] = corner.varying[i] * side;
+  }
+}
+
+}  // namespace
+
+int fetch_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes, Corner (&corners)[3]) {
+  if (geometry.mesh->grid) {
+    fetch_grid_corners(*geometry.mesh->grid, shader, lanes, corners);
+  } else {
+    fetch_mesh_corners(geometry, shader, lanes, corners);
+  }
+  const VaryingLayout at(shader);
+  const Material& material = *shader.material;
+  for (Corner& corner : corners) {
+    corner.position = transform(geometry.view_from_mesh, corner.position);
+    for (int i = at.uv; i < at.color; i += 2) {
+      corner.varying[i] = corner.varying[i] * material.uv_scale.x + material.uv_offset.x;
+      corner.varying[i + 1] = corner.varying[i + 1] * material.uv_scale.y + material.uv_offset.y;
+    }
+  }
+  if (shader.needs(Shader::kNormal)) place_directions(geometry, shader, lanes.origin, corners);
+  return at.count;
+}
+
+}  // namespace tessera::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
