@@ -13,3 +13,4 @@ foreach(layer IN LISTS layers)
 endforeach()
 
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/ReportPage.cmake)

@@ -16,7 +16,7 @@ inline constexpr std::string_view kIdChunkType = "tsID";
 struct IdChunk {
   struct Entry {
     std::string name;
-    uint32_t placement = 0;  ///< A checksum of where the object stands and when it is drawn.
+    uint32_t placement = 0;  ///< A checksum of where the object stands.
 
     bool operator==(const Entry&) const = default;
   };

@@ -1,0 +1,170 @@
+// tessera test: scenes against their golden images.
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/progress.hpp"
+#include "cli/scene_flags.hpp"
+#include "cli/test_output.hpp"
+#include "cli/tolerance_flags.hpp"
+#include "cli/values.hpp"
+#include "golden/approve.hpp"
+#include "golden/folders.hpp"
+#include "golden/results_file.hpp"
+#include "golden/runner.hpp"
+#include "golden/wording.hpp"
+
+namespace tessera::cli {
+namespace {
+
+class TestCommand : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.arguments("SCENES", "Scene or model files, or folders of scenes (names that start with _ are skipped)",
+                    inputs_);
+    flags.option("--golden", "DIR", "The folder of golden images (required)", golden_);
+    flags.option("--root", "DIR", "Name goldens by their scenes' paths below this (default: the folder given)", root_);
+    flags.toggle("--update", "Write the goldens that are missing or don't match", update_);
+    flags.toggle("--prune", "Remove the goldens that have no scene under the root", prune_);
+    flags.option("--report", "DIR", "Write index.html, junit.xml, results.json and the failures' pictures", report_);
+    flags.repeatable("--approve", "DIR", "Take this report's pictures as goldens, and render nothing",
+                     approved_reports_);
+    flags.repeatable("--filter", "GLOB", "Only scenes whose path below the root matches", globs_);
+    flags.option("--shard", "K/N", "Only every Nth scene, starting with scene K (from 0)",
+                 [this](const std::string& value) { shard_ = parse_shard(value); });
+    declare_tolerances(flags, tolerances_);
+    scene_flags_.declare(flags);
+    flags.example("Make the first goldens", "tessera test scenes --golden golden --update");
+    flags.example("Check them, with a report of what changed", "tessera test scenes --golden golden --report report");
+    flags.example("Accept some of the changes", "tessera test --golden golden --approve report --filter 'props/*'");
+  }
+
+  ExitCode run(Context& context) override {
+    const SuitePaths paths = checked_paths();
+    return approved_reports_.empty() ? run_suite(paths, context) : approve_reports(paths, context);
+  }
+
+ private:
+  SuitePaths checked_paths() const {
+    if (!golden_) throw Error("--golden DIR is required, as in: tessera test scenes --golden golden");
+    if (golden_->empty() || report_ == "") throw Error("a folder's name is empty; the working folder is \".\"");
+    std::error_code ignored;
+    if (std::filesystem::exists(*golden_, ignored) && !std::filesystem::is_directory(*golden_, ignored)) {
+      throw Error({*golden_}, "--golden must be a folder");
+    }
+    if (approved_reports_.empty() && inputs_.empty())
+      throw Error("no scenes given, as in: tessera test scenes --golden golden");
+    if (!approved_reports_.empty() && (update_ || prune_ || report_ || shard_)) {
+      throw Error("--approve runs no scenes, so it can't go with --update, --prune, --report or --shard");
+    }
+    return {{inputs_.begin(), inputs_.end()}, root_, *golden_, report_};
+  }
+
+  // A filter that matches nothing is surely a slip, unless the run is only to prune. A shard may well be empty.
+  std::vector<SuiteScene> chosen_scenes(const SuitePaths& paths) const {
+    const std::vector<SuiteScene> all = find_scenes(paths);
+    std::vector<SuiteScene> chosen;
+    size_t matches = 0;
+    for (const SuiteScene& scene : all) {
+      if (passes_filter(scene, globs_) && shard_.value_or(Shard()).holds(matches++)) chosen.push_back(scene);
+    }
+    if (matches == 0 && !prune_) {
+      throw Error("no scene matches --filter " + quoted_list(globs_, "or") +
+                  "; it is held against whole paths such as " + quoted(all.front().name()));
+    }
+    return chosen;
+  }
+
+  DrawnScene draw(const std::string& file, Renderer& renderer, Context& context) const {
+    const auto refuse = [](const Diagnostic& warning) { throw Error(warning.place, warning.message); };
+    DrawnScene drawn{scene_flags_.load(file, context, refuse)};
+    if (!renderer.render_into(drawn.picture, drawn.scene, scene_flags_.filter()).drew_something)
+      refuse(nothing_drawn(file));
+    return drawn;
+  }
+
+  SuiteOptions suite_options(const SuitePaths& paths, Context& context) const {
+    SuiteOptions options{.golden = paths.golden,
+                         .tolerances = tolerances_,
+                         .filter = scene_flags_.filter(),
+                         .renderer = context.renderer_options(),
+                         .draw = [&](const auto& file, Renderer& renderer) { return draw(file, renderer, context); }};
+    if (update_) options.update = [&](const auto& file, std::string_view bytes) { context.write_output(file, bytes); };
+    return options;
+  }
+
+  ExitCode run_suite(const SuitePaths& paths, Context& context) const {
+    const std::vector<SuiteScene> scenes = chosen_scenes(paths);
+    const AssetCache& assets = context.assets();
+    SuiteOptions options = suite_options(paths, context);
+    std::optional<Report> report;
+    if (paths.report) options.report = &report.emplace(*paths.report, paths);
+
+    SuiteResult result{.pruned = prune_};
+    {
+      Progress progress(scenes.size(), context.quiet());
+      result.scenes = run_scenes(scenes, options, [&](const SceneResult& scene) {
+        if (!context.json()) print_scene_result(scene, context.quiet());
+        if (scene.error) print_error(*scene.error);
+        progress.advance();
+      });
+    }
+    result.orphans = find_orphans(paths, assets.extensions(), assets.files_read());
+    if (prune_) {
+      for (const std::string& orphan : result.orphans) remove_below(paths.golden, orphan);
+    }
+    if (report) report->finish(result);
+
+    if (context.json()) {
+      print_json(results_json(result));
+    } else {
+      print_suite_summary(result, paths, context.quiet());
+    }
+    if (result.count(SceneStatus::broken) > 0) return ExitCode::error;
+    return result.passed() ? ExitCode::done : ExitCode::expectation_failed;
+  }
+
+  // Every report is read before any golden is written.
+  std::vector<Offer> chosen_offers(const SuitePaths& paths) const {
+    std::vector<Offer> offers;
+    for (const std::string& report : approved_reports_) {
+      for (const Offer& offer : read_offers(report)) {
+        if (passes_filter(offer.scene, globs_) && is_among_inputs(offer.scene, paths)) offers.push_back(offer);
+      }
+    }
+    return offers;
+  }
+
+  ExitCode approve_reports(const SuitePaths& paths, const Context& context) const {
+    const bool talks = !context.json() && !context.quiet();
+    std::vector<std::string> approved, unchanged, refused;
+    for (const Offer& offer : chosen_offers(paths)) {
+      const std::string name = offer.scene.name();
+      try {
+        const bool written = approve(offer, paths.golden);
+        (written ? approved : unchanged).push_back(name);
+        if (talks) print_labelled(written ? "approved" : "unchanged", Style::green, name);
+      } catch (const Error& error) {
+        refused.push_back(name);
+        print_error(error.diagnostic());
+      }
+    }
+    if (context.json()) print_json(JsonObject{{"approved", approved}, {"unchanged", unchanged}, {"refused", refused}});
+    if (talks) print(counted(approved.size(), "golden") + " written\n");
+    return refused.empty() ? ExitCode::done : ExitCode::error;
+  }
+
+  std::vector<std::string> inputs_, approved_reports_, globs_;
+  std::optional<std::string> golden_, root_, report_;
+  std::optional<Shard> shard_;
+  bool update_ = false, prune_ = false;
+  Tolerances tolerances_;
+  SceneFlags scene_flags_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_test_command() { return std::make_unique<TestCommand>(); }
+
+}  // namespace tessera::cli

@@ -1,0 +1,55 @@
+#include "golden/image_files.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string_view>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "golden/folders.hpp"
+
+namespace tessera {
+namespace {
+
+bool has_image_extension(const std::filesystem::path& file) {
+  constexpr std::array<std::string_view, 12> kExtensions = {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif",
+                                                            ".psd", ".hdr", ".pic",  ".ppm", ".pgm", ".pnm"};
+  return std::ranges::find(kExtensions, lower_case(file.extension().string())) != kExtensions.end();
+}
+
+ComparedPicture read_picture(const std::filesystem::path& file) {
+  if (file == "-") return ComparedPicture(decode_image(read_standard_input(), "<stdin>"));
+  std::error_code ignored;
+  if (is_regular_file(file, ignored)) return ComparedPicture(decode_image(FileBytes(file).view(), file));
+  return ComparedPicture(decode_image(read_file(file, Pipes::accept), file));
+}
+
+}  // namespace
+
+PicturesToCompare read_pictures(const std::filesystem::path& actual, const std::filesystem::path& expected,
+                                ThreadPool& threads) {
+  PicturesToCompare pictures;
+  threads.for_each(2, [&](size_t index, int) {
+    (index == 0 ? pictures.actual : pictures.expected) = read_picture(index == 0 ? actual : expected);
+  });
+  return pictures;
+}
+
+std::vector<ImageInFolders> pair_images(const std::filesystem::path& actual, const std::filesystem::path& expected) {
+  std::map<std::string, ImageInFolders> by_name;
+  const auto add = [&](const std::filesystem::path& folder, bool ImageInFolders::*present) {
+    for (const std::string& name : files_below(folder)) {
+      if (has_image_extension(name)) by_name.try_emplace(name, ImageInFolders{name}).first->second.*present = true;
+    }
+  };
+  add(actual, &ImageInFolders::in_actual);
+  add(expected, &ImageInFolders::in_expected);
+
+  std::vector<ImageInFolders> images;
+  images.reserve(by_name.size());
+  for (auto& [name, image] : by_name) images.push_back(std::move(image));
+  return images;
+}
+
+}  // namespace tessera

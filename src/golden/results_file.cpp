@@ -1,0 +1,106 @@
+#include "golden/results_file.hpp"
+
+#include <array>
+#include <fstream>
+
+#include "golden/escapes.hpp"
+#include "golden/wording.hpp"
+#include "tessera/version.hpp"
+
+namespace tessera {
+namespace {
+
+constexpr std::string_view kResultsFormat = "tessera-test-results";
+
+JsonArray rect_json(const Rect& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
+
+JsonObject change_json(const ObjectChange& change) {
+  return {{"object", change.object}, {"change", name_of(change.kind)}, {"pixels", change.pixels}};
+}
+
+JsonObject failed_pick_json(const FailedPick& pick) {
+  return {{"pixel", pick.expected.pixel}, {"expected", pick.expected.object}, {"found", pick.found}};
+}
+
+JsonObject scene_result_json(const SceneResult& result) {
+  const std::string name = result.scene.name();
+  JsonObject pictures;
+  for (const ReportPicture picture : result.pictures)
+    pictures.add(name_of(picture), report_picture_path(name, picture));
+
+  JsonObject json{{"name", name},
+                  {"scene", result.scene.path},
+                  {"golden", golden_name(name)},
+                  {"status", name_of(result.status())},
+                  {"error", result.error ? JsonText(describe(*result.error, "error")) : JsonText()},
+                  {"tolerances", tolerances_json(result.tolerances)},
+                  {"comparison", result.difference ? JsonText(difference_json(*result.difference)) : JsonText()},
+                  {"changes", json_array(result.changes, change_json)},
+                  {"failed_picks", json_array(result.failed_picks, failed_pick_json)},
+                  {"notes", result.notes},
+                  {"pictures", pictures}};
+  // A file's name may be any bytes, which a JSON string can't hold, so approving goes by a percent-encoded copy.
+  if (result.actual_fingerprint) {
+    json.add("approval", JsonObject{{"scene", url_path(result.scene.path)},
+                                    {"golden_was", result.golden_fingerprint},
+                                    {"actual_is", result.actual_fingerprint}});
+  }
+  return json;
+}
+
+JsonObject results_head(bool finished) {
+  return {{"format", kResultsFormat}, {"version", kResultsVersion}, {"finished", finished}};
+}
+
+}  // namespace
+
+std::string report_picture_path(const std::string& scene_name, ReportPicture picture) {
+  return std::string(kPicturesFolder) + "/" + scene_name + "." + std::string(name_of(picture)) + ".png";
+}
+
+JsonObject tolerances_json(const Tolerances& tolerances) {
+  const PixelBudget& budget = tolerances.max_pixels;
+  const JsonText amount = budget.amount;
+  return {{"tolerance", tolerances.levels},
+          {"max_pixels", budget.percent ? JsonText(amount.text() + "%") : amount},
+          {"ignore", json_array(tolerances.ignore, rect_json)},
+          {"min_ssim", tolerances.min_ssim}};
+}
+
+JsonObject difference_json(const Difference& difference) {
+  const Comparison& comparison = difference.comparison;
+  const auto measured = [&](const JsonText& value) { return comparison.same_size ? value : JsonText(); };
+  return {{"match", comparison.match},
+          {"different_pixels", measured(comparison.different_pixels)},
+          {"max_difference", measured(comparison.max_difference)},
+          {"psnr", measured(comparison.psnr)},
+          {"ssim", comparison.ssim},
+          {"bounds", comparison.bounds ? JsonText(rect_json(*comparison.bounds)) : JsonText()},
+          {"actual_size", difference.actual_size},
+          {"expected_size", difference.expected_size}};
+}
+
+JsonObject results_json(const SuiteResult& result) {
+  JsonObject counts;
+  for (const SceneStatus status : kSceneStatuses) counts.add(name_of(status), result.count(status));
+  return results_head(true)
+      .add("tessera", version())
+      .add("pixel_revision", pixel_revision())
+      .add("passed", result.passed())
+      .add("counts", counts)
+      .add("scenes", json_array(result.scenes, scene_result_json))
+      .add("orphans", result.orphans)
+      .add("pruned", result.pruned);
+}
+
+JsonObject unfinished_results_json() { return results_head(false); }
+
+bool is_results_file(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (!is_regular_file(file, ignored)) return false;
+  std::array<char, 64> start{};
+  std::ifstream(file, std::ios::binary).read(start.data(), start.size());
+  return std::string_view(start.data(), start.size()).find(JsonText(kResultsFormat).text()) != std::string_view::npos;
+}
+
+}  // namespace tessera
