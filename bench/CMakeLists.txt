@@ -14,3 +14,13 @@ foreach(source IN LISTS programs)
   cmake_path(GET source STEM name)
   tessera_add_benchmark(${name} ${source})
 endforeach()
+
+# The llvmpipe peer is a program of its own, so OpenGL never reaches the library or the command.
+find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
+if(TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)
+  file(GLOB sources CONFIGURE_DEPENDS peer/*.cpp)
+  tessera_add_benchmark(peer ${sources})
+  target_link_libraries(bench_peer PRIVATE OpenGL::OpenGL OpenGL::EGL)
+else()
+  message(STATUS "EGL or OpenGL is missing, so the llvmpipe peer is left out")
+endif()

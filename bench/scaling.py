@@ -1,0 +1,120 @@
+#!/usr/bin/python3
+"""Measures how Tessera scales with threads and with the size of its input, its peak memory and its start-up.
+
+Each figure stands beside its limit, and the exit code is 1 if any is missed. Needs hyperfine and GNU time.
+"""
+
+import argparse
+import json
+import shlex
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import measure
+import workloads
+from measure import Command
+from procedural import landforms
+from procedural.picture_files import write_heights
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    value: float
+    limit: float
+    unit: str
+    detail: str = ""
+    is_minimum: bool = False
+
+    def is_met(self) -> bool:
+        return self.value >= self.limit if self.is_minimum else self.value <= self.limit
+
+
+def render(options: argparse.Namespace, scene: Path) -> Command:
+    return Command([options.tessera, "render", scene, "-o", scene.with_suffix(".png")])
+
+
+def peak_megabytes(options: argparse.Namespace, scene: Path) -> float:
+    """By way of GNU time, because the peak of a child of this script would count the script's own memory."""
+    report = options.folder / "peak.txt"
+    measure.run(Command(["time", "--format=%M", f"--output={report}", *render(options, scene).words]))
+    return int(report.read_text()) * 1024 / 1e6
+
+
+def threads(options: argparse.Namespace, scenes: dict[str, Path]) -> Iterator[Finding]:
+    for name, scene in scenes.items():
+        commands = [measure.tessera_bench(options.tessera, scene, "--threads", count) for count in ("1", "2")]
+        one, two = measure.best_in_turns(measure.time_frames, commands, options.rounds)
+        yield Finding(f"{name}: two threads against one", one["ms"] / two["ms"], 1.8, "x",
+                      f"{one['ms']:.1f} to {two['ms']:.1f} ms", is_minimum=True)
+        # As in Amdahl's law: the time outside parallel loops, as a share of the frame on one thread.
+        yield Finding(f"{name}: serial share", 100 * two["serial_ms"] / one["ms"], 3, "%", f"{two['serial_ms']:.2f} ms")
+
+
+def start_up(options: argparse.Namespace) -> Iterator[Finding]:
+    cube = workloads.write_scene(options.folder, "cube", {"image": {"width": 64, "height": 64},
+                                                          "objects": [{"mesh": "cube"}]})
+    report = options.folder / "start-up.json"
+    commands = [shlex.join(map(str, words)) for words in ([options.empty], render(options, cube).words)]
+    measure.run(Command(["hyperfine", "--shell=none", "--style=none", "--warmup=20", f"--runs={60 * options.rounds}",
+                         f"--export-json={report}", *commands]))
+    empty, tiny = (1000 * result["median"] for result in json.loads(report.read_text())["results"])
+    yield Finding("a cube at 64x64 against an empty program", tiny / empty, 3, "x", f"{empty:.2f} and {tiny:.2f} ms")
+
+
+def growth(options: argparse.Namespace) -> Iterator[Finding]:
+    for triangles in (200_000, 2_000_000):
+        workloads.write_model(options.folder / f"model-{triangles}.obj", triangles, options.seed)
+    pairs = {
+        "triangles": [workloads.model(f"model-{triangles}.obj") for triangles in (200_000, 2_000_000)],
+        "objects": [workloads.city(options.seed, side) for side in (100, 317)],
+        "pixels": [{**workloads.city(options.seed), "image": {"width": width, "height": height}}
+                   for width, height in ((1920, 1080), (6072, 3416))],
+    }
+    for name, pair in pairs.items():
+        scenes = [workloads.write_scene(options.folder, f"{name}-{size}", scene) for size, scene in zip((1, 10), pair)]
+        frames = measure.best_in_turns(
+            measure.time_frames, [measure.tessera_bench(options.tessera, scene) for scene in scenes], options.rounds)
+        commands = measure.best_in_turns(
+            measure.time_command, [render(options, scene) for scene in scenes], options.rounds)
+        for cost, unit, (small, large) in (("frame", "ms", [figures["ms"] for figures in frames]),
+                                           ("command", "ms", [figures["ms"] for figures in commands]),
+                                           ("memory", "MB", [peak_megabytes(options, scene) for scene in scenes])):
+            yield Finding(f"ten times the {name}: {cost}", large / small, 12, "x", f"{small:.1f} to {large:.1f} {unit}")
+
+
+def memory(options: argparse.Namespace, scenes: dict[str, Path]) -> Iterator[Finding]:
+    yield Finding("landscape: peak memory", peak_megabytes(options, scenes["landscape"]), 200, " MB")
+    write_heights(options.folder / "hills-4097.png", landforms.hills(4097, options.seed))
+    for subject, name, scene in (("51 million instanced triangles", "throng", workloads.crowd(options.seed, side=27)),
+                                 ("a 4097x4097 terrain", "range", workloads.landscape(options.seed, "hills-4097.png"))):
+        file = workloads.write_scene(options.folder, name, scene)
+        yield Finding(f"{subject}: peak memory", peak_megabytes(options, file), 1000, " MB")
+
+
+def main() -> int:
+    parser = measure.make_parser(__doc__)
+    parser.add_argument("groups", nargs="*", help="threads, start-up, growth or memory (default: all)")
+    parser.add_argument("--empty", type=Path, default=measure.BUILD / "bench/empty", help="a program that does nothing")
+    options = parser.parse_args()
+    scenes = workloads.write_standard_scenes(options.folder, options.seed)
+    groups = {"threads": threads(options, scenes), "start-up": start_up(options), "growth": growth(options),
+              "memory": memory(options, scenes)}
+    if unknown := set(options.groups) - set(groups):
+        parser.error(f"no group is named {min(unknown)}")
+
+    all_met = True
+    measure.print_heading("measure", "result", "limit", "from", "")
+    for group in options.groups or groups:
+        for finding in groups[group]:
+            all_met &= finding.is_met()
+            measure.print_row(finding.subject, f"{finding.value:.2f}{finding.unit}",
+                              f"at {'least' if finding.is_minimum else 'most'} {finding.limit:g}{finding.unit}",
+                              finding.detail, "met" if finding.is_met() else "MISSED")
+    return 0 if all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

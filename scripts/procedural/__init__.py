@@ -1,0 +1,1 @@
+"""Seeded generators of textures, skies, terrains and models, for the example scenes and the benchmarks."""
