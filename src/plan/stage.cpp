@@ -112,7 +112,8 @@ class Stage::Worker {
                             .part = stage_.quad_->parts.data(),
                             .material = material_,
                             .id = id,
-                            .alpha_cutoff = cutoff_,
+                            // Scaled, so that fading a sprite doesn't cut all of it out along with its key colour.
+                            .alpha_cutoff = cutoff_ * sprite.opacity,
                             .raster = {.cull = Cull::none},
                             .depth = DepthMode::none,
                             .blend = Blend::alpha};
