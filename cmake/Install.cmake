@@ -7,6 +7,7 @@ install(TARGETS tessera EXPORT tessera INCLUDES DESTINATION ${CMAKE_INSTALL_INCL
 install(DIRECTORY include/tessera TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES LICENSE TYPE DOC)
+install(PROGRAMS scripts/render-array.sbatch DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera)
 
 # The library is static, so its users link libdeflate too. With a copy beside it, they need not have it themselves.
 file(REAL_PATH ${TESSERA_LIBDEFLATE} libdeflate)

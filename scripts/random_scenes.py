@@ -1,0 +1,218 @@
+#!/usr/bin/python3
+"""Writes seeded random scenes that mix every feature of the scene format, with the assets that they need."""
+
+import argparse
+import json
+import random
+from pathlib import Path
+from typing import Any, Optional
+
+from random_assets import IMAGES, MODELS, SKY_FACES, write_assets
+
+Json = dict[str, Any]
+
+SHAPES = ["quad", "plane", "cube", "sphere", "cylinder", "cone", "torus"]
+QUEUES = ["init", "sky", "sky2", "portal", "wall", "wall2", "object", "object2", "transp", "alpha", "final", "decal"]
+WRAPS = ["repeat", "clamp", "mirror"]
+
+
+class SceneMaker(random.Random):
+    """One method for each part of the format."""
+
+    def real(self, low: float, high: float) -> float:
+        return round(self.uniform(low, high), 4)
+
+    def reals(self, low: float, high: float, count: int = 3) -> list[float]:
+        return [self.real(low, high) for _ in range(count)]
+
+    def flag(self, chance: float = 0.5) -> bool:
+        return self.random() < chance
+
+    def some(self, chance: float, **keys: Any) -> Json:
+        return {key: value for key, value in keys.items() if self.flag(chance)}
+
+    def color(self, high: float = 1) -> list[float]:
+        return self.reals(0, high)
+
+    def texture(self, file: Optional[str] = None) -> Json:
+        return {"file": "_assets/" + (file or self.choice(IMAGES))} | self.some(
+            0.35,
+            wrap=self.choice([self.choice(WRAPS), self.choices(WRAPS, k=2)]),
+            filter=self.choice(["trilinear", "bilinear", "nearest"]),
+            anisotropy=self.choice([2, 5, 16]),
+            uv_set=self.randrange(2),
+            transform={"offset": self.reals(-1, 1, 2), "rotation": self.real(0, 360), "scale": self.reals(0.5, 3, 2)},
+        )
+
+    def material(self) -> Json:
+        kind = self.choice(["unlit", "phong", "phong", "pbr", "pbr"])
+        material = {"type": kind, "color": self.reals(0.2, 1)} | self.some(
+            0.5, texture=self.texture(), specular=self.color(), shininess=self.real(1, 200), uv_scale=self.real(0.3, 9)
+        )
+        material |= self.some(
+            0.15,
+            texture=self.texture("keyed.png") | {"key_color": "#f0f"},
+            opacity=self.real(0.2, 0.9),
+            blend=self.choice(["none", "alpha", "add", "multiply"]),
+            alpha_cutoff=self.real(0.1, 0.6),
+            emissive=self.color(0.5),
+            uv_offset=self.reals(-2, 2, 2),
+            vertex_colors=False,
+            double_sided=True,
+            normal_map=self.texture("normals.png"),
+        )
+        if kind == "pbr":
+            material |= {"metallic": self.real(0, 1), "roughness": self.real(0, 1)} | self.some(
+                0.3, metallic_roughness_map=self.texture(), occlusion_map=self.texture(), emissive_map=self.texture()
+            )
+        return material
+
+    def mesh(self) -> Json:
+        kind = self.random()
+        if kind < 0.55:
+            return {"shape": self.choice(SHAPES), "segments": self.randint(3, 40)}
+        if kind < 0.85:
+            return {"file": "_assets/" + self.choice(MODELS)} | self.some(
+                0.4,
+                shading=self.choice(["auto", "smooth", "flat"]),
+                up="z",
+                fit=self.real(0.5, 2),
+                origin=self.choice(["file", "center", "bottom"]),
+            )
+        # Now and then far larger than the view, so that it crosses the near plane and the guard band.
+        reach, count = self.choice([1, 1, 1, 500]), self.randint(3, 12)
+        return {
+            "positions": [self.reals(-reach, reach) for _ in range(count)],
+            "triangles": [self.sample(range(count), 3) for _ in range(count if reach == 1 else 1)],
+        } | self.some(
+            0.5,
+            normals=[self.reals(-1, 1) for _ in range(count)],
+            uvs=[self.reals(-1, 2, 2) for _ in range(count)],
+            colors=[self.color() for _ in range(count)],
+        )
+
+    def raster(self) -> Json:
+        return self.some(
+            0.4,
+            cull=self.choice(["back", "front", "none"]),
+            front_face=self.choice(["ccw", "cw"]),
+            fill=self.choice(["solid", "wireframe", "point"]),
+            line_width=self.real(0.5, 4),
+            point_size=self.real(1, 6),
+            depth_bias={"constant": self.real(-50, 50), "slope": self.real(-2, 2)},
+            depth_clamp=True,
+        )
+
+    def transform(self) -> Json:
+        if self.flag(0.1):
+            return {"matrix": [number for w in (0, 0, 0, 1) for number in self.reals(-1.5, 1.5) + [w]]}
+        scale = [size * self.choice([1, 1, 1, -1]) for size in self.reals(0.5, 2)]
+        return {"position": self.reals(-1.5, 1.5), "rotation": self.reals(-180, 180), "scale": scale}
+
+    def thing(self, depth: int = 0) -> Json:
+        thing = {"mesh": self.mesh()} | self.transform() | self.some(0.4, raster=self.raster(), tags=["caster"])
+        thing |= self.some(0.7, material=self.choice([self.material(), self.material(), "base", "instance"]))
+        thing |= self.some(
+            0.1,
+            queue=self.choice(QUEUES),
+            depth=self.choice(["use", "fill", "test", "none"]),
+            override={"color": self.color()},
+            pickable=False,
+            casts_shadow=False,
+        )
+        thing |= self.some(0.03, visible=False, follow_camera=True)
+        if thing["mesh"].get("file", "").endswith(".obj"):
+            thing |= self.some(0.3, parts={"painted": self.material()})
+            thing["mesh"] |= self.some(0.3, node="sheet*")
+        if depth < 2 and self.flag(0.2):
+            thing["children"] = [self.thing(depth + 1) for _ in range(self.randint(1, 2))]
+        return thing
+
+    def ground(self) -> list[Json]:
+        layers = [{"texture": self.texture(), "uv_scale": self.real(1, 12)} for _ in range(self.randint(1, 4))]
+        material = self.choice([{"layers": layers, "splat": self.texture("noise.png")}, self.material()])
+        mesh = {"heightmap": "_assets/" + self.choice(["heights8.png", "heights16.png"]), "size": [9, 1, 7]}
+        standing = {"mesh": "cone", "on": "ground", "position": [self.real(-2, 2), 0.5, self.real(-2, 2)]}
+        return [{"name": "ground", "mesh": mesh, "position": [0, -2, 0], "material": material}, standing]
+
+    def camera(self) -> Json:
+        lens = self.some(0.3, near=self.real(0.5, 3), far=self.real(6, 30))
+        if self.flag(0.15):
+            intrinsics = dict(zip(["fx", "fy", "cx", "cy"], self.reals(60, 90, 2) + self.reals(40, 60, 2)))
+            extrinsics = [[0.8, 0, -0.6, self.real(-1, 1)], [0, -1, 0, 0], [-0.6, 0, -0.8, 5], [0, 0, 0, 1]]
+            return lens | {"intrinsics": intrinsics | {"width": 100, "height": 100}, "extrinsics": extrinsics}
+        projection = self.choice([{"fov": self.real(30, 100)}] * 2 + [{"projection": "orthographic", "height": 6}])
+        if self.flag(0.25):
+            return {"view": [self.real(-180, 180), self.real(-30, 90)]} | self.some(0.3, projection="orthographic")
+        position = [self.real(-4, 4), self.real(0, 3), self.real(2, 5)]
+        return lens | projection | {"position": position} | self.some(0.4, target=self.reals(-1, 1), up=[0.3, 1, 0])
+
+    def light(self) -> Json:
+        kind = self.choice(["directional", "point", "spot"])
+        light: Json = {"type": kind, "color": self.reals(0.4, 1), "intensity": self.real(0.3, 1.2)}
+        if kind != "point":
+            light["direction"] = [self.real(-0.6, 0.6), -1, self.real(-0.6, 0.6)]
+        if kind != "directional":
+            light |= {"position": [self.real(-2, 2), self.real(2, 4), self.real(-2, 2)], "intensity": self.real(4, 15)}
+            light |= self.some(0.5, range=self.real(5, 12))
+        if kind == "spot":
+            light |= {"inner_angle": self.real(0, 25), "outer_angle": self.real(30, 70)}
+        shadows = {"size": self.choice([32, 100, 256])} | self.some(0.2, casters=["tag:caster"])
+        return light | self.some(0.5, shadows=shadows)
+
+    def sprites(self) -> list[Json]:
+        return [
+            {"rect": self.reals(-10, 90, 2) + self.reals(3, 40, 2)}
+            | self.some(0.6, texture=self.texture(), color=self.color(), opacity=self.real(0.2, 1))
+            | self.some(0.15, pickable=False, visible=False)
+            for _ in range(self.randint(1, 3))
+        ]
+
+    def screen(self) -> Json:
+        screen = {"objects": [self.thing()]} | self.some(0.5, sprites=self.sprites(), camera=self.camera())
+        return screen | self.some(0.12, blocks_draw=True, override_blocked=True, visible=False)
+
+    def skybox(self) -> Json:
+        files: list[Json] = [{"file": "_assets/" + name} for name in ("cross.png", "panorama.png", "panorama.hdr")]
+        return self.choice(files + [{"faces": ["_assets/" + name for name in SKY_FACES]}]) | {"lighting": self.flag()}
+
+    def scene(self) -> Json:
+        image = {"width": self.randint(65, 160), "height": self.randint(49, 120), "samples": self.choice([1, 4])}
+        background = self.choice([self.color(), "transparent"])
+        return (
+            {
+                "include": ["_assets/library.json"],
+                "image": image | self.some(0.5, background=background, tone_map="neutral", exposure=self.real(0.5, 2)),
+                "camera": self.camera(),
+                "materials": {"base": self.material(), "instance": {"extends": "base", "color": self.color()}},
+                "queues": {
+                    "object": {"priority": 700, "sort": self.choice(["none", "back_to_front", "front_to_back"])}
+                },
+                "objects": (self.ground() if self.flag() else []) + [self.thing() for _ in range(self.randint(3, 9))],
+            }
+            | self.some(0.7, lights=self.lights())
+            | self.some(0.35, skybox=self.skybox(), sprites=self.sprites(), screens=[self.screen(), self.screen()])
+        )
+
+    def lights(self) -> list[Json]:
+        ambient: Json = {"type": "ambient", "intensity": self.real(0.05, 0.4)}
+        return [ambient] + [self.light() for _ in range(self.randint(1, 4))]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+
+    write_assets(arguments.folder / "_assets", random.Random(arguments.seed))
+    library = {"queues": {"decal": {"priority": 750, "sort": "back_to_front"}}}
+    (arguments.folder / "_assets/library.json").write_text(json.dumps(library))
+    for number in range(arguments.count):
+        scene = SceneMaker(f"{arguments.seed}/{number}").scene()
+        (arguments.folder / f"random-{number:04}.json").write_text(json.dumps(scene))
+
+
+if __name__ == "__main__":
+    main()
