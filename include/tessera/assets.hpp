@@ -88,6 +88,8 @@ class AssetCache {
 
   /// Every file read so far, so that a program can avoid writing over one.
   std::vector<std::filesystem::path> files_read() const;
+  /// Adds a file that was read some other way to them, as loading a scene does with its includes.
+  void note_read(const std::filesystem::path& file);
   const std::shared_ptr<ThreadPool>& threads() const;
 
  private:

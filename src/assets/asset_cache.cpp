@@ -72,9 +72,13 @@ struct AssetCache::State {
   FileBytes read(const path& file) {
     FileBytes bytes(file);
     refuse_lfs_pointer(bytes.view(), file);
+    note_read(file);
+    return bytes;
+  }
+
+  void note_read(const path& file) {
     const std::lock_guard lock(files_mutex);
     files_read.insert(file);
-    return bytes;
   }
 
   SampleGrid read_samples(const path& file) { return decode_samples(read(file).view(), file); }
@@ -187,6 +191,8 @@ std::vector<path> AssetCache::files_read() const {
   const std::lock_guard lock(state_->files_mutex);
   return {state_->files_read.begin(), state_->files_read.end()};
 }
+
+void AssetCache::note_read(const path& file) { state_->note_read(file); }
 
 const std::shared_ptr<ThreadPool>& AssetCache::threads() const { return state_->threads; }
 

@@ -62,7 +62,7 @@ void read_assetless_sections(const Sections& sections, Scene& scene) {
 }
 
 Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& options) {
-  SceneSources sources(options.asset_root, options.warn);
+  SceneSources sources(assets, options.asset_root, options.warn);
   Sections sections;
   for (const Json file : gather_files(sources.add(std::move(document)), options.edits, sources)) sections.merge(file);
   refuse_too_many_objects(sections);

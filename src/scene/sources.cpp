@@ -22,8 +22,8 @@ namespace {
 
 }  // namespace
 
-SceneSources::SceneSources(std::optional<std::filesystem::path> root, WarningHandler warn)
-    : root_(std::move(root)), warn_(std::move(warn)) {}
+SceneSources::SceneSources(AssetCache& assets, std::optional<std::filesystem::path> root, WarningHandler warn)
+    : assets_(assets), root_(std::move(root)), warn_(std::move(warn)) {}
 
 JsonDocument& SceneSources::add(JsonDocument document) {
   JsonDocument& kept = documents_.emplace_back(std::move(document));
@@ -42,6 +42,7 @@ JsonDocument& SceneSources::open(Json name) {
   // The folder is resolved but not the file: a link's own folder is what its paths are relative to.
   std::error_code ignored;
   JsonDocument*& document = opened_[canonical(absolute(file, ignored).parent_path(), ignored) / file.filename()];
+  assets_.note_read(file);
   if (document == nullptr) document = &add({.file = file, .text = read_file(file)});
   return *document;
 }

@@ -9,14 +9,14 @@
 #include <string>
 
 #include "scene/json.hpp"
-#include "tessera/error.hpp"
+#include "tessera/assets.hpp"
 
 namespace tessera {
 
 class SceneSources {
  public:
   /// No file outside `root` is found.
-  SceneSources(std::optional<std::filesystem::path> root, WarningHandler warn);
+  SceneSources(AssetCache& assets, std::optional<std::filesystem::path> root, WarningHandler warn);
 
   /// Parses a document and keeps it.
   JsonDocument& add(JsonDocument document);
@@ -30,6 +30,7 @@ class SceneSources {
   const std::optional<std::filesystem::path>& root() const { return root_; }
 
  private:
+  AssetCache& assets_;
   std::optional<std::filesystem::path> root_;
   WarningHandler warn_;
   std::deque<JsonDocument> documents_;
