@@ -1,0 +1,110 @@
+// tessera explain
+#include <array>
+#include <charconv>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/scene_flags.hpp"
+#include "cli/table.hpp"
+#include "cli/values.hpp"
+#include "tessera/query.hpp"
+
+namespace tessera::cli {
+namespace {
+
+std::string outcome_word(Outcome outcome) {
+  constexpr std::array kWords{"drawn", "blended", "depth-failed", "culled", "cut-out", "clipped"};
+  return kWords.at(static_cast<size_t>(outcome));
+}
+
+std::string hex_color(Rgba8 color) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string text = "#";
+  for (const uint8_t channel : {color.r, color.g, color.b}) text += {kDigits[channel / 16], kDigits[channel % 16]};
+  return text;
+}
+
+std::string color_and_alpha(Rgba8 color) {
+  return hex_color(color) + (color.a == 255 ? "" : " alpha " + std::to_string(color.a));
+}
+
+std::string six_digits(double value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::general, 6).ptr};
+}
+
+JsonText event_json(const PixelEvent& event) {
+  const auto unless = [](bool absent, const JsonText& value) { return absent ? JsonText() : value; };
+  const bool sky = event.id == 0;
+  return JsonObject{{"object", unless(sky, event.object)},
+                    {"id", event.id},
+                    {"part", unless(event.part.empty(), event.part)},
+                    {"triangle", event.triangle},
+                    {"queue", unless(event.queue.empty(), event.queue)},
+                    {"depth", unless(sky, event.depth)},
+                    {"outcome", outcome_word(event.outcome)},
+                    {"color", hex_color(event.color_after)},
+                    {"alpha", event.color_after.a}};
+}
+
+std::string events_table(const std::vector<PixelEvent>& events) {
+  Table table;
+  table.add({"object", "triangle", "queue", "depth", "outcome", "colour after"});
+  for (const PixelEvent& event : events) {
+    const bool sky = event.id == 0;
+    const bool sprite = event.queue.empty();
+    table.add({sky ? "(sky)" : event.object, event.triangle < 0 ? "-" : std::to_string(event.triangle),
+               sprite ? "(sprite)" : event.queue, sky || sprite ? "-" : six_digits(event.depth),
+               outcome_word(event.outcome), color_and_alpha(event.color_after)});
+  }
+  return table.text();
+}
+
+std::string explanation_text(glm::ivec2 pixel, const Explanation& explanation, int samples) {
+  std::string text = "pixel " + std::to_string(pixel.x) + "," + std::to_string(pixel.y) + " is " +
+                     color_and_alpha(explanation.color) + "\n";
+  text += explanation.events.empty() ? "  nothing lies over its centre\n" : events_table(explanation.events);
+  if (samples > 1) text += "  (this is its centre; its colour is the mean of 4 samples around that)\n";
+  return text;
+}
+
+class ExplainCommand : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.argument("INPUT", kInputHelp, input_);
+    flags.repeatable("--pixel", "X,Y", "The pixel to explain; 0,0 is the top left one",
+                     [this](const std::string& value) { pixels_.push_back(parse_pixel(value)); });
+    scene_flags_.declare(flags);
+    flags.example("Why a pixel has its colour", "tessera explain room.json --pixel 160,120");
+    flags.example("The same, for a script", "tessera explain room.json --pixel 160,120 --json");
+  }
+
+  ExitCode run(Context& context) override {
+    if (pixels_.empty()) throw Error("say which pixel to explain, with --pixel X,Y");
+    const Scene scene = scene_flags_.load(input_, context);
+    Inspector inspector(context.renderer(), scene, scene_flags_.filter());
+    std::string text;
+    for (const glm::ivec2& pixel : pixels_) {
+      const Explanation explanation = inspector.explain(pixel);
+      const JsonObject json{{"x", pixel.x},
+                            {"y", pixel.y},
+                            {"color", hex_color(explanation.color)},
+                            {"alpha", explanation.color.a},
+                            {"events", json_array(explanation.events, event_json)}};
+      text += context.json() ? json.text() + '\n' : explanation_text(pixel, explanation, scene.image.samples);
+    }
+    print(text);
+    return ExitCode::done;
+  }
+
+ private:
+  std::string input_;
+  std::vector<glm::ivec2> pixels_;
+  SceneFlags scene_flags_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_explain_command() { return std::make_unique<ExplainCommand>(); }
+
+}  // namespace tessera::cli

@@ -1,0 +1,155 @@
+#include "query/buffer_files.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/json_writer.hpp"
+#include "base/text.hpp"
+#include "tessera/error.hpp"
+#include "tessera/query.hpp"
+
+namespace tessera {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "the files say that they are little-endian");
+static_assert(sizeof(glm::vec3) == 3 * sizeof(float));
+
+std::string extension_of(const std::filesystem::path& file) { return lower_case(file.extension().string()); }
+
+template <typename T>
+void check_map(BufferKind kind, const std::filesystem::path& file, const PixelMap<T>& map) {
+  check_buffer_file(kind, file);
+  if (map.width < 1 || map.height < 1 || map.values.size() != static_cast<size_t>(map.width) * map.height) {
+    throw Error({file.string()}, "the buffer doesn't have one value for each of its pixels");
+  }
+}
+
+template <typename T>
+void append_values(std::string& bytes, const T* values, size_t count) {
+  bytes.append(reinterpret_cast<const char*>(values), count * sizeof(T));
+}
+
+/// NumPy's format, version 1.0.
+template <typename T>
+void write_npy(const std::filesystem::path& file, const PixelMap<T>& map, const std::string& type) {
+  constexpr size_t kPreambleSize = 10;
+  constexpr size_t kAlignment = 64;
+  std::string header = "{'descr': '" + type + "', 'fortran_order': False, 'shape': (" + std::to_string(map.height) +
+                       ", " + std::to_string(map.width) + (std::is_same_v<T, glm::vec3> ? ", 3" : "") + "), }";
+  header.append(kAlignment - 1 - (kPreambleSize + header.size()) % kAlignment, ' ');
+  header += '\n';
+
+  std::string bytes = "\x93NUMPY";
+  bytes += {1, 0, static_cast<char>(header.size()), 0};
+  bytes += header;
+  append_values(bytes, map.values.data(), map.values.size());
+  write_file(file, bytes);
+}
+
+/// A negative scale means little-endian, and the rows go from the bottom up.
+void write_pfm(const std::filesystem::path& file, const PixelMap<float>& map) {
+  std::string bytes = "Pf\n" + std::to_string(map.width) + " " + std::to_string(map.height) + "\n-1.0\n";
+  for (int y = map.height - 1; y >= 0; --y) append_values(bytes, &map.at(0, y), map.width);
+  write_file(file, bytes);
+}
+
+template <typename T, typename ColorOf>
+void write_as_picture(const std::filesystem::path& file, const PixelMap<T>& map, const ColorOf& color_of) {
+  Image picture(map.width, map.height);
+  std::transform(map.values.begin(), map.values.end(), picture.pixels().begin(), color_of);
+  write_png(file, picture);
+}
+
+/// Clamps, and takes NaN to 0.
+uint8_t nearest_level(double level) { return level > 0 ? static_cast<uint8_t>(std::round(std::min(level, 255.0))) : 0; }
+
+/// From white at the nearest to dark grey at the farthest, and black for nothing.
+void write_depth_picture(const std::filesystem::path& file, const PixelMap<float>& depth) {
+  constexpr double kFarthestLevel = 32;
+  double nearest = std::numeric_limits<double>::infinity();
+  double farthest = -nearest;
+  for (const double value : depth.values) {
+    if (value == 0) continue;
+    nearest = std::min(nearest, value);
+    farthest = std::max(farthest, value);
+  }
+  const double levels_per_unit = farthest > nearest ? (255 - kFarthestLevel) / (farthest - nearest) : 0;
+  write_as_picture(file, depth, [&](float value) {
+    const uint8_t level = value == 0 ? 0 : nearest_level(255 - (value - nearest) * levels_per_unit);
+    return Rgba8{level, level, level, 255};
+  });
+}
+
+/// An array with a line for each id.
+std::string legend_text(const std::vector<Region>& legend) {
+  std::string text = "[";
+  for (const Region& region : legend) {
+    JsonObject entry{{"id", region.id}, {"name", region.object}};
+    if (!region.node.empty()) entry.add("node", region.node);
+    entry.add("pixels", region.pixels)
+        .add("box", JsonArray{region.box.x, region.box.y, region.box.width, region.box.height});
+    text += text.size() == 1 ? "\n  " : ",\n  ";
+    text += entry.text();
+  }
+  return text + (legend.empty() ? "]\n" : "\n]\n");
+}
+
+std::vector<std::string> extensions_for(BufferKind kind) {
+  if (kind == BufferKind::triangles) return {".npy"};
+  if (kind == BufferKind::depth) return {".npy", ".pfm", ".png"};
+  return {".npy", ".png"};
+}
+
+}  // namespace
+
+void check_buffer_file(BufferKind kind, const std::filesystem::path& file) {
+  const std::vector<std::string> known = extensions_for(kind);
+  if (std::ranges::find(known, extension_of(file)) != known.end()) return;
+  throw Error({file.string()},
+              "the name must end in " + quoted_list(known, "or") + ", which chooses the buffer's format");
+}
+
+std::filesystem::path legend_file(const std::filesystem::path& file) { return file.string() + ".json"; }
+
+void write_ids(const std::filesystem::path& file, const IdMap& ids) {
+  check_map(BufferKind::ids, file, ids.ids);
+  if (extension_of(file) == ".npy") {
+    write_npy(file, ids.ids, "<u4");
+  } else {
+    write_as_picture(file, ids.ids, [&](uint32_t id) {
+      if (id > kMaxObjects)
+        throw Error({file.string()}, "id " + std::to_string(id) + " doesn't fit in a PNG; write .npy");
+      return Rgba8{static_cast<uint8_t>(id >> 16), static_cast<uint8_t>(id >> 8), static_cast<uint8_t>(id), 255};
+    });
+  }
+  write_file(legend_file(file), legend_text(ids.legend));
+}
+
+void write_depth(const std::filesystem::path& file, const PixelMap<float>& depth) {
+  check_map(BufferKind::depth, file, depth);
+  if (extension_of(file) == ".npy") return write_npy(file, depth, "<f4");
+  if (extension_of(file) == ".pfm") return write_pfm(file, depth);
+  write_depth_picture(file, depth);
+}
+
+void write_normals(const std::filesystem::path& file, const PixelMap<glm::vec3>& normals) {
+  check_map(BufferKind::normals, file, normals);
+  if (extension_of(file) == ".npy") return write_npy(file, normals, "<f4");
+  write_as_picture(file, normals, [](const glm::vec3& normal) {
+    if (normal == glm::vec3(0)) return Rgba8{0, 0, 0, 255};
+    const glm::dvec3 level = (glm::dvec3(normal) + 1.0) * 127.5;
+    return Rgba8{nearest_level(level.x), nearest_level(level.y), nearest_level(level.z), 255};
+  });
+}
+
+void write_triangles(const std::filesystem::path& file, const PixelMap<int32_t>& triangles) {
+  check_map(BufferKind::triangles, file, triangles);
+  write_npy(file, triangles, "<i4");
+}
+
+}  // namespace tessera

@@ -1,0 +1,51 @@
+// An inspector's life, its picks, and its camera.
+#include "query/inspection.hpp"
+
+namespace tessera {
+
+Inspector::Inspector(Renderer& renderer, const Scene& scene, const Predicate& filter)
+    : state_(std::make_unique<State>(renderer, scene, filter)) {}
+Inspector::Inspector(Inspector&& other) noexcept = default;
+Inspector& Inspector::operator=(Inspector&& other) noexcept = default;
+Inspector::~Inspector() = default;
+
+std::optional<Hit> Inspector::pick(glm::ivec2 pixel) { return std::move(pick(std::span(&pixel, 1)).front()); }
+
+std::vector<std::optional<Hit>> Inspector::pick(std::span<const glm::ivec2> pixels) {
+  for (const glm::ivec2& pixel : pixels) state_->check(pixel);
+  std::vector<Visible> visible(pixels.size());
+  if (!pixels.empty()) state_->runner().draw_visibility(state_->choose(kPickableMark).pass(), pixels, visible);
+
+  std::vector<std::optional<Hit>> hits(pixels.size());
+  for (size_t i = 0; i < pixels.size(); ++i) {
+    if (is_a_draw(visible[i]))
+      hits[i] = state_->describe(state_->surface(visible[i].draw).under(pixels[i], visible[i]));
+  }
+  return hits;
+}
+
+glm::dvec3 Inspector::project(const glm::dvec3& point) const {
+  const Lens& lens = state_->view().lens;
+  const glm::dvec3 seen = state_->view().to_view(point);
+  const double w = lens.perspective ? seen.z : 1;
+  return {lens.cx + lens.fx * seen.x / w, lens.cy + lens.fy * seen.y / w, seen.z};
+}
+
+glm::dvec3 Inspector::unproject(const glm::dvec3& pixel_and_depth) const {
+  const Ray ray = view_ray(state_->view().lens, pixel_and_depth);
+  return state_->view().to_world(ray.origin + pixel_and_depth.z * ray.direction);
+}
+
+Ray Inspector::ray_through(const glm::dvec2& place) const {
+  const View& view = state_->view();
+  const Ray ray = view_ray(view.lens, place);
+  return {view.to_world(ray.origin), direction_of(view.world_from_view * ray.direction)};
+}
+
+std::vector<std::string> Inspector::names() const {
+  std::vector<std::string> names(state_->stage().outline().id_end());
+  for (uint32_t id = 1; id < names.size(); ++id) names[id] = state_->name(id);
+  return names;
+}
+
+}  // namespace tessera

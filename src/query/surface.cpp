@@ -1,0 +1,126 @@
+#include "query/surface.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "assets/mesh_access.hpp"
+
+namespace tessera {
+namespace {
+
+using PlacedCorners = std::array<glm::dvec3, 3>;
+
+/// How far to one side of a pixel's ray a point lies, at the point's own depth.
+glm::dvec2 beside(const Ray& ray, const glm::dvec3& point) {
+  return glm::dvec2(point) - (glm::dvec2(ray.origin) + glm::dvec2(ray.direction) * point.z);
+}
+
+double cross_2d(const glm::dvec2& a, const glm::dvec2& b) { return a.x * b.y - a.y * b.x; }
+
+/// Puts `point` on the triangle's plane. A pixel's centre can lie a little outside the triangle that covers it, and if
+/// the triangle is seen edge on, its plane may then be anywhere; in that case the result is false.
+bool meet_plane(const PlacedCorners& corners, bool perspective, SurfacePoint& point) {
+  const glm::dvec2 a = beside(point.ray, corners[0]);
+  const glm::dvec2 to_b = beside(point.ray, corners[1]) - a;
+  const glm::dvec2 to_c = beside(point.ray, corners[2]) - a;
+  const double area = cross_2d(to_b, to_c);
+  if (area == 0) return false;
+  const double of_b = cross_2d(to_c, a) / area;
+  const double of_c = cross_2d(a, to_b) / area;
+  const double depth = corners[0].z + of_b * (corners[1].z - corners[0].z) + of_c * (corners[2].z - corners[0].z);
+  const auto [nearest, farthest] = std::minmax({corners[0].z, corners[1].z, corners[2].z});
+  const double slack = farthest - nearest;
+  if (!(depth >= nearest - slack && depth <= farthest + slack) || (perspective && depth <= 0)) return false;
+  point.barycentric = {1 - of_b - of_c, of_b, of_c};
+  point.t = depth;
+  return true;
+}
+
+/// The share of the way from `a` to `b` at which the segment comes nearest to the ray, as the picture shows them.
+double nearest_in_picture(const Ray& ray, const glm::dvec3& a, const glm::dvec3& b, bool perspective) {
+  const glm::dvec2 start = beside(ray, a);
+  const glm::dvec2 step = beside(ray, b) - start;
+  const double w = perspective ? a.z : 1;
+  const double w_step = perspective ? b.z - a.z : 0;
+  // Where the derivative of |start + s step|^2 / (w + s w_step)^2 is zero.
+  const double divisor = glm::dot(step, step) * w - glm::dot(start, step) * w_step;
+  if (divisor == 0) return a.z <= b.z && w > 0 ? 0 : 1;
+  const double share = std::clamp((glm::dot(start, start) * w_step - glm::dot(start, step) * w) / divisor, 0.0, 1.0);
+  if (w + share * w_step > 0) return share;
+  return a.z > b.z ? 0 : 1;
+}
+
+/// Puts `point` at the depth of the nearest place on the first `edge_count` edges.
+void meet_edges(const PlacedCorners& corners, int edge_count, bool perspective, SurfacePoint& point) {
+  double least_gap = std::numeric_limits<double>::infinity();
+  point.t = corners[0].z;
+  for (int from = 0; from < edge_count; ++from) {
+    const int to = (from + 1) % 3;
+    const double share = nearest_in_picture(point.ray, corners[from], corners[to], perspective);
+    const glm::dvec3 place = corners[from] + share * (corners[to] - corners[from]);
+    if (perspective && place.z <= 0) continue;
+    const double gap = glm::length(beside(point.ray, place)) / (perspective ? place.z : 1);
+    if (gap >= least_gap) continue;
+    least_gap = gap;
+    point.t = place.z;
+    point.barycentric = glm::dvec3(0);
+    point.barycentric[from] = 1 - share;
+    point.barycentric[to] = share;
+  }
+}
+
+template <glm::length_t N>
+glm::vec<N, double> interpolate(const std::array<glm::vec<N, float>, 3>& corners, const glm::dvec3& weights) {
+  using Value = glm::vec<N, double>;
+  return Value(corners[0]) * weights.x + Value(corners[1]) * weights.y + Value(corners[2]) * weights.z;
+}
+
+}  // namespace
+
+Ray view_ray(const Lens& lens, const glm::dvec2& place) {
+  const glm::dvec2 across((place.x - lens.cx) / lens.fx, (place.y - lens.cy) / lens.fy);
+  return lens.perspective ? Ray{{0, 0, 0}, {across, 1}} : Ray{{across, 0}, {0, 0, 1}};
+}
+
+PlacedCorners placed_corners(const Affine& transform, const Mesh& mesh, uint32_t primitive) {
+  const auto [a, b, c] = corner_positions(mesh, primitive);
+  return {transform_point(transform, a), transform_point(transform, b), transform_point(transform, c)};
+}
+
+Surface::Surface(const Stage& stage, const DrawList& draws, uint32_t draw)
+    : draw_(draw),
+      geometry_(&draws.pass().draws[draw].geometry),
+      view_(&draws.view_of(draw)),
+      pose_(&stage.pose(stage.part(draws.parts()[draw]).id)),
+      view_from_mesh_(tessera::view_from_mesh(*view_, *pose_, *geometry_->mesh)) {}
+
+SurfacePoint Surface::under(const glm::ivec2& pixel, const Visible& fragment) const {
+  const Lens& lens = view_->lens;
+  SurfacePoint point{
+      .draw = draw_, .primitive = fragment.primitive, .back_face = fragment.back_face, .ray = pixel_ray(lens, pixel)};
+  const PlacedCorners corners = placed_corners(view_from_mesh_, *geometry_->mesh, fragment.primitive);
+  if (geometry_->part->topology != Topology::triangles) {
+    point.back_face = false;
+    meet_edges(corners, geometry_->part->topology == Topology::lines ? 1 : 0, lens.perspective, point);
+  } else if (!meet_plane(corners, lens.perspective, point)) {
+    meet_edges(corners, 3, lens.perspective, point);
+  } else if (geometry_->fill != Fill::solid) {
+    // A stroke reaches well outside its triangle, where normals and uvs have no meaning.
+    const glm::dvec3 inside = glm::max(point.barycentric, 0.0);
+    point.barycentric = inside / (inside.x + inside.y + inside.z);
+  }
+  return point;
+}
+
+glm::dvec3 Surface::normal(const SurfacePoint& point) const {
+  const glm::dvec3 in_mesh = interpolate(corner_normals(*geometry_->mesh, point.primitive), point.barycentric);
+  const glm::dvec3 in_world = transform_normal(pose_->world_from_object, point.back_face ? -in_mesh : in_mesh);
+  // Adding zero turns -0 into 0.
+  return direction_of(in_world != glm::dvec3(0) ? in_world : view_->world_from_view * -point.ray.direction) + 0.0;
+}
+
+glm::dvec2 Surface::uv(const SurfacePoint& point) const {
+  return interpolate(corner_uvs(*geometry_->mesh, point.primitive), point.barycentric);
+}
+
+}  // namespace tessera
