@@ -54,9 +54,8 @@ class CompareTest(unittest.TestCase):
         return pixels
 
     def test_measures_agree_with_scikit_image(self) -> None:
-        for dtype in (np.uint8, np.uint16):
+        for dtype, full in ((np.uint8, 255), (np.uint16, 65535)):
             for channels in (1, 3, 4):
-                full = np.iinfo(dtype).max
                 wave = np.sin(np.arange(150)[:, None, None] / 9 + np.arange(83)[:, None] / 5 + np.arange(channels))
                 smooth = (full * (0.5 + 0.45 * wave)).astype(dtype)
                 patched = smooth.copy()
