@@ -148,9 +148,6 @@ void refuse_impostor(std::string_view bytes, const std::string& file) {
   const auto refuse_if = [&](bool found, const char* message) {
     if (found) throw Error({.file = file}, message);
   };
-  refuse_if(bytes.empty(), "the file is empty");
-  refuse_if(head.starts_with("version https://git-lfs"),
-            "this is a Git LFS pointer and not the file itself; fetch that with \"git lfs pull\"");
   refuse_if(head.starts_with("<!doctype html") || head.starts_with("<html"),
             "this is a web page and not the file itself; download the raw file");
   refuse_if(bytes.starts_with("PK\x03\x04") || bytes.starts_with("\x1F\x8B\x08"),

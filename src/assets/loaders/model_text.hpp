@@ -134,8 +134,7 @@ class Words {
 
 inline constexpr std::string_view kDecimalCommaWarning = "commas in numbers are read as decimal points";
 
-/// Throws Error, naming the cause, if `bytes` are one of the things that are commonly found in place of a model:
-/// nothing, a Git LFS pointer, a web page or an archive.
+/// Throws Error if `bytes` are a web page or an archive, which downloads often leave in place of a model.
 void refuse_impostor(std::string_view bytes, const std::string& file);
 
 }  // namespace tessera

@@ -159,7 +159,7 @@ class MtlTidier {
 }  // namespace
 
 std::vector<MtlEntry> split_mtl(std::string_view bytes, const std::string& file) {
-  if (!bytes.empty()) refuse_impostor(bytes, file);
+  refuse_impostor(bytes, file);
   std::vector<MtlEntry> entries;
   std::string converted;
   Lines lines(as_utf8(bytes, converted));
