@@ -1,5 +1,7 @@
 #include "assets/loaders/triangulator.hpp"
 
+#include <cmath>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <utility>
 
@@ -9,6 +11,20 @@ namespace {
 // Steps allowed for each corner, which keeps the time linear whatever the polygon. Real outlines take under a tenth.
 constexpr uint64_t kWorkPerCorner = 4096;
 constexpr uint32_t kNoTicket = UINT32_MAX;
+
+// On whole numbers this small `turn_of` is exact, so its answers about corners in a row cannot contradict each other.
+void snap_to_grid(std::vector<glm::dvec2>& points) {
+  constexpr int kGridBits = 25;
+  const glm::dvec2 start = points[0];
+  glm::dvec2 reach(0);
+  for (const glm::dvec2& point : points) reach = glm::max(reach, glm::abs(point - start));
+  for (int axis = 0; axis < 2; ++axis) {
+    int exponent = 0;
+    std::frexp(reach[axis], &exponent);
+    for (glm::dvec2& point : points)
+      point[axis] = std::round(std::ldexp(point[axis] - start[axis], kGridBits - exponent));
+  }
+}
 
 }  // namespace
 
@@ -90,6 +106,7 @@ void Triangulator::clip(uint32_t corner) {
 
 // Clipping changes only the two neighbours, which go to the back of the queue: that also keeps triangles small.
 void Triangulator::clip_ears() {
+  snap_to_grid(points_);
   blockers_.assign(points_);
   work_ = 0;
   while (remaining_ > 3) {
