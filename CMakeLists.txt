@@ -12,6 +12,7 @@ option(TESSERA_UNITY "Compile each folder as one translation unit" ${is_release}
 option(TESSERA_BUILD_PROGRAM "Build and install the program; without it, only the library is built" ${PROJECT_IS_TOP_LEVEL})
 option(TESSERA_BUILD_TESTS "Build the tests" OFF)
 option(TESSERA_BUILD_BENCH "Build the benchmarks" OFF)
+option(TESSERA_BUILD_FUZZERS "With the tests, build the libFuzzer targets; scripts/fuzz sets the flags" OFF)
 option(TESSERA_STATIC "Link the program fully statically, the C library included" OFF)
 option(TESSERA_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 

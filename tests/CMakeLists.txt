@@ -29,6 +29,8 @@ if(TARGET cli_tests)
   add_dependencies(cli_tests tessera_cli)
 endif()
 
+add_subdirectory(fuzz)
+
 add_test(NAME scenes COMMAND tessera_cli test scenes --golden golden --report ${PROJECT_BINARY_DIR}/golden-report
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 

@@ -1,0 +1,25 @@
+set(targets golden_chunk_target.cpp model_targets.cpp scene_target.cpp)
+
+add_executable(fuzz_tests replay_test.cpp ${targets})
+tessera_test_options(fuzz_tests)
+target_link_libraries(fuzz_tests PRIVATE test_support)
+add_test(NAME fuzz COMMAND fuzz_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+# scripts/fuzz turns this on, with Clang and the sanitizers. The parsers need none of the renderer, so it is left out.
+if(TESSERA_BUILD_FUZZERS)
+  add_library(fuzzed STATIC ${targets} ${PROJECT_SOURCE_DIR}/src/golden/id_chunk.cpp)
+  foreach(layer base image assets scene)
+    tessera_add_folder(fuzzed ${PROJECT_SOURCE_DIR}/src/${layer})
+  endforeach()
+  tessera_compile_options(fuzzed)
+  target_include_directories(fuzzed PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(fuzzed PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(fuzzed PUBLIC glm::glm Threads::Threads ${TESSERA_LIBDEFLATE})
+
+  foreach(name scene obj stl ply golden_chunk)
+    add_executable(fuzz_${name} entry.cpp)
+    tessera_compile_options(fuzz_${name})
+    target_compile_definitions(fuzz_${name} PRIVATE TESSERA_FUZZ_TARGET=${name})
+    target_link_libraries(fuzz_${name} PRIVATE fuzzed -fsanitize=fuzzer)
+  endforeach()
+endif()

@@ -1,0 +1,62 @@
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <stdexcept>
+
+#include "assets/loaders/obj.hpp"
+#include "assets/loaders/ply.hpp"
+#include "assets/loaders/stl.hpp"
+#include "assets/mesh_access.hpp"
+#include "fuzz/targets.hpp"
+#include "support/memory_model.hpp"
+
+namespace tessera::fuzz {
+namespace {
+
+// The pipeline reads a mesh without checking it.
+void check_drawable(const Mesh& mesh) {
+  for (const MeshPart& part : mesh.parts) {
+    for (uint32_t p = part.first_primitive; p < part.first_primitive + part.primitive_count; ++p) {
+      for (int k = 0; k < 3; ++k) {
+        const glm::vec3 position = corner_positions(mesh, p)[k], normal = corner_normals(mesh, p)[k];
+        const glm::vec4 color = mesh.colors.empty() ? glm::vec4(1) : mesh.colors.at(p, k);
+        const bool is_sound = position == glm::clamp(position, part.bounds.low, part.bounds.high) &&
+                              glm::dot(normal, normal) < 1.001F && std::isfinite(corner_uvs(mesh, p)[k].x) &&
+                              color == glm::clamp(color, 0.0F, 1.0F) &&
+                              source_of(mesh, p).node < std::ssize(mesh.nodes);
+        if (!is_sound) throw std::logic_error("a corner is out of range");
+      }
+    }
+  }
+}
+
+// A loader refuses what is wrong itself, where it can name the place: building what it returns must not fail.
+bool load_and_build(test::MemoryModel model, const MeshLoader& loader) {
+  MeshData data;
+  try {
+    data = loader(model);
+  } catch (const Error&) {
+    return false;
+  }
+  const size_t choice = model.bytes().size();
+  check_drawable(
+      *make_mesh(std::move(data), {.shading = choice % 4 < 3 ? static_cast<Shading>(choice % 4) : Shading::automatic,
+                                   .origin = static_cast<MeshOrigin>(choice % 3)}));
+  return true;
+}
+
+}  // namespace
+
+bool obj(std::string_view bytes) {
+  const size_t split = std::min(bytes.find('\f'), bytes.size());
+  return load_and_build({"a.obj", bytes.substr(0, split), {{"a.mtl", std::string(bytes.substr(split))}}},
+                        [](ModelSource& source) {
+                          ThreadPool pool(1);
+                          return load_obj(source, pool);
+                        });
+}
+
+bool stl(std::string_view bytes) { return load_and_build({"a.stl", bytes}, load_stl); }
+
+bool ply(std::string_view bytes) { return load_and_build({"a.ply", bytes}, load_ply); }
+
+}  // namespace tessera::fuzz
