@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/portable_math.hpp"
 #include "golden/picture_pair.hpp"
 #include "golden/ssim.hpp"
 
@@ -121,7 +122,7 @@ Comparison measure(const PicturePair<Pixel>& pair, const Tolerances& tolerances,
   const auto pixels = static_cast<double>(verdicts.size());
   if (const std::optional<Rect> changed = tally.changed.rect()) {
     const double mean_squared_error = static_cast<double>(tally.squared_error) / (pixels * pair.measured_channels());
-    result.psnr = 10 * std::log10(kFull * kFull / mean_squared_error);
+    result.psnr = 10 * portable::log2(kFull * kFull / mean_squared_error) / portable::log2(10);
     result.ssim.reset();
     if (ssim == Ssim::wanted || tolerances.min_ssim) result.ssim = structural_similarity(pair, *changed, threads);
   }
