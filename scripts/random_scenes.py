@@ -60,6 +60,9 @@ class SceneMaker(random.Random):
             vertex_colors=False,
             double_sided=True,
             normal_map=self.texture("normals.png"),
+            normal_scale=self.real(0.2, 2),
+            alpha_map=self.texture("heights8.png"),
+            occlusion_strength=self.real(0, 1),
         )
         if kind == "pbr":
             material |= {"metallic": self.real(0, 1), "roughness": self.real(0, 1)} | self.some(

@@ -113,7 +113,7 @@ class Pictures(Case):
 
     def test_one_bad_input_stops_no_other(self):
         self.write("b.json", '{"objetcs": []}')
-        self.write("c.obj", "mtllib gone.mtl\n" + TRIANGLE_OBJ)
+        self.write("c.obj", "mtllib gone.mtl\nusemtl paint\n" + TRIANGLE_OBJ)
         run = self.tessera(
             "render",
             "b.json",

@@ -180,7 +180,7 @@ class Reports(Case):
         self.assertEqual(pinned.stdout, self.tessera("render", "a.obj", "-o", "-").stdout)
 
     def test_schema_is_json(self):
-        self.assertIn("objects", json.loads(self.tessera("schema").out)["properties"])
+        self.assertIn("objects", json.loads(self.tessera("schema").out)["$defs"]["scene"]["properties"])
 
     def test_bench_reports_each_stage(self):
         self.write("a.json", halves())
