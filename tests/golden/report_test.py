@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import unicodedata
 import unittest
 from html.parser import HTMLParser
 from pathlib import Path
@@ -66,7 +67,8 @@ class ReportTest(unittest.TestCase):
         return Page((self.report / "index.html").read_text(encoding="utf-8"))
 
     def test_names_stay_text(self) -> None:
-        self.assertTrue(self.terminal.replace("\n", "").isprintable())
+        self.assertEqual({c for c in self.terminal if unicodedata.category(c) in ("Cc", "Cf")}, {"\n"})
+        self.assertIn("line\\nbreak", self.terminal)
         page = self.page()
         self.assertNotIn("b", page.tags)
         self.assertEqual(page.tags.count("script"), 1)

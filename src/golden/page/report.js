@@ -22,15 +22,16 @@ function readPixels(image, x, y, width, height) {
   }
 }
 
-// The zoom starts on the middle one of the different pixels, in reading order.
-function middleDifferentPixel(diff) {
+// Where the middle one of the runs of different pixels starts. At an edge, the zoom shows more than one flat colour.
+function placeOfInterest(diff) {
   const { naturalWidth: width, naturalHeight: height } = diff;
   const bytes = readPixels(diff, 0, 0, width, height) ?? [];
-  const marked = [];
-  for (let i = 0; i < bytes.length; i += 4) {
-    if (DIFFERENT_COLOR.every((value, channel) => bytes[i + channel] === value)) marked.push(i / 4);
+  const isMarked = (pixel) => DIFFERENT_COLOR.every((value, channel) => bytes[4 * pixel + channel] === value);
+  const starts = [];
+  for (let pixel = 0; pixel < bytes.length / 4; ++pixel) {
+    if (isMarked(pixel) && !isMarked(pixel - 1)) starts.push(pixel);
   }
-  const index = marked[marked.length >> 1];
+  const index = starts[starts.length >> 1];
   return index === undefined ? [width >> 1, height >> 1] : [index % width, Math.floor(index / width)];
 }
 
@@ -135,7 +136,9 @@ function setUpZoom(figure, images) {
     for (const lens of lenses.slice(0, 2)) lens.read(...place);
   };
   for (const image of images) {
-    image.addEventListener("pointermove", (event) => figure.classList.contains("held") || look(pixelUnder(event, image)));
+    image.addEventListener("pointermove", (event) => {
+      if (!figure.classList.contains("held")) look(pixelUnder(event, image));
+    });
     image.addEventListener("click", (event) => {
       figure.classList.toggle("held");
       figure.focus({ preventScroll: true });
@@ -149,14 +152,19 @@ function setUpZoom(figure, images) {
     look([place[0] + step[0], place[1] + step[1]]);
   });
   range.addEventListener("input", () => look(place));
-  look(middleDifferentPixel(diff));
+  look(placeOfInterest(diff));
 }
 
 async function setUpPictures(pictures) {
   const images = [...pictures.querySelectorAll("img")];
   for (const image of images) image.loading = "eager";
   await Promise.all(images.map((image) => image.decode()));
-  for (const image of images) image.parentElement.classList.toggle("enlarged", image.clientWidth > image.naturalWidth);
+  const largest = images.at(-1);
+  pictures.parentElement.style.setProperty("--aspect", largest.naturalWidth / largest.naturalHeight);
+  for (const image of images) {
+    image.parentElement.style.setProperty("--share", image.naturalWidth / largest.naturalWidth);
+    image.parentElement.classList.toggle("enlarged", image.clientWidth > image.naturalWidth);
+  }
   if (images.length < 3) return;
 
   const inspector = fromTemplate("inspector");
