@@ -128,11 +128,11 @@ class PageWriter {
     const std::string png = room_ > 0 ? read_file(options_.folder / path) : "";
     const bool fits = room_ > 0 && png.size() <= room_;
     room_ = fits ? room_ - png.size() : 0;
-    return filled_in(
-        R"(<figure class="{{kind}}"><figcaption>{{caption}}</figcaption><img alt="{{caption}}" loading="lazy" src="{{source}}"></figure>)",
-        {{"kind", name_of(picture)},
-         {"caption", picture == ReportPicture::diff ? "difference" : name_of(picture)},
-         {"source", fits ? "data:image/png;base64," + base64(png) : url_path(path)}});
+    return filled_in(R"(<figure class="{{kind}}"><figcaption>{{caption}}</figcaption>)"
+                     R"(<img alt="{{caption}}" loading="lazy" src="{{source}}"></figure>)",
+                     {{"kind", name_of(picture)},
+                      {"caption", picture == ReportPicture::diff ? "difference" : name_of(picture)},
+                      {"source", fits ? "data:image/png;base64," + base64(png) : url_path(path)}});
   }
 
   const SuiteResult& result_;
