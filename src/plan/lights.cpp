@@ -15,9 +15,10 @@ struct RigLight {
 };
 
 // A key light from above the camera's left shoulder, and a fill from low on its right. They add up to less than 1 on
-// any surface, so that a white model keeps its shape, and its outline, on a white page.
+// any surface, so a white model keeps its outline on a white page, and from the default view the three faces of a box
+// come out clearly apart.
 constexpr float kRigAmbient = 0.14F;
-constexpr std::array<RigLight, 2> kRigLights{{{2, 3, 4, 0.62F}, {-4, -1, 3, 0.2F}}};
+constexpr std::array<RigLight, 2> kRigLights{{{3, 6, 5, 0.68F}, {-4, -1, 3, 0.2F}}};
 
 /// A cone whose two angles are equal has a hard edge.
 constexpr double kLeastConeWidth = 1e-6;
