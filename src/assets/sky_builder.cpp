@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "assets/cube_faces.hpp"
 #include "assets/texels.hpp"
 #include "base/text.hpp"
 #include "tessera/error.hpp"
@@ -14,16 +15,6 @@ namespace tessera {
 namespace {
 
 constexpr std::array<const char*, 6> kSkyFaceNames = {"right", "left", "top", "bottom", "front", "back"};
-
-// In OpenGL's cube map: where a face looks, and the ways that its columns and rows run.
-struct CubeFaceAxes {
-  glm::ivec3 outward, across, down;
-};
-
-constexpr CubeFaceAxes kCubeFaceAxes[6] = {
-    {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}}, {{-1, 0, 0}, {0, 0, 1}, {0, -1, 0}}, {{0, 1, 0}, {1, 0, 0}, {0, 0, 1}},
-    {{0, -1, 0}, {1, 0, 0}, {0, 0, -1}}, {{0, 0, 1}, {1, 0, 0}, {0, -1, 0}},  {{0, 0, -1}, {-1, 0, 0}, {0, -1, 0}},
-};
 
 std::string size_text(const SampleGrid& samples) {
   return std::to_string(samples.width) + "x" + std::to_string(samples.height);

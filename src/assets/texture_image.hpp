@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <glm/vec3.hpp>
+#include <mutex>
 
 #include "base/memory.hpp"
 #include "tessera/texture.hpp"
@@ -32,6 +33,8 @@ struct TextureImage {
   bool has_key_color = false;
 };
 
+struct SkyLight;
+
 enum class SkyLayout { cube, panorama };
 
 struct SkyImage {
@@ -43,6 +46,10 @@ struct SkyImage {
   Buffer<Texel> texels;
   /// The same picture unclamped and without borders, from the top row down. Only HDR files have it.
   Buffer<glm::vec3> radiance;
+
+  /// Made by `light_of`, if a scene ever asks.
+  mutable std::mutex light_mutex;
+  mutable std::shared_ptr<const SkyLight> light;
 };
 
 }  // namespace tessera

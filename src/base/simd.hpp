@@ -218,8 +218,8 @@ TESSERA_LANEWISE Ints mix_halves(const Ints& a, const Ints& b, const Ints& weigh
 
 #if HWY_TARGET != HWY_SCALAR
 // Fills each 128 bits of a register from its own address: those of `at[0]`, `at[4]` and so on.
-template <typename D>
-HWY_INLINE hn::Vec<D> load_every_fourth(D tag, const uint64_t* base, const int32_t* at) {
+template <typename D, typename T>
+HWY_INLINE hn::Vec<D> load_every_fourth(D tag, const T* base, const int32_t* at) {
   constexpr size_t kCount = hn::MaxLanes(D());
   if constexpr (kCount == 4) {
     return hn::LoadU(tag, reinterpret_cast<const int32_t*>(base + static_cast<uint32_t>(*at)));
@@ -232,7 +232,8 @@ HWY_INLINE hn::Vec<D> load_every_fourth(D tag, const uint64_t* base, const int32
 
 /// Reads the four words at `base + at[lane]` into that lane of `words[0..3]`. Whole loads and a transposition take a
 /// fraction of the time of four gathers.
-TESSERA_LANEWISE void gather_four_words(const uint64_t* base, const int32_t* at, Ints (&words)[4]) {
+template <typename T>
+TESSERA_LANEWISE void gather_four_words(const T* base, const int32_t* at, Ints (&words)[4]) {
 #if HWY_TARGET == HWY_SCALAR
   for (int lane = 0; lane < kLanes; ++lane) {
     int32_t loaded[4];

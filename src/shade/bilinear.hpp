@@ -47,7 +47,7 @@ TESSERA_LANEWISE PackedTexels mix(const PackedTexels& a, const PackedTexels& b, 
 
 TESSERA_LANEWISE PackedTexels filter_row(const Texel* texels, const int32_t* row, const Ints& weight) {
   Ints words[4];
-  gather_four_words(reinterpret_cast<const uint64_t*>(texels), row, words);
+  gather_four_words(texels, row, words);
   return mix({words[0], words[1]}, {words[2], words[3]}, weight);
 }
 

@@ -29,6 +29,7 @@ struct Fragments {
   Floats ray_x, ray_y;  ///< The pixel's centre: x / z and y / z, or x and y if orthographic.
   Floats depth;
   Vec3 normal;  ///< Of any length; on the side that is seen.
+  Vec3 plane;   ///< The triangle's: of 1 / z, or of z if orthographic. It comes with the normal.
   TexCoord uv[2];
   Rgba color;  ///< The vertex colour going in, and the fragment's coming out.
   Vec3 tangent;
@@ -49,6 +50,11 @@ struct Shader {
 TESSERA_LANEWISE Vec3 view_position(const Fragments& f, const Viewport& viewport) {
   if (!viewport.perspective) return {f.ray_x, f.ray_y, f.depth};
   return {f.ray_x * f.depth, f.ray_y * f.depth, f.depth};
+}
+
+/// Of any length, and on either side.
+TESSERA_LANEWISE Vec3 face_normal(const Fragments& f, const Viewport& viewport) {
+  return {f.plane.x, f.plane.y, viewport.perspective ? f.plane.z : Floats(-1.0F)};
 }
 
 TESSERA_LANEWISE Vec3 toward_camera(const Fragments& f, const Viewport& viewport) {

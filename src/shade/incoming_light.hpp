@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shade/fragments.hpp"
+#include "shade/shadow.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
@@ -11,7 +11,7 @@ struct IncomingLight {
   Floats strength;  ///< The share of the light's colour that gets there.
 };
 
-TESSERA_LANEWISE IncomingLight incoming_light(const ViewLight& light, const Vec3& position) {
+TESSERA_LANEWISE IncomingLight unshadowed_light(const ViewLight& light, const Vec3& position) {
   if (light.type == LightType::directional) return {splat(-light.direction), 1.0F};
   const Vec3 offset = splat(light.position) - position;
   const Floats squared = dot(offset, offset);
@@ -25,6 +25,17 @@ TESSERA_LANEWISE IncomingLight incoming_light(const ViewLight& light, const Vec3
     const Floats cosine = dot(incoming.toward, splat(-light.direction));
     const Floats inside = saturate((cosine - light.cos_outer) * light.inverse_cone_width);
     incoming.strength = incoming.strength * (inside * inside);
+  }
+  return incoming;
+}
+
+/// The fragments' normals are unit length.
+TESSERA_LANEWISE IncomingLight incoming_light(const ViewLight& light, const Fragments& f, const Viewport& viewport) {
+  IncomingLight incoming = unshadowed_light(light, view_position(f, viewport));
+  if (light.shadow != nullptr && any(dot(f.normal, incoming.toward) * incoming.strength > 0.0F)) {
+    Floats lit;
+    look_up_shadow(*light.shadow, f, viewport, lit);
+    incoming.strength = incoming.strength * lit;
   }
   return incoming;
 }

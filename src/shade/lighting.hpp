@@ -4,9 +4,25 @@
 #include <glm/mat3x3.hpp>
 #include <vector>
 
+#include "raster/geometry.hpp"
 #include "tessera/scene.hpp"
 
 namespace tessera {
+
+struct SkyLight;
+
+/// What a light sees: one square depth buffer, or the six of a cube.
+struct ShadowMap {
+  /// A depth key is compared with the 4x4 texels around it, so a map's outermost texels serve only as neighbours.
+  static constexpr int kMargin = 3;
+
+  glm::mat4x3 light_from_view{1};
+  Lens lens;
+  int size = 0;
+  /// Face 2 a + n looks along axis a of the light's space, backward if n is 1. The next two axes are its x and y.
+  bool is_cube = false;
+  Buffer<float> keys;
+};
 
 struct ViewLight {
   LightType type = LightType::directional;  ///< Never ambient.
@@ -16,6 +32,7 @@ struct ViewLight {
   float inverse_range_squared = 0;  ///< 0 for no range.
   float cos_outer = 0;
   float inverse_cone_width = 1;  ///< 1 / (cos inner - cos outer); finite.
+  const ShadowMap* shadow = nullptr;
 };
 
 struct Lighting {
@@ -24,6 +41,7 @@ struct Lighting {
   ToneMap tone_map = ToneMap::none;
   float exposure = 1;
   glm::mat3 world_from_view{1};
+  const SkyLight* sky = nullptr;  ///< Null unless the sky lights `pbr` materials.
 };
 
 }  // namespace tessera

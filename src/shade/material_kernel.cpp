@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "shade/material.hpp"
+#include "shade/pbr.hpp"
 #include "shade/phong.hpp"
 #include "shade/sampler.hpp"
 
@@ -136,7 +137,11 @@ void shade(const Shader& shader, const Lighting& lighting, const Viewport& viewp
   if (material.type == MaterialType::unlit) return;
   for (Fragments& f : batch) f.normal = normalize(f.normal);
   if (material.normal_map) apply_normal_map(material, batch);
-  light_phong(material, lighting, viewport, batch);
+  if (material.type == MaterialType::pbr) {
+    light_pbr(material, lighting, viewport, batch);
+  } else {
+    light_phong(material, lighting, viewport, batch);
+  }
   if (material.emissive != Color(0)) add_emission(material, batch);
   if (lighting.exposure != 1 || lighting.tone_map != ToneMap::none) map_tones(lighting, batch);
 }

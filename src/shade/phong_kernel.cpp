@@ -58,7 +58,7 @@ void reflect_lights(const Material& material, const Lighting& lighting, const Vi
   for (const ViewLight& light : lighting.lights) {
     for (size_t i = 0; i < batch.size(); ++i) {
       Fragments& f = batch[i];
-      const IncomingLight incoming = incoming_light(light, view_position(f, viewport));
+      const IncomingLight incoming = incoming_light(light, f, viewport);
       const Floats facing = dot(f.normal, incoming.toward);
       Vec3 reflected = base[i] * max(facing, 0.0F);
       if constexpr (kShiny) {

@@ -100,6 +100,7 @@ TESSERA_LANEWISE void evaluate(Planes planes, const Shader& shader, const Viewpo
   // The first plane is 1 / w, or the depth itself if orthographic. With several samples, the centre of a pixel may lie
   // beyond the horizon of its triangle, where w is negative.
   Plane inverse_w = planes.next();
+  if (shader.needs(Shader::kNormal)) out.plane = inverse_w;
   Floats w = 1.0F;
   if (viewport.perspective) {
     w = 1.0F / at(inverse_w);

@@ -1,0 +1,107 @@
+// The metallic-roughness model of glTF 2.0, appendix B. A light's intensity is its irradiance over pi.
+#include "shade/pbr.hpp"
+
+#include "shade/incoming_light.hpp"
+#include "shade/sampler.hpp"
+#include "shade/sky.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace tessera::HWY_NAMESPACE {
+namespace {
+
+constexpr float kDielectricReflectance = 0.04F;
+// Any smoother, and the highlight of a light with no size would fall between the pixels.
+constexpr float kSmoothestHighlight = 0.05F;
+
+struct PbrSurface {
+  Vec3 base, view;
+  Floats metallic, roughness;
+  Floats facing_view;
+};
+
+TESSERA_LANEWISE Vec3 grey(const Floats& level) { return {level, level, level}; }
+
+HWY_NOINLINE void add_direct_light(const PbrSurface& s, const ViewLight& light, const Viewport& viewport, Fragments& f) {
+  const IncomingLight incoming = incoming_light(light, f, viewport);
+  const Floats facing = max(dot(f.normal, incoming.toward), 0.0F);
+  const Vec3 halfway = normalize(incoming.toward + s.view);
+  const Floats roughness = max(s.roughness, kSmoothestHighlight);
+  const Floats a2 = (roughness * roughness) * (roughness * roughness);
+
+  // The cross product gives 1 - (N.H)^2 without the cancellation that would wreck a sharp highlight.
+  const Vec3 sine = cross(f.normal, halfway);
+  const Floats cosine = dot(f.normal, halfway);
+  const Floats spread = dot(sine, sine) + a2 * cosine * cosine;
+  const Floats masking = (facing + sqrt(a2 + (1.0F - a2) * facing * facing)) *
+                         (s.facing_view + sqrt(a2 + (1.0F - a2) * s.facing_view * s.facing_view));
+  const Floats microfacets = select(cosine > 0.0F, a2 / (spread * spread * masking), Floats(0.0F));
+
+  const Floats away = saturate(1.0F - dot(s.view, halfway));
+  const Floats grazing = (away * away) * (away * away) * away;
+  const Vec3 dielectric = mix(s.base, grey(microfacets), mix(kDielectricReflectance, 1.0F, grazing));
+  const Vec3 metal = mix(s.base, grey(1.0F), grazing) * microfacets;
+  f.color.rgb = f.color.rgb + mix(dielectric, metal, s.metallic) * splat(light.color) * (facing * incoming.strength);
+}
+
+// The shares of light from all around that a surface reflects at the first bounce off its microfacets, and at later ones.
+struct Albedo {
+  Floats first, later;
+};
+
+// `scale` and `bias` are those of the split sum. The later bounces follow Fdez-Aguera (2019): with them, a white surface
+// under even light returns exactly what it gets.
+TESSERA_LANEWISE Albedo specular_albedo(const Floats& reflectance, const Floats& scale, const Floats& bias) {
+  const Floats first = reflectance * scale + bias;
+  const Floats again = (1.0F - (scale + bias)) * mix(reflectance, 1.0F, 1.0F / 21);
+  return {first, first * again / (1.0F - again)};
+}
+
+HWY_NOINLINE void reflect_surroundings(const PbrSurface& s, const Lighting& lighting, Fragments& f) {
+  Vec3 mirrored = splat(lighting.ambient);
+  Vec3 diffuse = mirrored;
+  if (lighting.sky != nullptr) {
+    // A rough surface's lobe leans from the mirror direction toward the normal.
+    const Vec3 bounce = f.normal * (dot(f.normal, s.view) * 2.0F) - s.view;
+    const Vec3 lobe = mix(bounce, f.normal, s.roughness * s.roughness);
+    Vec3 sky;
+    sample_sky_light(*lighting.sky, transform(lighting.world_from_view, lobe), s.roughness, sky);
+    mirrored = mirrored + sky;
+    sample_sky_light(*lighting.sky, transform(lighting.world_from_view, f.normal), 1.0F, sky);
+    diffuse = diffuse + sky;
+  }
+  // Karis's fit to the split sum's table (2014).
+  const Floats gloss = 1.0F - s.roughness;
+  const Floats edge = min(gloss * gloss, exp2(s.facing_view * -9.28F)) * gloss + (0.0425F - s.roughness * 0.0275F);
+  const Floats scale = (1.04F - s.roughness * 0.572F) - edge * 1.04F;
+  const Floats bias = (s.roughness * 0.022F - 0.04F) + edge * 1.04F;
+
+  const Albedo coat = specular_albedo(kDielectricReflectance, scale, bias);
+  const Vec3 dielectric = mirrored * coat.first + diffuse * (grey(coat.later) + s.base * (1.0F - coat.first - coat.later));
+  const Albedo red = specular_albedo(s.base.x, scale, bias);
+  const Albedo green = specular_albedo(s.base.y, scale, bias);
+  const Albedo blue = specular_albedo(s.base.z, scale, bias);
+  const Vec3 metal = mirrored * Vec3{red.first, green.first, blue.first} + diffuse * Vec3{red.later, green.later, blue.later};
+  f.color.rgb = mix(dielectric, metal, s.metallic);
+}
+
+}  // namespace
+
+void light_pbr(const Material& material, const Lighting& lighting, const Viewport& viewport, std::span<Fragments> batch) {
+  Rgba finish[kBatchSize];
+  Rgba occlusion[kBatchSize];
+  if (material.metallic_roughness_map) sample(material.metallic_roughness_map, batch, finish);
+  if (material.occlusion_map) sample(material.occlusion_map, batch, occlusion);
+  for (size_t i = 0; i < batch.size(); ++i) {
+    Fragments& f = batch[i];
+    const Vec3 view = toward_camera(f, viewport);
+    const Vec3 factors = material.metallic_roughness_map ? finish[i].rgb : grey(1.0F);
+    const PbrSurface surface{saturate(f.color.rgb), view, saturate(factors.z * material.metallic),
+                             saturate(factors.y * material.roughness), saturate(abs(dot(f.normal, view)))};
+    reflect_surroundings(surface, lighting, f);
+    if (material.occlusion_map) f.color.rgb = f.color.rgb * mix(1.0F, occlusion[i].rgb.x, material.occlusion_strength);
+    for (const ViewLight& light : lighting.lights) add_direct_light(surface, light, viewport, f);
+  }
+}
+
+}  // namespace tessera::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
