@@ -34,7 +34,8 @@ struct SkyPatches {
   explicit SkyPatches(int patches) : side(patches), power(size_t{6} * side * side) {
     for (int face = 0; face < 6; ++face) {
       for (int i = 0; i < side * side; ++i) {
-        directions.push_back(glm::normalize(on_cube_face(face, cell_middle(i % side, side), cell_middle(i / side, side))));
+        directions.push_back(
+            glm::normalize(on_cube_face(face, cell_middle(i % side, side), cell_middle(i / side, side))));
       }
     }
   }
@@ -71,7 +72,8 @@ void sweep_sky(const SkyImage& sky, const Add& add) {
   const int columns = sky.width * cuts;
   const int rows = sky.height * cuts;
   std::vector<portable::SinCos> azimuths;
-  for (int x = 0; x < columns && !cube; ++x) azimuths.push_back(portable::sin_cos_degrees(180.0 * cell_middle(x, columns)));
+  for (int x = 0; x < columns && !cube; ++x)
+    azimuths.push_back(portable::sin_cos_degrees(180.0 * cell_middle(x, columns)));
   for (int face = 0; face < (cube ? 6 : 1); ++face) {
     for (int y = 0; y < rows; ++y) {
       const portable::SinCos up = portable::sin_cos_degrees(-90.0 * cell_middle(y, rows));
@@ -129,7 +131,8 @@ class SkyTree {
     if (cosine < -width) return;
     const float squared_alpha = lobe.alpha * lobe.alpha;
     // A wide lobe still needs to know where the sun is.
-    const bool too_large = width * width > 0.2F * (2 - 2 * cosine + 4 * squared_alpha) || (lobe.alpha > 0.1F && width > 0.2F);
+    const bool too_large =
+        width * width > 0.2F * (2 - 2 * cosine + 4 * squared_alpha) || (lobe.alpha > 0.1F && width > 0.2F);
     if (too_large && depth + 1 < depths_.size()) {
       for (int i = 0; i < 4; ++i) add_patch(lobe, depth + 1, face, 2 * x + i % 2, 2 * y + i / 2, sum);
     } else if (cosine > 0) {
@@ -143,10 +146,13 @@ class SkyTree {
 
 void blur_level(const SkyTree& tree, int level, float alpha, SkyLight& light, ThreadPool& threads) {
   const int nodes = SkyLight::kCells[level] + 1;
-  const auto place = [nodes](int node) { return static_cast<float>(2 * node - nodes + 1) / static_cast<float>(nodes - 1); };
+  const auto place = [nodes](int node) {
+    return static_cast<float>(2 * node - nodes + 1) / static_cast<float>(nodes - 1);
+  };
   threads.for_each(size_t{6} * nodes, [&](size_t row, int) {
     for (int x = 0; x < nodes; ++x) {
-      const glm::vec3 point = on_cube_face(static_cast<int>(row) / nodes, place(x), place(static_cast<int>(row) % nodes));
+      const glm::vec3 point =
+          on_cube_face(static_cast<int>(row) / nodes, place(x), place(static_cast<int>(row) % nodes));
       light.nodes[light.first_node[level] + row * nodes + x] = tree.blurred(glm::normalize(point), alpha);
     }
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "assets/sky_light.hpp"
 #include "plan/checks.hpp"
 #include "plan/framing.hpp"
 #include "plan/lights.hpp"
@@ -76,6 +77,18 @@ const DrawList& Plan::draws(ThreadPool& threads, Marks marks) {
   }
   draws_.finish(stage_, threads);
   drawn_marks_ = marks;
+  return draws_;
+}
+
+const DrawList& Plan::lit_draws(PassRunner& runner) {
+  draws(runner.threads());
+  shadow_maps_.draw(stage_, draws_, runner);
+  const std::optional<Skybox>& skybox = scene().skybox;
+  const auto is_pbr = [](const Draw& draw) { return draw.material->type == MaterialType::pbr; };
+  if (skybox && skybox->lighting && std::ranges::any_of(draws_.pass().draws, is_pbr)) {
+    const SkyLight& light = light_of(*skybox->image, runner.threads());
+    for (Layer& layer : draws_.pass().layers) layer.lighting.sky = &light;
+  }
   return draws_;
 }
 

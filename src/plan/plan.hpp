@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "plan/draw_list.hpp"
+#include "plan/shadows.hpp"
 #include "plan/stage.hpp"
 #include "plan/view.hpp"
 
@@ -19,6 +20,8 @@ class Plan {
 
   /// The picture's pass, without the parts that lack `marks`. It lasts until other marks are asked for.
   const DrawList& draws(ThreadPool& threads, Marks marks = 0);
+  /// The whole picture's pass, with what only its colours need: shadow maps and the sky's light. Throws Error.
+  const DrawList& lit_draws(PassRunner& runner);
 
   const Stage& stage() const { return stage_; }
   const Scene& scene() const { return stage_.outline().scene(); }
@@ -35,6 +38,7 @@ class Plan {
   std::vector<Camera> cameras_;         ///< By screen.
   std::optional<QueueRank> sky_queue_;  ///< Absent if no sky is drawn.
   DrawList draws_;
+  ShadowMaps shadow_maps_;
   std::optional<Marks> drawn_marks_;
 };
 

@@ -1,8 +1,8 @@
 #include "tessera/renderer.hpp"
 
-#include <chrono>
 #include <utility>
 
+#include "base/stopwatch.hpp"
 #include "plan/renderer_state.hpp"
 
 namespace tessera {
@@ -34,15 +34,18 @@ Image Renderer::render(const Scene& scene, const Predicate& filter) {
 }
 
 FrameStats Renderer::render_into(Image& picture, const Scene& scene, const Predicate& filter) {
-  const auto start = std::chrono::steady_clock::now();
+  Stopwatch watch;
   const State::BorrowedPlan plan = state_->plan(scene, filter);
-  const DrawList& draws = plan->draws(state_->runner.threads());
-  const std::chrono::duration<double, std::milli> planning = std::chrono::steady_clock::now() - start;
+  plan->draws(state_->runner.threads());
+  const double plan_ms = watch.lap_ms();
+  const DrawList& draws = plan->lit_draws(state_->runner);
+  const double shadows_ms = watch.lap_ms();
 
   const Pass& pass = draws.pass();
   if (picture.width() != pass.width || picture.height() != pass.height) picture = Image(pass.width, pass.height);
   const PassStats drawn = state_->runner.draw_color(pass, picture);
-  return {.plan_ms = planning.count(),
+  return {.plan_ms = plan_ms,
+          .shadows_ms = shadows_ms,
           .geometry_ms = drawn.geometry_ms,
           .tiles_ms = drawn.tiles_ms,
           .triangles = draws.triangle_count(),

@@ -23,6 +23,7 @@ inline constexpr Marks kVisibleMark = 1;   ///< It and its ancestors are visible
 inline constexpr Marks kAcceptedMark = 2;  ///< The picture's predicate accepts it.
 inline constexpr Marks kPickableMark = 4;
 inline constexpr Marks kSpatialMark = 8;  ///< It is not a sprite.
+inline constexpr Marks kCasterMark = 16;  ///< The `casters` of the light at hand accept it.
 inline constexpr Marks kPictureMarks = kVisibleMark | kAcceptedMark;
 
 /// One part of one object, or a sprite, with every default settled. Of a hidden one only `id` is set.

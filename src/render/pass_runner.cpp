@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <chrono>
 #include <functional>
 #include <glm/common.hpp>
 #include <numeric>
 #include <utility>
 
+#include "base/stopwatch.hpp"
 #include "render/binner.hpp"
 
 namespace tessera {
@@ -24,12 +24,6 @@ struct TileRequest {
   std::function<Rect(const Rect&)> narrow;
   std::function<void(TileWorker&, const Rect&)> read;
 };
-
-// Returns the time since `start`, and restarts it.
-double lap_ms(std::chrono::steady_clock::time_point& start) {
-  const auto before = std::exchange(start, std::chrono::steady_clock::now());
-  return std::chrono::duration<double, std::milli>(start - before).count();
-}
 
 // Cuts a region of several tiles in two, along a border between tiles.
 std::array<Rect, 2> halve_region(const Region& region) {
@@ -91,17 +85,17 @@ struct PassRunner::State {
 
   PassStats run(const Pass& pass, const TileRequest& request) {
     PassStats stats;
-    auto clock = std::chrono::steady_clock::now();
+    Stopwatch watch;
     binner.begin_pass(pass, request.samples);
     for (std::vector<Rect> waiting{request.area}; !waiting.empty();) {
       const Region region(waiting.back());
       waiting.pop_back();
       const size_t budget = region.tile_count() == 1 ? SIZE_MAX : max_bin_entries;
       const bool fits = region.tile_count() <= Region::kMaxTiles && binner.bin(region, budget);
-      stats.geometry_ms += lap_ms(clock);
+      stats.geometry_ms += watch.lap_ms();
       if (fits) {
         draw_tiles(pass, region, request);
-        stats.tiles_ms += lap_ms(clock);
+        stats.tiles_ms += watch.lap_ms();
       } else {
         for (const Rect& half : halve_region(region)) waiting.push_back(half);
       }

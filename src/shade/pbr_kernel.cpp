@@ -1,7 +1,6 @@
 // The metallic-roughness model of glTF 2.0, appendix B. A light's intensity is its irradiance over pi.
-#include "shade/pbr.hpp"
-
 #include "shade/incoming_light.hpp"
+#include "shade/pbr.hpp"
 #include "shade/sampler.hpp"
 #include "shade/sky.hpp"
 
@@ -21,7 +20,8 @@ struct PbrSurface {
 
 TESSERA_LANEWISE Vec3 grey(const Floats& level) { return {level, level, level}; }
 
-HWY_NOINLINE void add_direct_light(const PbrSurface& s, const ViewLight& light, const Viewport& viewport, Fragments& f) {
+HWY_NOINLINE void add_direct_light(const PbrSurface& s, const ViewLight& light, const Viewport& viewport,
+                                   Fragments& f) {
   const IncomingLight incoming = incoming_light(light, f, viewport);
   const Floats facing = max(dot(f.normal, incoming.toward), 0.0F);
   const Vec3 halfway = normalize(incoming.toward + s.view);
@@ -43,13 +43,14 @@ HWY_NOINLINE void add_direct_light(const PbrSurface& s, const ViewLight& light, 
   f.color.rgb = f.color.rgb + mix(dielectric, metal, s.metallic) * splat(light.color) * (facing * incoming.strength);
 }
 
-// The shares of light from all around that a surface reflects at the first bounce off its microfacets, and at later ones.
+// The shares of light from all around that a surface reflects at the first bounce off its microfacets, and at later
+// ones.
 struct Albedo {
   Floats first, later;
 };
 
-// `scale` and `bias` are those of the split sum. The later bounces follow Fdez-Aguera (2019): with them, a white surface
-// under even light returns exactly what it gets.
+// `scale` and `bias` are those of the split sum. The later bounces follow Fdez-Aguera (2019): with them, a white
+// surface under even light returns exactly what it gets.
 TESSERA_LANEWISE Albedo specular_albedo(const Floats& reflectance, const Floats& scale, const Floats& bias) {
   const Floats first = reflectance * scale + bias;
   const Floats again = (1.0F - (scale + bias)) * mix(reflectance, 1.0F, 1.0F / 21);
@@ -76,17 +77,20 @@ HWY_NOINLINE void reflect_surroundings(const PbrSurface& s, const Lighting& ligh
   const Floats bias = (s.roughness * 0.022F - 0.04F) + edge * 1.04F;
 
   const Albedo coat = specular_albedo(kDielectricReflectance, scale, bias);
-  const Vec3 dielectric = mirrored * coat.first + diffuse * (grey(coat.later) + s.base * (1.0F - coat.first - coat.later));
+  const Vec3 dielectric =
+      mirrored * coat.first + diffuse * (grey(coat.later) + s.base * (1.0F - coat.first - coat.later));
   const Albedo red = specular_albedo(s.base.x, scale, bias);
   const Albedo green = specular_albedo(s.base.y, scale, bias);
   const Albedo blue = specular_albedo(s.base.z, scale, bias);
-  const Vec3 metal = mirrored * Vec3{red.first, green.first, blue.first} + diffuse * Vec3{red.later, green.later, blue.later};
+  const Vec3 metal =
+      mirrored * Vec3{red.first, green.first, blue.first} + diffuse * Vec3{red.later, green.later, blue.later};
   f.color.rgb = mix(dielectric, metal, s.metallic);
 }
 
 }  // namespace
 
-void light_pbr(const Material& material, const Lighting& lighting, const Viewport& viewport, std::span<Fragments> batch) {
+void light_pbr(const Material& material, const Lighting& lighting, const Viewport& viewport,
+               std::span<Fragments> batch) {
   Rgba finish[kBatchSize];
   Rgba occlusion[kBatchSize];
   if (material.metallic_roughness_map) sample(material.metallic_roughness_map, batch, finish);

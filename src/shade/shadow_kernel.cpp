@@ -1,15 +1,15 @@
 // Percentage-closer filtering. Each texel is compared with the receiver's own plane at that texel, so a flat surface
 // never shadows itself and needs next to no bias.
-#include "shade/shadow.hpp"
-
 #include <algorithm>
+
+#include "shade/shadow.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 namespace {
 
-// In texels. The lift, off the surface, clears the neighbouring facets of a curved one. The steepest slope keeps a facet
-// that is edge-on to the light from reaching out past whatever shadows it.
+// In texels. The lift, off the surface, clears the neighbouring facets of a curved one. The steepest slope keeps a
+// facet that is edge-on to the light from reaching out past whatever shadows it.
 constexpr float kShadowLift = 1.5F;
 constexpr float kSteepestReceiver = 16;
 
@@ -21,10 +21,10 @@ struct Receiver {
 TESSERA_LANEWISE Receiver on_cube_face(const Vec3& position, const Vec3& normal) {
   const Mask on_x = abs(position.x) >= max(abs(position.y), abs(position.z));
   const Mask on_y = ~on_x & (abs(position.y) >= abs(position.z));
-  Receiver turned{select(on_x, {position.y, position.z, position.x},
-                         select(on_y, {position.z, position.x, position.y}, position)),
-                  select(on_x, {normal.y, normal.z, normal.x}, select(on_y, {normal.z, normal.x, normal.y}, normal)),
-                  select(on_x, Ints(0), select(on_y, Ints(2), Ints(4)))};
+  Receiver turned{
+      select(on_x, {position.y, position.z, position.x}, select(on_y, {position.z, position.x, position.y}, position)),
+      select(on_x, {normal.y, normal.z, normal.x}, select(on_y, {normal.z, normal.x, normal.y}, normal)),
+      select(on_x, Ints(0), select(on_y, Ints(2), Ints(4)))};
   const Mask backward = turned.position.z < 0.0F;
   turned.position.z = abs(turned.position.z);
   turned.normal.z = select(backward, -turned.normal.z, turned.normal.z);
@@ -43,7 +43,8 @@ TESSERA_LANEWISE Receiver place_receiver(const ShadowMap& map, const Fragments& 
   return map.is_cube ? on_cube_face(position, transform(turn, face)) : Receiver{position, transform(turn, face), 0};
 }
 
-// Four texels along one axis: the first, their weights (a cubic B-spline's), and how much nearer the receiver is at each.
+// Four texels along one axis: the first, their weights (a cubic B-spline's), and how much nearer the receiver is at
+// each.
 struct ShadowTaps {
   Ints first;
   Floats weight[4], rise[4];
@@ -75,8 +76,10 @@ void look_up_shadow(const ShadowMap& map, const Fragments& f, const Viewport& vi
   const Floats steepest = inverse_w * kSteepestReceiver;
   ShadowTaps across;
   ShadowTaps down;
-  spread_taps(x, clamp(receiver.normal.x * per_facing, -steepest, steepest) * static_cast<float>(1 / lens.fx), map.size, across);
-  spread_taps(y, clamp(receiver.normal.y * per_facing, -steepest, steepest) * static_cast<float>(1 / lens.fy), map.size, down);
+  spread_taps(x, clamp(receiver.normal.x * per_facing, -steepest, steepest) * static_cast<float>(1 / lens.fx), map.size,
+              across);
+  spread_taps(y, clamp(receiver.normal.y * per_facing, -steepest, steepest) * static_cast<float>(1 / lens.fy), map.size,
+              down);
 
   alignas(64) int32_t corners[kLanes];
   ((receiver.face * map.size + down.first) * map.size + across.first).store(corners);

@@ -1,0 +1,166 @@
+#include "plan/shadow_fit.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "assets/mesh_access.hpp"
+#include "plan/affine.hpp"
+#include "plan/stage.hpp"
+
+namespace tessera {
+namespace {
+
+using BoxCorners = std::array<glm::dvec3, 8>;
+
+// The space that the camera sees, its near plane aside.
+class ViewVolume {
+ public:
+  ViewVolume(const Lens& lens, glm::ivec2 size) {
+    const glm::dvec2 low(-(lens.cx + 1) / lens.fx, -(lens.cy + 1) / lens.fy);
+    const glm::dvec2 high((size.x + 1 - lens.cx) / lens.fx, (size.y + 1 - lens.cy) / lens.fy);
+    const auto side = [&](double x, double y, double room) {
+      return lens.perspective ? glm::dvec4(x, y, room, 0) : glm::dvec4(x, y, 0, room);
+    };
+    planes_ = {side(1, 0, -low.x), side(-1, 0, high.x), side(0, 1, -low.y), side(0, -1, high.y)};
+    if (!lens.perspective) return;
+    vertices_.emplace_back(0);
+    if (!std::isfinite(lens.far)) return;
+    planes_.emplace_back(0, 0, -1, lens.far);
+    for (const double x : {low.x, high.x}) {
+      for (const double y : {low.y, high.y}) vertices_.push_back(glm::dvec3(x, y, 1) * lens.far);
+    }
+  }
+
+  // Calls `add` for points whose hull holds all that is seen of the box.
+  template <typename Add>
+  void outline(const BoxCorners& corners, const Add& add) const {
+    bool whole = true;
+    for (const glm::dvec4& plane : planes_) {
+      const auto inside = std::ranges::count_if(corners, [&](const glm::dvec3& p) { return height(plane, p) >= 0; });
+      if (inside == 0) return;
+      whole = whole && inside == 8;
+    }
+    if (whole) {
+      std::ranges::for_each(corners, add);
+      return;
+    }
+    constexpr int kFaces[6][4] = {{0, 1, 3, 2}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 3, 7, 5}};
+    for (const auto& face : kFaces) {
+      std::ranges::for_each(clipped({corners[face[0]], corners[face[1]], corners[face[2]], corners[face[3]]}), add);
+    }
+    for (const glm::dvec3& vertex : vertices_) {
+      if (holds(corners, vertex)) add(vertex);
+    }
+  }
+
+ private:
+  static double height(const glm::dvec4& plane, const glm::dvec3& p) {
+    return glm::dot(glm::dvec3(plane), p) + plane.w;
+  }
+
+  static bool holds(const BoxCorners& corners, const glm::dvec3& point) {
+    const glm::dvec3 sides[3] = {corners[1] - corners[0], corners[2] - corners[0], corners[4] - corners[0]};
+    for (int i = 0; i < 3; ++i) {
+      const glm::dvec3 normal = glm::cross(sides[(i + 1) % 3], sides[(i + 2) % 3]);
+      const double share = glm::dot(normal, point - corners[0]) / glm::dot(normal, sides[i]);
+      if (!(share >= 0 && share <= 1)) return false;
+    }
+    return true;
+  }
+
+  std::vector<glm::dvec3> clipped(std::vector<glm::dvec3> polygon) const {
+    std::vector<glm::dvec3> kept;
+    for (const glm::dvec4& plane : planes_) {
+      kept.clear();
+      for (size_t i = 0; i < polygon.size(); ++i) {
+        const glm::dvec3& from = polygon[i];
+        const glm::dvec3& to = polygon[(i + 1) % polygon.size()];
+        const double before = height(plane, from);
+        const double after = height(plane, to);
+        if (before >= 0) kept.push_back(from);
+        if ((before >= 0) != (after >= 0)) kept.push_back(from + (to - from) * (before / (before - after)));
+      }
+      polygon.swap(kept);
+    }
+    return polygon;
+  }
+
+  std::vector<glm::dvec4> planes_;
+  std::vector<glm::dvec3> vertices_;
+};
+
+// Whether a draw is a plane, or a box seen from outside.
+bool never_shadows_itself(const Geometry& geometry) {
+  constexpr uint32_t kTrianglesOfBox = 12;
+  const MeshPart& part = *geometry.part;
+  const glm::vec3 size = part.bounds.size();
+  if (std::min({size.x, size.y, size.z}) == 0) return true;
+  if (part.primitive_count != kTrianglesOfBox || geometry.cull != Cull::back) return false;
+  for (uint32_t i = 0; i < kTrianglesOfBox; ++i) {
+    Box flat;
+    for (const glm::vec3& corner : corner_positions(*geometry.mesh, part.first_primitive + i)) flat.add(corner);
+    if (!glm::any(glm::equal(flat.high, part.bounds.low)) && !glm::any(glm::equal(flat.low, part.bounds.high)))
+      return false;
+  }
+  return true;
+}
+
+// A draw's extent as the light sees it, and that of the part of it in the picture that can be shadowed.
+struct LitExtent {
+  DoubleBox whole, seen;
+
+  double area() const { return whole.size().x * whole.size().y; }
+};
+
+// Cuts `box` down to what lies before or behind `other`.
+void overlap(DoubleBox& box, const DoubleBox& other) {
+  for (int axis = 0; axis < 2; ++axis) {
+    box.low[axis] = std::max(box.low[axis], other.low[axis]);
+    box.high[axis] = std::min(box.high[axis], other.high[axis]);
+  }
+}
+
+}  // namespace
+
+DoubleBox shadowed_space(const ShadowSubject& subject, const glm::dmat3& light_from_view, ThreadPool& threads) {
+  if (subject.draws.empty()) return {};
+  const ViewVolume volume(subject.lens, subject.picture_size);
+  std::vector<LitExtent> extents(subject.draws.size());
+  threads.for_ranges(extents.size(), kPlanGrain, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const Draw& draw = subject.draws[i];
+      BoxCorners corners;
+      for (int k = 0; k < 8; ++k) {
+        corners[k] = transform_point(draw.geometry.view_from_mesh, draw.geometry.part->bounds.corner(k));
+      }
+      const bool receives = draw.material->type != MaterialType::unlit;
+      if (!receives && subject.casts[i] == 0) continue;
+      for (const glm::dvec3& corner : corners) extents[i].whole.add(light_from_view * corner);
+      if (receives) volume.outline(corners, [&](const glm::dvec3& p) { extents[i].seen.add(light_from_view * p); });
+    }
+  });
+
+  // The largest draw is often a floor. If it can't shadow itself, every shadow is cast by or falls on another draw.
+  const auto largest = static_cast<size_t>(
+      std::ranges::max_element(extents, {}, [](const LitExtent& e) { return e.whole.empty() ? 0 : e.area(); }) -
+      extents.begin());
+  const bool is_floor = never_shadows_itself(subject.draws[largest].geometry);
+  DoubleBox seen;
+  DoubleBox casters;
+  DoubleBox involved;
+  for (size_t i = 0; i < extents.size(); ++i) {
+    seen.add(extents[i].seen);
+    if (subject.casts[i] != 0) casters.add(extents[i].whole);
+    if (i != largest || !is_floor) involved.add(subject.casts[i] != 0 ? extents[i].whole : extents[i].seen);
+  }
+  overlap(seen, casters);
+  overlap(seen, involved);
+  if (seen.low.x >= seen.high.x || seen.low.y >= seen.high.y) return {};
+  seen.low.z = involved.low.z;
+  seen.high.z = involved.high.z;
+  return seen;
+}
+
+}  // namespace tessera
