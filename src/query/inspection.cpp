@@ -55,7 +55,8 @@ Hit Inspection::describe(const SurfacePoint& point) {
 }
 
 Image Inspection::picture() {
-  const Pass& pass = choose(kPictureMarks).pass();
+  draws_ = &plan_->lit_draws(runner_);
+  const Pass& pass = draws_->pass();
   Image image(pass.width, pass.height);
   runner_.draw_color(pass, image);
   return image;
