@@ -25,6 +25,7 @@ uint32_t read_big_endian(std::string_view bytes) {
 }
 
 void append_png_chunk(std::string& file, const PngChunk& chunk) {
+  file.reserve(file.size() + kChunkFraming + chunk.data.size());
   append_big_endian(file, static_cast<uint32_t>(chunk.data.size()));
   file += chunk.type;
   file += chunk.data;

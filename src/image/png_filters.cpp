@@ -62,7 +62,35 @@ void undo_serial_filter(PngFilter filter, uint8_t* row, const uint8_t* above, si
   }
 }
 
+ByteLanes load_byte_lanes(const uint8_t* bytes) {
+  ByteLanes lanes;
+  std::memcpy(&lanes, bytes, sizeof(lanes));
+  return lanes;
+}
+
+ByteLanes lesser(ByteLanes a, ByteLanes b) { return a < b ? a : b; }
+ByteLanes distance(ByteLanes a, ByteLanes b) { return (a > b ? a : b) - lesser(a, b); }
+
+// The same prediction without leaving eight bits, for when all the neighbours are known and lanes are what counts.
+// The corner can be nearest only if it lies between the other two.
+ByteLanes paeth_prediction(ByteLanes left, ByteLanes up, ByteLanes corner) {
+  const ByteLanes from_left = distance(up, corner);
+  const ByteLanes from_up = distance(left, corner);
+  const auto same_side = std::bit_cast<ByteLanes>((left <= corner) == (up <= corner));
+  const ByteLanes from_corner = distance(from_left, from_up) | same_side;
+  return from_left <= lesser(from_up, from_corner) ? left : (from_up <= from_corner ? up : corner);
+}
+
 }  // namespace
+
+void apply_paeth_filter(const uint8_t* row, const uint8_t* above, size_t size, size_t pixel_bytes, uint8_t* out) {
+  for (size_t i = 0; i < size; i += sizeof(ByteLanes)) {
+    const ByteLanes prediction = paeth_prediction(load_byte_lanes(row + i - pixel_bytes), load_byte_lanes(above + i),
+                                                  load_byte_lanes(above + i - pixel_bytes));
+    const ByteLanes difference = load_byte_lanes(row + i) - prediction;
+    std::memcpy(out + i, &difference, sizeof(difference));
+  }
+}
 
 void undo_png_filter(PngFilter filter, uint8_t* row, const uint8_t* above, size_t size, size_t pixel_bytes) {
   if (filter == PngFilter::none) return;

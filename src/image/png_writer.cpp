@@ -1,49 +1,157 @@
+// The picture is cut into bands by its size alone. Each is filtered and compressed on its own, while it is in cache,
+// and becomes one chunk of the file.
 #include "image/png_writer.hpp"
 
 #include <libdeflate.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cstring>
 #include <memory>
-#include <new>
 
 #include "base/files.hpp"
+#include "base/thread_pool.hpp"
+#include "image/fast_deflate.hpp"
+#include "image/png_filters.hpp"
 #include "tessera/error.hpp"
 
 namespace tessera {
+namespace {
 
-std::string encode_png(const Image& image, const PngOptions& options) {
-  if (image.pixels().empty()) throw Error("cannot write a picture that has no pixels");
-  const bool opaque = std::ranges::all_of(image.pixels(), [](Rgba8 pixel) { return pixel.a == 255; });
-  Buffer<uint8_t> rows((size_t{1} + image.width() * (opaque ? 3 : 4)) * image.height());
-  uint8_t* out = rows.data();
-  for (int y = 0; y < image.height(); ++y) {
-    *out++ = 1;
-    Rgba8 left;
-    for (int x = 0; x < image.width(); ++x) {
-      const Rgba8 pixel = image.at(x, y);
-      *out++ = pixel.r - left.r;
-      *out++ = pixel.g - left.g;
-      *out++ = pixel.b - left.b;
-      if (!opaque) *out++ = pixel.a - left.a;
-      left = pixel;
+constexpr int kPixelsPerBand = 65536;
+
+// A deflate stream with the smallest window, since no match reaches further back than one byte.
+constexpr std::string_view kZlibHeader = "\x08\x1d";
+
+struct EncodedBand {
+  std::string chunk;
+  uint32_t adler = 0;  // Of the filtered rows.
+  size_t filtered_size = 0;
+};
+
+uint64_t two_pixels_at(const Rgba8* pixels) {
+  uint64_t pair = 0;
+  std::memcpy(&pair, pixels, sizeof(pair));
+  return pair;
+}
+
+bool is_all_opaque(const Image& image, ThreadPool& threads) {
+  std::atomic<bool> opaque = true;
+  threads.for_ranges(image.pixels().size(), size_t{2} * kPixelsPerBand, [&](size_t begin, size_t end) {
+    if (!opaque) return;
+    constexpr uint64_t kAlphas = 0xff00'0000'ff00'0000;
+    const Rgba8* const pixels = image.pixels().data();
+    uint64_t common = kAlphas;
+    for (size_t i = begin; i + 1 < end; i += 2) common &= two_pixels_at(pixels + i);
+    if (common != kAlphas || pixels[end - 1].a != 255) opaque = false;
+  });
+  return opaque;
+}
+
+// One thread's working memory.
+class BandEncoder {
+ public:
+  BandEncoder(const Image& image, size_t pixel_bytes, size_t most_rows)
+      : image_(image),
+        pixel_bytes_(pixel_bytes),
+        row_bytes_(image.width() * pixel_bytes),
+        row_(row_bytes_ + 2 * kPngRowMargin),
+        above_(row_.size()),
+        filtered_(std::make_unique_for_overwrite<uint8_t[]>(most_rows * (1 + row_bytes_) + kPngRowMargin)),
+        deflated_(std::make_unique_for_overwrite<char[]>(deflate_piece_bound(most_rows * (1 + row_bytes_)))) {}
+
+  EncodedBand encode(int first_row, int end_row) {
+    std::ranges::fill(row_, 0);
+    if (first_row > 0) load_row(first_row - 1);
+    uint8_t* out = filtered_.get();
+    for (int y = first_row; y < end_row; ++y, out += 1 + row_bytes_) {
+      std::swap(row_, above_);
+      load_row(y);
+      out[0] = static_cast<uint8_t>(PngFilter::paeth);
+      apply_paeth_filter(&row_[kPngRowMargin], &above_[kPngRowMargin], row_bytes_, pixel_bytes_, out + 1);
     }
+    const std::span<const uint8_t> filtered(filtered_.get(), out);
+    EncodedBand band{.adler = libdeflate_adler32(1, filtered.data(), filtered.size()),
+                     .filtered_size = filtered.size()};
+    char* const start = deflated_.get() + (first_row == 0 ? kZlibHeader.copy(deflated_.get(), kZlibHeader.size()) : 0);
+    append_png_chunk(band.chunk,
+                     {"IDAT", {deflated_.get(), deflate_piece(filtered, end_row == image_.height(), start)}});
+    return band;
   }
-  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
-  Buffer<char> packed(libdeflate_zlib_compress_bound(compressor.get(), rows.size()));
-  const size_t size =
-      libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.data(), packed.size());
 
+ private:
+  void load_row(int y) {
+    const Rgba8* const pixels = &image_.at(0, y);
+    const size_t width = image_.width();
+    uint8_t* const out = &row_[kPngRowMargin];
+    if (pixel_bytes_ == sizeof(Rgba8)) {
+      std::memcpy(out, pixels, row_bytes_);
+      return;
+    }
+    // Each pixel's alpha is overwritten by the next pixel.
+#pragma GCC unroll 8
+    for (size_t x = 0; x < width; ++x) std::memcpy(out + 3 * x, pixels + x, sizeof(Rgba8));
+  }
+
+  const Image& image_;
+  const size_t pixel_bytes_, row_bytes_;
+  std::vector<uint8_t> row_, above_;
+  std::unique_ptr<uint8_t[]> filtered_;
+  std::unique_ptr<char[]> deflated_;
+};
+
+std::vector<EncodedBand> encode_bands(const Image& image, size_t pixel_bytes, ThreadPool& threads) {
+  const int band_rows = std::min(kPixelsPerBand / image.width(), image.height());
+  std::vector<EncodedBand> bands((image.height() + band_rows - 1) / band_rows);
+  std::vector<std::optional<BandEncoder>> encoders(threads.size());
+  threads.for_each(bands.size(), [&](size_t i, int worker) {
+    std::optional<BandEncoder>& encoder = encoders[worker];
+    if (!encoder) encoder.emplace(image, pixel_bytes, band_rows);
+    const int first_row = static_cast<int>(i) * band_rows;
+    bands[i] = encoder->encode(first_row, std::min(first_row + band_rows, image.height()));
+  });
+  return bands;
+}
+
+std::string png_opening(const Image& image, bool opaque) {
+  constexpr char kRgb = 2, kRgba = 6;
   std::string header;
   append_big_endian(header, image.width());
   append_big_endian(header, image.height());
-  header += {8, static_cast<char>(opaque ? 2 : 6), 0, 0, 0};
-  std::string file(kPngSignature);
-  append_png_chunk(file, {"IHDR", header});
-  append_png_chunk(file, {"IDAT", {packed.data(), size}});
-  for (const PngChunk& chunk : options.chunks) append_png_chunk(file, chunk);
-  append_png_chunk(file, {"IEND", ""});
+  header += {8, opaque ? kRgb : kRgba, 0, 0, 0};
+  std::string opening(kPngSignature);
+  append_png_chunk(opening, {"IHDR", header});
+  return opening;
+}
+
+std::string png_closing(std::span<const EncodedBand> bands, std::span<const PngChunk> extra_chunks) {
+  uint32_t adler = 1;
+  for (const EncodedBand& band : bands) adler = join_adler32(adler, band.adler, band.filtered_size);
+  std::string checksum;
+  append_big_endian(checksum, adler);
+  std::string closing;
+  append_png_chunk(closing, {"IDAT", checksum});
+  for (const PngChunk& chunk : extra_chunks) append_png_chunk(closing, chunk);
+  append_png_chunk(closing, {"IEND", ""});
+  return closing;
+}
+
+}  // namespace
+
+std::string encode_png(const Image& image, const PngOptions& options) {
+  if (image.pixels().empty()) throw Error("cannot write a picture that has no pixels");
+  ThreadPool calling_thread(1);
+  ThreadPool& threads = options.threads != nullptr ? *options.threads : calling_thread;
+  const bool opaque = is_all_opaque(image, threads);
+  const std::vector<EncodedBand> bands = encode_bands(image, opaque ? 3 : 4, threads);
+
+  std::string file = png_opening(image, opaque);
+  const std::string closing = png_closing(bands, options.chunks);
+  size_t size = file.size() + closing.size();
+  for (const EncodedBand& band : bands) size += band.chunk.size();
+  file.reserve(size);
+  for (const EncodedBand& band : bands) file += band.chunk;
+  file += closing;
   return file;
 }
 

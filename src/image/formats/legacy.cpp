@@ -45,7 +45,12 @@ SampleGrid decode_bmp(std::string_view bytes) {
   constexpr size_t kFileHeaderSize = 14;
   const size_t pixels_start = little_endian_at(bytes, 10, 4);
   const uint32_t header_size = little_endian_at(bytes, kFileHeaderSize, 4);
-  if (!is_one_of(header_size, {40, 56, 108, 124})) fail_image_unsupported("OS/2 and other rare kinds of BMP");
+  // Of OS/2's kind, stb reads too little of a palette.
+  if (header_size == 12 && little_endian_at(bytes, 24, 2) == 24) {
+    check_image_size(little_endian_at(bytes, 18, 2), little_endian_at(bytes, 20, 2), bytes, 1.0 / 3);
+    return decode_with_stb(bytes);
+  }
+  if (!is_one_of(header_size, {40, 56, 108, 124})) fail_image_unsupported("BMP files with this kind of header");
   if (!is_one_of(little_endian_at(bytes, 30, 4), {0, 3})) fail_image_unsupported("compressed BMP files");
   const int64_t width = static_cast<int32_t>(little_endian_at(bytes, 18, 4));
   const int64_t height = std::abs(int64_t{static_cast<int32_t>(little_endian_at(bytes, 22, 4))});

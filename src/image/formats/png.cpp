@@ -103,7 +103,7 @@ std::shared_ptr<void> inflate_png(const PngFile& png) {
   size_t size = 0;
   for (const PngPass& pass : passes_of(png)) size += pass.rows(png) * pass.stride(png);
   // Some programs write a row too many, which other readers forgive.
-  const size_t room = size + png.row_bytes(png.width) + kPngRowOverread;
+  const size_t room = size + png.row_bytes(png.width) + kPngRowMargin;
   std::shared_ptr<void> rows(allocate_buffer(room), release_buffer);
   const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
@@ -119,7 +119,7 @@ std::shared_ptr<void> inflate_png(const PngFile& png) {
 
 void undo_pass_filters(const PngFile& png, const PngPass& pass, uint8_t* rows) {
   const size_t stride = pass.stride(png);
-  const std::vector<uint8_t> zeros(stride + kPngRowOverread);
+  const std::vector<uint8_t> zeros(stride + kPngRowMargin);
   const uint8_t* above = zeros.data();
   for (int y = 0; y < pass.rows(png); ++y, rows += stride) {
     const auto filter = static_cast<PngFilter>(rows[0]);
