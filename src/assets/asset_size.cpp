@@ -2,73 +2,55 @@
 
 #include <set>
 
-#include "assets/mesh.hpp"
+#include "assets/mesh_access.hpp"
 #include "assets/texture_image.hpp"
 
 namespace tessera {
 namespace {
 
 template <typename... Arrays>
-size_t array_bytes(const Arrays&... arrays) {
+size_t bytes_of_arrays(const Arrays&... arrays) {
   return ((arrays.size() * sizeof(arrays[0])) + ...);
 }
 
-// Counts whatever is shared only once.
-class SharedBytes {
- public:
-  size_t total() const { return total_; }
-
-  void add(const Material& material) {
-    for (const Texture* texture : {&material.texture, &material.alpha_map, &material.normal_map, &material.splat,
-                                   &material.metallic_roughness_map, &material.occlusion_map, &material.emissive_map}) {
-      add(*texture);
-    }
-    for (const SplatLayer& layer : material.layers) add(layer.texture);
+// Of the images that are not in `seen` yet.
+size_t new_texture_bytes(const Material& material, std::set<const TextureImage*>& seen) {
+  size_t bytes = 0;
+  const auto add = [&](const Texture& texture) {
+    if (texture && seen.insert(texture.image.get()).second) bytes += asset_size(*texture.image);
+  };
+  for (const Texture* texture : {&material.texture, &material.alpha_map, &material.normal_map, &material.splat,
+                                 &material.metallic_roughness_map, &material.occlusion_map, &material.emissive_map}) {
+    add(*texture);
   }
-
-  template <typename T>
-  void add(const CornerValues<T>& corners) {
-    total_ += array_bytes(corners.values);
-    if (is_new(corners.indices.get())) total_ += array_bytes(*corners.indices);
-  }
-
- private:
-  bool is_new(const void* address) { return address != nullptr && seen_.insert(address).second; }
-
-  void add(const Texture& texture) {
-    if (is_new(texture.image.get())) total_ += asset_size(*texture.image);
-  }
-
-  std::set<const void*> seen_;
-  size_t total_ = 0;
-};
+  for (const SplatLayer& layer : material.layers) add(layer.texture);
+  return bytes;
+}
 
 }  // namespace
 
-size_t asset_size(const TextureImage& image) { return sizeof(image) + array_bytes(image.texels); }
+size_t asset_size(const TextureImage& image) { return sizeof(image) + bytes_of_arrays(image.texels); }
 
-size_t asset_size(const SkyImage& sky) { return sizeof(sky) + array_bytes(sky.texels, sky.radiance); }
+size_t asset_size(const SkyImage& sky) { return sizeof(sky) + bytes_of_arrays(sky.texels, sky.radiance); }
 
 size_t asset_size(const Mesh& mesh) {
-  SharedBytes shared;
+  std::set<const TextureImage*> seen;
+  size_t bytes = size_in_bytes(mesh);
   for (const MeshPart& part : mesh.parts) {
-    if (part.material) shared.add(*part.material);
+    if (part.material) bytes += new_texture_bytes(*part.material, seen);
   }
-  shared.add(mesh.normals);
-  for (const auto* uvs : {&mesh.uvs, &mesh.second_uvs}) shared.add(*uvs);
-  for (const auto* vectors : {&mesh.colors, &mesh.tangents}) shared.add(*vectors);
-  return sizeof(mesh) + shared.total() + (mesh.grid ? array_bytes(mesh.grid->heights) : 0) +
-         array_bytes(mesh.parts, mesh.run_bounds, mesh.packets, mesh.nodes, mesh.sources);
+  return bytes;
 }
 
 size_t asset_size(const MeshData& data) {
-  SharedBytes shared;
-  for (const NamedMaterial& named : data.materials) shared.add(named.material);
   const auto attribute_bytes = [](const auto&... attributes) {
-    return (array_bytes(attributes.values, attributes.indices) + ...);
+    return (bytes_of_arrays(attributes.values, attributes.indices) + ...);
   };
-  return shared.total() + attribute_bytes(data.normals, data.uvs, data.second_uvs, data.colors, data.tangents) +
-         array_bytes(data.positions, data.indices, data.sections, data.smoothing_groups, data.materials, data.nodes);
+  std::set<const TextureImage*> seen;
+  size_t bytes = attribute_bytes(data.normals, data.uvs, data.second_uvs, data.colors, data.tangents) +
+                 bytes_of_arrays(data.positions, data.indices, data.sections, data.smoothing_groups, data.nodes);
+  for (const NamedMaterial& named : data.materials) bytes += sizeof(named) + new_texture_bytes(named.material, seen);
+  return bytes;
 }
 
 }  // namespace tessera

@@ -1,5 +1,6 @@
 #include "assets/asset_store.hpp"
 
+#include <algorithm>
 #include <exception>
 
 namespace tessera {
@@ -17,6 +18,8 @@ std::shared_ptr<const void> AssetStore::get_untyped(const std::string& key, cons
     } catch (...) {
       failure = std::current_exception();
     }
+    // A JSON file's images are loaded side by side, which must not show in the order of their warnings.
+    std::ranges::stable_sort(entry->warnings, {}, [](const Diagnostic& warning) { return warning.place.pointer; });
     entry->value = std::move(loaded.value);
     count(*entry, sizeof(Entry) + 2 * key.size() + loaded.bytes);
   }

@@ -1,5 +1,6 @@
 #include "assets/builtin_loaders.hpp"
 
+#include "assets/loaders/gltf.hpp"
 #include "assets/loaders/obj.hpp"
 #include "assets/loaders/ply.hpp"
 #include "assets/loaders/stl.hpp"
@@ -11,6 +12,9 @@ void register_builtin_loaders(AssetCache& cache) {
   cache.register_loader(".obj", [&pool](ModelSource& source) { return load_obj(source, pool); });
   cache.register_loader(".stl", load_stl);
   cache.register_loader(".ply", load_ply);
+  for (const char* const extension : {".gltf", ".glb"}) {
+    cache.register_loader(extension, [&pool](ModelSource& source) { return load_gltf(source, pool); });
+  }
 }
 
 }  // namespace tessera
