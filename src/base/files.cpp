@@ -107,18 +107,19 @@ std::optional<fs::path> replaceable_target(fs::path file) {
   return file;
 }
 
-// Writes a new file called `name`; false leaves the reason in errno. Where the system allows, the file has no name
-// until it is complete, so that a killed process leaves nothing behind.
-bool write_new_file(const fs::path& name, std::string_view bytes) {
-  constexpr mode_t kNewFileMode = 0666;
-#ifdef O_TMPFILE
+constexpr mode_t kNewFileMode = 0666;
+
+// The file has no name until it is complete, so a killed process leaves nothing behind. Not every file system can.
+bool write_then_name(const fs::path& name, std::string_view bytes) {
   const Descriptor unnamed(open(name.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode));
-  if (unnamed.is_open()) {
-    if (!write_all(unnamed, bytes)) return false;
-    const std::string handle = "/proc/self/fd/" + std::to_string(unnamed.number());
-    if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
-  }
-#endif
+  const std::string handle = "/proc/self/fd/" + std::to_string(unnamed.number());
+  return unnamed.is_open() && write_all(unnamed, bytes) &&
+         linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+// False leaves the reason in errno.
+bool write_new_file(const fs::path& name, std::string_view bytes) {
+  if (write_then_name(name, bytes)) return true;
   Descriptor named(open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode));
   return named.is_open() && write_all(named, bytes) && named.close();
 }
@@ -129,6 +130,8 @@ int replace_file(const fs::path& target, std::string_view bytes, std::optional<m
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) return error.value() == EEXIST ? ENOTDIR : error.value();
+  // With nothing to replace there need be no draft, which a kill at the wrong moment would leave lying.
+  if (!mode && write_then_name(folder / target.filename(), bytes)) return 0;
 
   // Containers and machines that share a folder may share process numbers too, so a name can be taken.
   const size_t thread = std::hash<std::thread::id>{}(std::this_thread::get_id());
