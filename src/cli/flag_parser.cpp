@@ -2,6 +2,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 
 #include "base/text.hpp"
 #include "cli/flags.hpp"
@@ -9,6 +10,14 @@
 
 namespace tessera::cli {
 namespace {
+
+// `names` is "--long" or "-s,--long", and short flags may be run together.
+bool may_be_mentioned(std::string_view names, std::span<char* const> words) {
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    if (word.starts_with("--")) return word.starts_with(names.substr(names.rfind("--")));
+    return word.starts_with('-') && !names.starts_with("--");
+  });
+}
 
 void read_flag_value(const std::string& name, const std::string& value, const Flags::Reader& read) {
   if (value.empty()) throw Error(name + " has an empty value");
@@ -26,10 +35,12 @@ std::optional<std::string> Flags::parse(const std::string& command, const std::s
   CLI::App app;
   // Arguments are left over for `read_arguments`: CLI11 would take a file called "[a,b]" for a list.
   app.allow_extras();
-  std::vector<const CLI::Option*> options;
+  std::vector<std::pair<const Flag*, const CLI::Option*>> options;
   for (const Flag& flag : flags_) {
+    // CLI11 compares each new flag with all the others, which would be a fifth of the work of a small render.
+    if (!may_be_mentioned(flag.names, words)) continue;
     CLI::Option* option = flag.count == Count::none ? app.add_flag(flag.names) : app.add_option(flag.names);
-    options.push_back(option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->type_name(flag.value));
+    options.emplace_back(&flag, option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->type_name(flag.value));
   }
 
   try {
@@ -41,14 +52,14 @@ std::optional<std::string> Flags::parse(const std::string& command, const std::s
   }
 
   read_arguments(command, app.remaining());
-  for (size_t i = 0; i < flags_.size(); ++i) {
-    const std::string name = options[i]->get_name();
-    const std::vector<std::string>& values = options[i]->results();
-    if (flags_[i].count == Count::optional && values.size() > 1) throw Error(name + " may be given only once");
+  for (const auto& [flag, option] : options) {
+    const std::string name = option->get_name();
+    const std::vector<std::string>& values = option->results();
+    if (flag->count == Count::optional && values.size() > 1) throw Error(name + " may be given only once");
     for (const std::string& value : values) {
       // CLI11 gives a bare flag the value "1" or "true", depending on its version.
-      if (flags_[i].count == Count::none && value != "1" && value != "true") throw Error(name + " takes no value");
-      read_flag_value(name, value, flags_[i].read);
+      if (flag->count == Count::none && value != "1" && value != "true") throw Error(name + " takes no value");
+      read_flag_value(name, value, flag->read);
     }
   }
   return std::nullopt;
