@@ -69,15 +69,17 @@ def print_means(results: list[Result]) -> None:
 
 
 def print_stages(stages: dict[str, Figures], ghz: float | None) -> None:
-    """Cycles are those of all threads: the geometry stage's for each triangle, and the tile stage's for each pixel."""
+    """Cycles are those of all threads together. Triangles are counted before any culling."""
     def cycles(figures: Figures, stage: str, count: str) -> str:
         return f"{figures[stage] * 1e6 * ghz * figures['threads'] / figures[count]:,.1f}" if ghz else "?"
 
     names = ["load", "plan", "geometry", "tiles", "encode"]
-    print_heading("scene", "triangles", *(f"{name}, ms" for name in names), "cycles a triangle", "cycles a pixel")
+    print_heading("scene", "triangles", *(f"{name}, ms" for name in names), "geometry: cycles a triangle",
+                  "frame: cycles a triangle", "frame: cycles a pixel")
     for scene, figures in stages.items():
         print_row(scene, f"{figures['triangles']:,}", *(f"{figures[f'{name}_ms']:.2f}" for name in names),
-                  cycles(figures, "geometry_ms", "triangles"), cycles(figures, "tiles_ms", "pixels"))
+                  cycles(figures, "geometry_ms", "triangles"), cycles(figures, "frame_ms", "triangles"),
+                  cycles(figures, "frame_ms", "pixels"))
 
 
 def parse_options() -> argparse.Namespace:

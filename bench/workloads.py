@@ -31,7 +31,7 @@ def write_model(file: Path, triangles: int, seed: int) -> None:
     steps = round(triangles / (2 * sides))
     along, around = np.meshgrid(np.linspace(0, 1, steps + 1), np.arange(sides) / sides, indexing="ij")
     lumps = sample(noise(256, seed, 1.8, lowest=2, highest=16), around, 4 * along)
-    knot = meshes.knot(3, 0.27 + 0.012 * lumps, steps, sides)
+    knot = meshes.knot(0.27 + 0.012 * lumps, steps, sides)
     write_bare_obj(file, replace(knot, positions=0.9 * knot.positions))
 
 

@@ -20,13 +20,17 @@ def column() -> Mesh:
 
 
 def temple() -> Mesh:
-    """A ring of columns on steps, under a cornice that bears a dome of radius 1.55 centred at height 4.1."""
+    """A ring of columns on steps, under a cornice that bears the `dome`."""
     stylobate = lathe([(2.6, -0.5), *steps(2.6, 3, 0.25, 0.16), (0, 0.48)], 40)
     cornice = lathe([(0, 3.9), (1.5, 3.7), (1.5, 3.28), (1.9, 3.28), (1.9, 3.62), (2.0, 3.66), (2.0, 3.72),
                      (2.12, 3.78), (2.12, 3.86), (1.68, 3.96), (1.68, 4.15), (0, 4.15)], 40)
     stone = join([stylobate, cornice])
     ceiling = (stone.normals[:, 1] < -0.5) & (stone.positions[:, 1] > 3)
     return stone.painted(np.where(ceiling, 0.45, 1)[:, None])
+
+
+def dome() -> Mesh:
+    return lathe(arc((0, 4.12), 1.58, 0, 90, 10), 40)
 
 
 def terrace() -> Mesh:
@@ -53,7 +57,7 @@ def vase(segments: int) -> Mesh:
     heights = np.linspace(0.04, 1, segments // 2)
     outline = np.polyfit([0.04, 0.2, 0.45, 0.62, 0.85, 1], [0.15, 0.25, 0.35, 0.31, 0.14, 0.21], 5)
     body = list(zip(np.polyval(outline, heights), heights))
-    return lathe([(0, 0), (0.19, 0), (0.19, 0.04), *body, (0.18, 1), (0.1, 0.85), (0, 0.85)], segments)
+    return lathe([(0, 0), (0.19, 0), (0.19, 0.04), *body, (0.17, 1), (0.08, 0.9), (0, 0.9)], segments)
 
 
 def upright(outline: list[tuple[float, float]], z: float) -> Mesh:

@@ -52,12 +52,18 @@ def write_terrain(folder: Path) -> None:
     write_data(folder / "hills-splat.png", landforms.splat(land, shore=0.25, cliff=1.0, snow_line=0.85, seed=5))
 
 
+def small_sky(directions: Array) -> Array:
+    """Each texel is the mean of three by three directions."""
+    rows, columns, _ = directions.shape
+    return np.asarray(skies.evening(directions, seed=6).reshape(rows // 3, 3, columns // 3, 3, 3).mean(axis=(1, 3)))
+
+
 def write_skies(folder: Path) -> None:
-    faces = {name: skies.evening(directions, seed=6) for name, directions in skies.face_directions(96).items()}
+    faces = {name: small_sky(directions) for name, directions in skies.face_directions(3 * 96).items()}
     for name, face in faces.items():
         write_color(folder / f"sky-{name}.png", face)
     write_color(folder / "sky-cross.png", skies.cross(faces))
-    panorama = skies.evening(skies.panorama_directions(256), seed=6)
+    panorama = small_sky(skies.panorama_directions(3 * 256))
     write_radiance(folder / "sky-panorama.hdr", panorama)
     write_color(folder / "sky-panorama.png", panorama)
 
@@ -65,9 +71,9 @@ def write_skies(folder: Path) -> None:
 def write_trophy(file: Path) -> None:
     """A node tree in which one mesh is used twice, with a metal, a textured and a see-through material."""
     stand = meshes.lathe([(0.9, 0), (0.9, 0.25), (0, 0.25)], 32)
-    write_glb(file, [stand, meshes.knot(3, 0.17, 72, 10), buildings.vase(20)], {
+    write_glb(file, [stand, meshes.knot(0.17, 72, 10), buildings.vase(20)], {
         "nodes": [{"name": "stand", "mesh": 0, "children": [1, 2, 3]},
-                  {"name": "knot", "mesh": 1, "translation": [0, 0.8, 0], "scale": [0.6, 0.6, 0.6]},
+                  {"name": "knot", "mesh": 1, "translation": [0, 0.83, 0], "scale": [0.5, 0.5, 0.5]},
                   {"name": "left", "mesh": 2, "translation": [-0.55, 0.25, 0.45], "scale": [0.5, 0.5, 0.5]},
                   {"name": "right", "mesh": 2, "translation": [0.55, 0.25, 0.45], "scale": [0.5, 0.5, 0.5]}],
         "images": [{"uri": "bricks.jpg"}],
@@ -88,7 +94,7 @@ def write_models(folder: Path) -> None:
         "paint": ["Kd 0.16 0.63 0.61"],
         "lamplight": ["Kd 0 0 0", "Ke 1 0.85 0.45"]})
     write_stl(folder / "vase.stl", buildings.vase(24).placed((300, 0, 0), scale=120))
-    knot = meshes.knot(3, 0.19, 120, 12)
+    knot = meshes.knot(0.19, 120, 12)
     knot = knot.painted(buildings.rainbow(knot.uvs[:, 1]))
     write_ply(folder / "knot.ply", knot)
     write_ply(folder / "knot-points.ply", replace(knot, triangles=knot.triangles[:0]))

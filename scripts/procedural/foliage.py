@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .fields import Array, mix, ramp, rgb, seeded, smoothstep, unit, uv_grid, vectors
+from .fields import Array, mix, ramp, seeded, smoothstep, unit, uv_grid, vectors
 from .meshes import Mesh, join, tube
 
 
@@ -63,14 +63,17 @@ def broadleaf(boughs: int, cards_per_bough: int, card_size: float, seed: int) ->
     tips = vectors(spread * np.sin(bearing), 0.52 + 0.38 * rise, spread * np.cos(bearing))
 
     t = np.linspace(0, 1, 12)
-    paths = [tip * vectors(t ** 3, t, t ** 3) + vectors(0.02 * np.sin(7 * t), 0, 0) for tip in tips]
-    radius = (0.026 * (1 - t) ** 1.2 + 0.002)[:, None]
-    wood = join(tube(path, np.gradient(path, axis=0), radius, 7) for path in paths)
+    trunk = vectors(0.02 * np.sin(7 * t), 0.7 * t, 0)
+    limbs = [(trunk, 0.024)]
+    for tip, fork in zip(tips, trunk[(4 + 6 * rise).astype(int)]):
+        bend = 0.012 * np.sin(2 * np.pi * t)[:, None] * random.normal(size=3)
+        limbs.append((fork + (tip - fork) * vectors(t ** 1.4, t, t ** 1.4) + bend, 0.007))
+    wood = join(tube(path, np.gradient(path, axis=0), girth * (1.1 - t)[:, None], 7) for path, girth in limbs)
 
     scatter = unit(random.normal(size=(boughs, cards_per_bough, 3)))
     scatter *= random.uniform(0.4, 1, (boughs, cards_per_bough, 1))
     centers = (tips[:, None] + scatter * [0.15, 0.085, 0.15]).reshape(-1, 3)
     outward = unit(scatter.reshape(-1, 3) + 2.5 * (centers - [0, 0.55, 0]))
-    exposure = 0.55 + 0.3 * scatter[..., 1] + 0.14 * random.normal(size=(boughs, 1))
-    colors = mix(rgb("#a8786c"), rgb("#ffffff"), np.clip(exposure, 0, 1).reshape(-1))
+    exposure = 0.55 + 0.4 * scatter[..., 1] + 0.16 * random.normal(size=(boughs, 1))
+    colors = ramp(exposure.reshape(-1), {0: "#a86058", 0.5: "#e8a890", 1: "#ffffff"})
     return wood, cards(centers, outward, card_size, colors, seed + 1)

@@ -51,7 +51,7 @@ def gullies(heights: Array, spacing: float, seed: int) -> Array:
 def eroded(heights: Array, spacing: float, depth: float, seed: int) -> Array:
     while spacing > 3:
         heights = heights + depth * gullies(heights, spacing, seed) * smoothstep(0, 0.25, heights)
-        spacing, depth, seed = spacing / 2, depth * 0.48, seed + 1
+        spacing, depth, seed = spacing / 2, depth * 0.43, seed + 1
     return np.asarray(np.clip(heights, 0, None) / heights.max())
 
 
@@ -72,7 +72,7 @@ def mountains(seed: int) -> Land:
     summits = [(-0.42, -0.1, 0.85, 1.0), (-1.0, 0.0, 0.6, 0.55), (0.15, -0.15, 0.6, 0.66), (0.75, 0.0, 0.75, 0.9),
                (1.4, 0.05, 0.7, 0.72), (-1.55, 0.0, 0.6, 0.42), (-0.1, 0.3, 0.4, 0.3), (1.9, 0.0, 0.5, 0.5)]
     massif = peaks(*warped(2 * x, 0.8 * z, 0.035, seed), summits) * smoothstep(1, 0.7, np.abs(z))
-    return Land(eroded(massif, 56, 0.085, seed), (2000, 250, 800))
+    return Land(eroded(massif, 56, 0.08, seed), (2000, 250, 800))
 
 
 def headlands(seed: int) -> Land:
@@ -87,9 +87,9 @@ def islet(seed: int) -> Land:
     """A rocky knoll with a level top."""
     x, z = plan(193, 129)
     distance = np.hypot(*warped(x, z, 0.06, seed))
-    crags = np.abs(sample(noise(256, seed, 1.7, lowest=5), x / 2, z / 3))
-    knoll = smoothstep(0.92, 0.28, distance)
-    return Land(np.clip(knoll + 1.0 * knoll * (1 - knoll) * (crags - 0.6), 0, 1), (22, 1.9, 14))
+    boulders = np.abs(sample(noise(256, seed, 2.1, lowest=5), x / 2, z / 3)) ** 0.7
+    knoll = smoothstep(0.92, 0.22, distance)
+    return Land(np.clip(knoll + 0.7 * knoll * (1 - knoll) * (boulders - 0.7), 0, 1), (22, 1.6, 14))
 
 
 def hills(side: int, seed: int) -> Array:

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 
 
 def obj_lines(keyword: str, rows: Array) -> Iterator[str]:
-    return (keyword + "".join(f" {value:g}" for value in row) + "\n" for row in (rows.round(5) + 0.0).tolist())
+    return (keyword + "".join(f" {value:.10g}" for value in row) + "\n" for row in (rows.round(5) + 0.0).tolist())
 
 
 def write_bare_obj(file: Path, mesh: Mesh) -> None:

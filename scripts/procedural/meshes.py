@@ -87,11 +87,10 @@ def tube(path: Array, tangents: Array, radius: ArrayLike, sides: int) -> Mesh:
     return skin(path[:, None] + spokes * np.asarray(radius)[..., None], np.linspace(0, 1, len(path)))
 
 
-def knot(lobes: int, radius: ArrayLike, steps: int, sides: int) -> Mesh:
-    """A (2, lobes) torus knot that faces +Z with a lobe at the top. Its path stays within 1 of the origin."""
+def knot(radius: ArrayLike, steps: int, sides: int) -> Mesh:
+    """A trefoil that faces +Z and stands on one lobe. Its path stays within 1 of the origin."""
     def path(t: Array) -> Array:
-        reach = 0.68 + 0.32 * np.cos(lobes * t)
-        return vectors(reach * np.sin(2 * t), reach * np.cos(2 * t), 0.34 * np.sin(lobes * t))
+        return vectors(np.sin(t) + 2 * np.sin(2 * t), np.cos(t) - 2 * np.cos(2 * t), -1.1 * np.sin(3 * t)) / 3
 
     t = np.linspace(0, 2 * np.pi, steps + 1)
     return tube(path(t), path(t + 1e-4) - path(t - 1e-4), radius, sides)

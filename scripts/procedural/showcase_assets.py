@@ -29,11 +29,12 @@ def write_surfaces(folder: Path) -> None:
 
 
 def write_models(folder: Path) -> None:
-    wood, crown = foliage.broadleaf(boughs=26, cards_per_bough=60, card_size=0.1, seed=6)
+    wood, crown = foliage.broadleaf(boughs=22, cards_per_bough=70, card_size=0.075, seed=6)
     colonnade = (buildings.column().placed((0, 0.48, 1.7), scale=2.8).placed(turn=45 * index) for index in range(8))
     models = {"temple": meshes.join([buildings.temple(), *colonnade]), "terrace": buildings.terrace(),
+              "dome": buildings.dome(),
               "disc": buildings.disc(), "pedestal": buildings.pedestal(), "vase": buildings.vase(48),
-              "knot": meshes.knot(3, 0.2, 200, 24), "cypress": foliage.cypress(600, seed=7), "wood": wood,
+              "knot": meshes.knot(0.2, 200, 24), "cypress": foliage.cypress(600, seed=7), "wood": wood,
               "crown": crown, "thicket": foliage.broadleaf(boughs=12, cards_per_bough=14, card_size=0.24, seed=8)[1]}
     for name, mesh in models.items():
         write_ply(folder / f"{name}.ply", mesh)
@@ -70,9 +71,9 @@ def write_woods(file: Path, trees: list[Json]) -> None:
 
 def write_lands(folder: Path) -> None:
     mountains, headlands = landforms.mountains(seed=10), landforms.headlands(seed=20)
-    for name, land, shore, cliff, snow_line in (("mountains", mountains, 0.001, 1.0, 0.5),
+    for name, land, shore, cliff, snow_line in (("mountains", mountains, 0.001, 1.25, 0.5),
                                                 ("headlands", headlands, 0.025, 0.6, 9),
-                                                ("islet", landforms.islet(seed=30), 0.14, 0.62, 9)):
+                                                ("islet", landforms.islet(seed=30), 0.1, 0.8, 9)):
         write_heights(folder / f"{name}.png", land.heights)
         write_data(folder / f"{name}-splat.png", landforms.splat(land, shore, cliff, snow_line, seed=40))
     # Light that the air scatters toward the camera: more in the valleys, and warmer toward the sun.

@@ -4,7 +4,7 @@ import numpy as np
 
 from .fields import Array, mix, noise, ramp, rgb, sample, smoothstep, unit, uv_grid, vectors
 
-TO_SUN = unit(np.array([-1.0, 0.3, -0.12]))
+TO_SUN = unit(np.array([-1.0, 0.34, 0.1]))
 
 
 def panorama_directions(width: int) -> Array:
@@ -29,7 +29,7 @@ def clear_air(height: Array, sunward: Array) -> Array:
     zenith = {1.0: "#35619f"}
     warm = ramp(height, {0: "#ffcf8a", 0.07: "#ffd9a0", 0.16: "#f3d9bc", 0.3: "#9dbbd4", 0.55: "#5688c0", **zenith})
     cool = ramp(height, {0: "#e3b0a4", 0.06: "#d8b4b6", 0.14: "#93a6c8", 0.28: "#4478b4", 0.55: "#2f5c9e", **zenith})
-    return mix(cool, warm, smoothstep(-0.55, 0.65, sunward))
+    return mix(cool, warm, smoothstep(-0.6, 0.5, sunward))
 
 
 def with_clouds(air: Array, directions: Array, sunward: Array, seed: int) -> Array:
