@@ -32,7 +32,7 @@ class AssetLoads {
   }
 
   /// Fills every slot. The warnings and the error are those that loading one asset after another would give.
-  void run(AssetCache& assets, SceneSources& sources);
+  void run(SceneSources& sources);
 
  private:
   struct Job {

@@ -27,7 +27,7 @@ struct IntrinsicsKeys {
 };
 
 bool is_rotation(const glm::dmat3& matrix) {
-  constexpr double kTolerance = 0.002;  // What rounding to three decimals can do.
+  constexpr double kTolerance = 0.005;  // Calibration files round, some to three decimals.
   const glm::dmat3 products = glm::transpose(matrix) * matrix;
   for (int i = 0; i < 3; ++i) {
     for (int j = 0; j < 3; ++j) {
@@ -43,7 +43,7 @@ struct Extrinsics {
     glm::dmat4 rows(1);
     int row = 0;
     for (const Json numbers : json) rows[row++] = Vector<4>{}.read(numbers);
-    if (rows[3] != glm::dvec4(0, 0, 0, 1)) {
+    if (!is_affine_row(rows[3])) {
       json.fail("the last row must be [0, 0, 0, 1]; the translation goes in the last column");
     }
     if (!is_rotation(glm::dmat3(rows))) {
@@ -90,10 +90,10 @@ void check_planes(Json json, const Camera& camera) {
     json.fail(message + "; its " + std::string(name) + " comes from /camera");
   };
   if (camera.projection == Projection::perspective) {
-    if (camera.near && *camera.near < std::numeric_limits<float>::min()) {
+    if (camera.near && *camera.near < Number::kLeastPositive) {
       fail_at("near", "a perspective camera's near must be above 0; without one, nothing in front is cut off");
     }
-    if (camera.far && *camera.far < std::numeric_limits<float>::min()) {
+    if (camera.far && *camera.far < Number::kLeastPositive) {
       fail_at("far", "a perspective camera's far must be above 0");
     }
   }

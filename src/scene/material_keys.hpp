@@ -30,6 +30,7 @@ struct MaterialKeys {
   OrNull<TextureForm> map(TexelKind kind) const { return {{textures, used, kind}}; }
 
   void list(auto& key) const {
+    const List<Record<LayerKeys>> layers{.item = {LayerKeys{{textures, used}}}, .most = kMaxSplatLayers};
     key("extends", kItself, Elsewhere<MaterialForm>{}, "The material that gives every key that this one leaves out.");
     key("type", &Material::type, Choice<MaterialType>{kMaterialTypeWords}, "How it is lit. Default `phong`.");
     key("color", &Material::color, Colour{}, "Multiplies the vertex colour and the texel. Default white.");
@@ -50,7 +51,7 @@ struct MaterialKeys {
         "Multiplies alpha by its own alpha or, if it is opaque, by its brightness.");
     key("normal_map", &Material::normal_map, map(TexelKind::data), "Normals in tangent space, with +Y up.");
     key("normal_scale", &Material::normal_scale, Number{}, "Multiplies the normal map's x and y. Default 1.");
-    key("layers", &Material::layers, OrNull<List<Record<LayerKeys>>>{{{{{textures, used}}}, kMaxSplatLayers}},
+    key("layers", &Material::layers, OrNull<List<Record<LayerKeys>>>{layers},
         "Up to four textures that `splat` mixes, in place of `texture`.");
     key("splat", &Material::splat, map(TexelKind::data), "Its red, green, blue and alpha weigh the layers.");
     key("metallic", &Material::metallic, kFraction, "For `pbr`. Default 0.");

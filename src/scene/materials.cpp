@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "scene/material_keys.hpp"
+#include "scene/material_library.hpp"
 
 namespace tessera::form {
 namespace {
@@ -70,7 +71,8 @@ const MaterialReader::Override& MaterialReader::use_as_override(Json reference) 
   const Settings& settings = flatten(reference, true);
   uint64_t given = 0;
   for_each_material_member([&](uint64_t bit, std::string_view name, auto /*member*/) {
-    if (std::ranges::find(settings, name, &Setting::name) != settings.end()) given |= bit;
+    const auto gives = [&](const Setting& setting) { return setting.name == name || setting.name == kLibrary; };
+    if (std::ranges::any_of(settings, gives)) given |= bit;
   });
   result = [given, values = build(settings)](Material& material) {
     for_each_material_member([&](uint64_t bit, std::string_view /*name*/, auto member) {
@@ -120,8 +122,8 @@ Json MaterialReader::base_of(Json link, bool used) {
   if (!link.is(JsonType::string)) expected(link, "a material: a name, a file or a definition");
   if (const Json entry = table_.find(link)) return entry;
   if (extension_of(link) == ".json") return used ? sources_.open(link).root() : Json();
-  if (names_image(link)) return {};
-  const std::string as_file = extension_of(link).empty() ? "" : ", nor an image or a .json file";
+  if (names_image(link) || extension_of(link) == kLibrary) return {};
+  const std::string as_file = extension_of(link).empty() ? "" : ", nor an image, .mtl or .json file";
   link.fail("unknown material " + link.shown() + ": it is not in \"materials\"" + as_file +
             suggestion(link.text(), table_.names(), "the materials are"));
 }
@@ -133,15 +135,23 @@ void MaterialReader::lay_over(Settings& settings, Json link) const {
   };
   if (link.is(JsonType::object)) {
     for (const Json member : link) set(member.key().text(), member);
-  } else if (!table_.find(link) && names_image(link)) {
-    set("texture", link);
+  } else if (!table_.find(link) && extension_of(link) != ".json") {
+    set(names_image(link) ? "texture" : kLibrary, link);
   }
 }
 
 std::shared_ptr<Material> MaterialReader::build(const Settings& settings) {
   auto material = std::make_shared<Material>();
   const Record<MaterialKeys> record{{&textures_, true}};
-  for (const Setting& setting : settings) record.read_member(setting.name, setting.value, *material);
+  for (const auto& [name, value] : settings) {
+    if (name == kLibrary) {
+      const auto [library, is_new] = libraries_.try_emplace(value);
+      if (is_new) library->second = read_material_library(value, sources_);
+      *material = library->second;
+    } else {
+      record.read_member(name, value, *material);
+    }
+  }
   return material;
 }
 

@@ -43,6 +43,8 @@ class MaterialReader {
   };
   /// At most one for each key. Merging these, and not materials, leaves a texture that an instance replaces unread.
   using Settings = std::vector<Setting>;
+  /// In place of a key's name: the value names an MTL file, which gives every key. It can only come first.
+  static constexpr std::string_view kLibrary = ".mtl";
 
   const Settings& flatten(Json reference, bool used);
   Json base_of(Json link, bool used);
@@ -56,6 +58,7 @@ class MaterialReader {
   /// For links that are only checked, then for those that are used. A link is empty while its bases are followed.
   std::array<std::unordered_map<const JsonNode*, std::optional<Settings>>, 2> flattened_;
   std::unordered_map<Json, std::shared_ptr<Material>, SameJson, SameJson> materials_;
+  std::unordered_map<Json, Material, SameJson, SameJson> libraries_;
   std::unordered_map<Json, Override, SameJson, SameJson> overrides_;
 };
 

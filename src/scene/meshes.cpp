@@ -88,7 +88,7 @@ struct MeshKeys {
 
   void finish(Json json, const MeshDefinition& definition) const {
     if (kind == MeshKind::arrays) check_inline_mesh(json, definition.positions.size());
-    if (std::min(definition.size.x, definition.size.z) < std::numeric_limits<float>::min()) {
+    if (std::min(definition.size.x, definition.size.z) < Number::kLeastPositive) {
       json.find("size").fail("a terrain's width and depth must be above 0");
     }
   }

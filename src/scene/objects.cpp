@@ -42,7 +42,7 @@ struct AffineMatrix {
       matrix[index / 4][index % 4] = Number{}.read(number);
       ++index;
     }
-    if (glm::dvec4(matrix[0][3], matrix[1][3], matrix[2][3], matrix[3][3]) != glm::dvec4(0, 0, 0, 1)) {
+    if (!is_affine_row({matrix[0].w, matrix[1].w, matrix[2].w, matrix[3].w})) {
       json.fail("a matrix's bottom row must be 0, 0, 0, 1; it is listed column by column, so it ends with x, y, z, 1");
     }
     return matrix;
@@ -152,7 +152,8 @@ struct SpriteKeys {
 
   void list(auto& key) const {
     key("rect", &Sprite::rect, SpriteRect{}, "[x, y, width, height] in pixels, from the top left corner.");
-    key("texture", &Sprite::texture, OrNull<TextureForm>{{context.textures}}, "It clamps unless it gives a `wrap`.");
+    key("texture", &Sprite::texture, OrNull<TextureForm>{{.reader = context.textures, .wrap = Wrap::clamp}},
+        "It clamps unless it gives a `wrap`.");
     key("color", &Sprite::color, Colour{}, "Multiplies the texel. Default white.");
     key("opacity", &Sprite::opacity, kFraction, "Multiplies the texel's alpha. Default 1.");
     list_identity_keys<Sprite>(key, context);

@@ -62,7 +62,7 @@ void read_assetless_sections(const Sections& sections, Scene& scene) {
 }
 
 Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& options) {
-  SceneSources sources(assets, options.asset_root, options.warn);
+  SceneSources sources(assets, options);
   Sections sections;
   for (const Json file : gather_files(sources.add(std::move(document)), options.edits, sources)) sections.merge(file);
   refuse_too_many_objects(sections);
@@ -79,7 +79,7 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   read_joined(sections.screens, form::ScreenForm{&context}, scene.screens);
   if (sections.skybox) form::SkyForm{&sources, &loads}.read_into(sections.skybox, scene.skybox.emplace());
 
-  loads.run(assets, sources);
+  loads.run(sources);
   assign_names(scene);
   context.references.check(scene);
   return scene;
@@ -133,9 +133,6 @@ Scene load_scene(const std::filesystem::path& file, AssetCache& assets, const Lo
     return read_bare_model(file, assets, options);
   }
   std::string text = read_file(file, Pipes::accept);
-  if (text.starts_with("version https://git-lfs")) {
-    throw Error({.file = file.string()}, "this is a Git LFS pointer, not the file itself; run git lfs pull");
-  }
   if (extension != ".json" && !may_be_scene(text)) {
     throw Error({.file = file.string()},
                 "this is neither a scene in JSON nor a model with the extension " + quoted_list(models, "or"));

@@ -9,14 +9,13 @@
 #include <string>
 
 #include "scene/json.hpp"
-#include "tessera/assets.hpp"
+#include "tessera/scene_file.hpp"
 
 namespace tessera {
 
 class SceneSources {
  public:
-  /// No file outside `root` is found.
-  SceneSources(AssetCache& assets, std::optional<std::filesystem::path> root, WarningHandler warn);
+  SceneSources(AssetCache& assets, const LoadOptions& options) : assets_(assets), options_(options) {}
 
   /// Parses a document and keeps it.
   JsonDocument& add(JsonDocument document);
@@ -27,16 +26,19 @@ class SceneSources {
 
   /// Passes each distinct warning on once.
   void warn(const Diagnostic& warning);
-  const std::optional<std::filesystem::path>& root() const { return root_; }
+  AssetCache& assets() const { return assets_; }
+  const std::optional<std::filesystem::path>& root() const { return options_.asset_root; }
 
  private:
   AssetCache& assets_;
-  std::optional<std::filesystem::path> root_;
-  WarningHandler warn_;
+  const LoadOptions& options_;
   std::deque<JsonDocument> documents_;
   std::map<std::filesystem::path, JsonDocument*> opened_;
   std::set<std::string> warned_;
 };
+
+/// Throws `fault`, which was found in the file that the scene's value `asker` uses, with both places.
+[[noreturn]] void fail_for_asker(const Diagnostic& fault, Json asker);
 
 /// Of the file that the string `name` would name: in lower case with the dot, or empty.
 std::string extension_of(Json name);

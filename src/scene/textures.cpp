@@ -84,9 +84,9 @@ struct TextureKeys {
   }
 };
 
-TextureDefinition read_texture_definition(Json reference, const Table& table, const Texture& defaults) {
+TextureDefinition read_texture_definition(Json reference, const Table& table, Wrap wrap) {
   const Json json = table.resolve(reference);
-  TextureDefinition definition{defaults};
+  TextureDefinition definition{{.wrap_u = wrap, .wrap_v = wrap}};
   if (json.is(JsonType::object)) {
     Record<TextureKeys>{}.read_into(json, definition);
   } else if (!json.is(JsonType::string)) {
@@ -107,10 +107,10 @@ TextureReader::TextureReader(const Table& table, SceneSources& sources, AssetLoa
   for (const Json entry : table.entries()) check(entry);
 }
 
-void TextureReader::check(Json reference) const { read_texture_definition(reference, table_, {}); }
+void TextureReader::check(Json reference) const { read_texture_definition(reference, table_, Wrap::repeat); }
 
-void TextureReader::use(Json reference, TexelKind kind, Texture& texture) {
-  const TextureDefinition definition = read_texture_definition(reference, table_, texture);
+void TextureReader::use(Json reference, TexelKind kind, Wrap wrap, Texture& texture) {
+  const TextureDefinition definition = read_texture_definition(reference, table_, wrap);
   texture = static_cast<const Texture&>(definition);
 
   const Json name = definition.file;

@@ -18,8 +18,8 @@ class TextureReader {
 
   /// Reads no file.
   void check(Json reference) const;
-  /// Lays what `reference` says over the settings of `texture`, whose image arrives when the loads are run.
-  void use(Json reference, TexelKind kind, Texture& texture);
+  /// `wrap` holds if `reference` gives none. The image arrives in `texture` when the loads are run.
+  void use(Json reference, TexelKind kind, Wrap wrap, Texture& texture);
 
  private:
   /// The file that names the image, the name, the kind, and the key colour or -1.
@@ -36,8 +36,12 @@ struct TextureForm {
   TextureReader* reader = nullptr;
   bool used = true;  ///< False only checks it.
   TexelKind kind = TexelKind::color;
+  Wrap wrap = Wrap::repeat;
 
-  void read_into(Json json, Texture& texture) const { used ? reader->use(json, kind, texture) : reader->check(json); }
+  void read_into(Json json, Texture& texture) const {
+    if (!used) return reader->check(json);
+    reader->use(json, kind, wrap, texture);
+  }
   static JsonObject schema(SchemaDefinitions& definitions);
 };
 

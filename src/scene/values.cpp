@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include "base/text.hpp"
 
@@ -65,12 +66,12 @@ JsonObject Text::schema(SchemaDefinitions& /*definitions*/) const {
 double Number::read(Json json) const {
   if (!json.is(JsonType::number)) expected(json, wanted_number(*this));
   const double value = json.number();
-  if (std::abs(value) > kLargest) json.fail(json.shown() + " is too large; the limit for any number is 3.4e38");
+  if (std::abs(value) > kLargest) json.fail(json.shown() + " is too large; the limit for any number is 1e30");
   if (value < least || value > most || (open_below && value == least) || (open_above && value == most)) {
     expected(json, wanted_number(*this));
   }
-  if (open_below && value - least < std::numeric_limits<float>::min()) {
-    json.fail(json.shown() + " is too small; the limit for a number that must be positive is 1.2e-38");
+  if (open_below && value - least < kLeastPositive) {
+    json.fail(json.shown() + " is too small; the limit for a number that must be positive is 1e-30");
   }
   return value;
 }
@@ -98,6 +99,11 @@ glm::dvec3 Direction::read(Json json) const {
   const glm::dvec3 direction = Vector::read(json);
   if (glm::vec3(direction) == glm::vec3(0)) json.fail("a direction may not be zero");
   return direction;
+}
+
+bool is_affine_row(const glm::dvec4& row) {
+  constexpr double kRounding = 1e-5;
+  return glm::distance(row, glm::dvec4(0, 0, 0, 1)) < kRounding;
 }
 
 Color Colour::read(Json json) {

@@ -6,6 +6,7 @@
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 #include <limits>
 #include <map>
 #include <optional>
@@ -67,9 +68,9 @@ struct FileName {
   static JsonObject schema(SchemaDefinitions& definitions) { return Text{}.schema(definitions); }
 };
 
-/// Every number stays finite as a float, and one above an open bound of 0 stays above it.
+/// Every number stays finite as a float, with room for arithmetic, and one that must be positive stays so.
 struct Number {
-  static constexpr double kLargest = std::numeric_limits<float>::max();
+  static constexpr double kLargest = 1e30, kLeastPositive = 1e-30;
 
   double least = -kLargest, most = kLargest;
   bool open_below = false, open_above = false;
@@ -121,6 +122,9 @@ struct Factors {
 struct Direction : Vector<3> {
   glm::dvec3 read(Json json) const;
 };
+
+/// Whether a matrix's bottom row is 0, 0, 0, 1, but for the rounding that inverting it may have left.
+bool is_affine_row(const glm::dvec4& row);
 
 struct Colour {
   static Color read(Json json);
