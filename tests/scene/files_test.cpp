@@ -147,7 +147,7 @@ TEST_CASE_FIXTURE(SceneFixture, "a bare STL stands on Z unless told otherwise") 
       "solid\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 0 4\nendloop\nendfacet\nendsolid\n");
   const auto height = [&] {
     const Box bounds = load_scene(file, assets, options).objects.at(0).mesh->bounds;
-    return bounds.max.y - bounds.min.y;
+    return bounds.high.y - bounds.low.y;
   };
   CHECK(height() == 4);
   options.up = UpAxis::y;

@@ -185,7 +185,7 @@ TEST_CASE_FIXTURE(SceneFixture, "meshes of each kind") {
   CHECK(scene.objects[3].mesh->grid.value().cell == glm::vec2(3, 5));
   const Mesh& roof = *scene.objects[4].mesh;
   CHECK((roof.parts.size() == 1 && roof.parts[0].name == "roof"));
-  CHECK(glm::dvec3(roof.bounds.max) + roof.origin == glm::dvec3(0, 4, 2));
+  CHECK(glm::dvec3(roof.bounds.high) + roof.origin == glm::dvec3(0, 4, 2));
 }
 
 TEST_CASE_FIXTURE(SceneFixture, "every key of a material and of a texture") {
