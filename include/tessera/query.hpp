@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "tessera/error.hpp"
 #include "tessera/renderer.hpp"
 
 namespace tessera {
@@ -99,7 +100,7 @@ class Inspector {
   std::optional<Hit> pick(glm::ivec2 pixel);
   /// The same for many pixels, far faster than one by one.
   std::vector<std::optional<Hit>> pick(std::span<const glm::ivec2> pixels);
-  /// Each pickable object and sprite along the pixel's ray, hidden or not, once: top screen first, then nearest first.
+  /// Each pickable sprite and object along the pixel's ray, hidden or not, once, nearest first.
   std::vector<Hit> pick_all(glm::ivec2 pixel);
   /// What picks find in `area`, with the most pixels first.
   std::vector<Region> pick_rect(const Rect& area);

@@ -15,6 +15,9 @@ constexpr double kClearance = 0.05;
 /// A subject smaller than this, relative to its distance from the origin, is a point as far as doubles can tell.
 constexpr double kLeastRelativeSize = 0x1p-40;
 constexpr double kLeastSize = 1e-25;
+/// Centring stops once this share of the size is left to spare.
+constexpr double kCenteringTolerance = 1e-3;
+constexpr int kMostCenteringSteps = 6;
 
 /// The reach along a direction and against it.
 struct Extent {
@@ -88,15 +91,22 @@ class Framer {
     const std::array<Extent, 2> wedges{wedge(0, slope_.x), wedge(1, slope_.y)};
     glm::dvec3 eye(0, 0, farthest_forward);
     for (int axis = 0; axis < 2; ++axis) eye.z = std::min(eye.z, -wedges[axis].width() / (2 * slope_[axis]));
-    for (int axis = 0; axis < 2; ++axis) {
-      // Where there is room to spare, the subject is centred by the narrower wedge that touches it on both sides.
-      // The spare room is concave in the slope, so the secant's root never cuts into the subject.
-      const double width = extents_[axis].width();
-      const double spare = -2 * slope_[axis] * eye.z - wedges[axis].width();
-      const bool narrows = spare > 1e-9 * size_;
-      eye[axis] = (narrows ? wedge(axis, slope_[axis] * width / (width + spare)) : wedges[axis]).middle();
-    }
+    for (int axis = 0; axis < 2; ++axis) eye[axis] = centered(axis, wedges[axis], eye.z);
     return eye;
+  }
+
+  /// Where there is room to spare, the subject is centred by the narrower wedge that touches it on both sides. The
+  /// spare room is concave in the slope, so a secant from slope 0 never overshoots and cuts into the subject.
+  double centered(int axis, Extent reach, double forward) const {
+    const double width = extents_[axis].width();
+    double slope = slope_[axis];
+    for (int step = 0; step < kMostCenteringSteps; ++step) {
+      const double spare = -2 * slope * forward - reach.width();
+      if (spare <= kCenteringTolerance * size_) break;
+      slope *= width / (width + spare);
+      reach = wedge(axis, slope);
+    }
+    return reach.middle();
   }
 
   glm::dvec3 fit_orthographic(double farthest_forward) {
