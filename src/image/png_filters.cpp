@@ -1,79 +1,33 @@
 #include "image/png_filters.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <type_traits>
 
 namespace tessera {
 namespace {
 
-// A pixel depends on the one to its left, so only its own bytes can be worked on side by side: one in each lane.
-using PixelLanes = int16_t __attribute__((vector_size(16)));
+// The compiler's own vectors: sixteen bytes is what every processor has, so these need no choice at run time.
 using ByteLanes = uint8_t __attribute__((vector_size(16)));
-using WordLanes = uint64_t __attribute__((vector_size(16)));
+using FourPixels = uint32_t __attribute__((vector_size(16)));
+using TwoPixels = uint64_t __attribute__((vector_size(16)));
 
 static_assert(std::endian::native == std::endian::little);
 
-PixelLanes load_pixel_lanes(const uint8_t* bytes) {
-  uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof(word));
-  const auto lanes = std::bit_cast<ByteLanes>(WordLanes{word, 0});
-  return std::bit_cast<PixelLanes>(
-      __builtin_shufflevector(lanes, ByteLanes{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
-}
-
-PixelLanes magnitude(PixelLanes lanes) {
-  const PixelLanes negated = -lanes;
-  return lanes > negated ? lanes : negated;
-}
-
-// Whichever of the three neighbours is nearest to left + up - corner, in that order of preference.
-PixelLanes paeth_prediction(PixelLanes left, PixelLanes up, PixelLanes corner) {
-  const PixelLanes from_left = magnitude(up - corner);
-  const PixelLanes from_up = magnitude(left - corner);
-  const PixelLanes from_corner = magnitude(left + (up - corner - corner));
-  const PixelLanes from_other = from_up < from_corner ? from_up : from_corner;
-  return from_left > from_other ? (from_up > from_corner ? corner : up) : left;
-}
-
-template <size_t kPixelBytes, typename Predict>
-void add_predictions(uint8_t* row, const uint8_t* above, size_t size, Predict predict) {
-  using PackedPixel = uint8_t __attribute__((vector_size(8)));
-  PixelLanes left{};
-  PixelLanes corner{};
-  for (size_t i = 0; i < size; i += kPixelBytes) {
-    const PixelLanes up = load_pixel_lanes(above + i);
-    // Adding as bytes wraps around, and leaves each lane's high byte zero.
-    left = std::bit_cast<PixelLanes>(std::bit_cast<ByteLanes>(load_pixel_lanes(row + i)) +
-                                     std::bit_cast<ByteLanes>(predict(left, up, corner)));
-    corner = up;
-    const auto packed = std::bit_cast<uint64_t>(__builtin_convertvector(left, PackedPixel));
-    std::memcpy(row + i, &packed, kPixelBytes);
-  }
-}
-
-template <size_t kPixelBytes>
-void undo_serial_filter(PngFilter filter, uint8_t* row, const uint8_t* above, size_t size) {
-  if (filter == PngFilter::sub) {
-    add_predictions<kPixelBytes>(row, above, size, [](auto left, auto, auto) { return left; });
-  } else if (filter == PngFilter::average) {
-    add_predictions<kPixelBytes>(row, above, size, [](auto left, auto up, auto) { return (left + up) >> 1; });
-  } else {
-    add_predictions<kPixelBytes>(row, above, size, [](auto... around) { return paeth_prediction(around...); });
-  }
-}
-
-ByteLanes load_byte_lanes(const uint8_t* bytes) {
-  ByteLanes lanes;
-  std::memcpy(&lanes, bytes, sizeof(lanes));
-  return lanes;
+template <typename T>
+T load_unaligned(const uint8_t* bytes) {
+  T value;
+  std::memcpy(&value, bytes, sizeof(value));
+  return value;
 }
 
 ByteLanes lesser(ByteLanes a, ByteLanes b) { return a < b ? a : b; }
 ByteLanes distance(ByteLanes a, ByteLanes b) { return (a > b ? a : b) - lesser(a, b); }
 
-// The same prediction without leaving eight bits, for when all the neighbours are known and lanes are what counts.
-// The corner can be nearest only if it lies between the other two.
-ByteLanes paeth_prediction(ByteLanes left, ByteLanes up, ByteLanes corner) {
+// Whichever neighbour is nearest to left + up - corner, in that order of preference. It stays within eight bits because
+// the corner can be nearest only if it lies between the other two.
+[[gnu::always_inline]] inline ByteLanes paeth_prediction(ByteLanes left, ByteLanes up, ByteLanes corner) {
   const ByteLanes from_left = distance(up, corner);
   const ByteLanes from_up = distance(left, corner);
   const auto same_side = std::bit_cast<ByteLanes>((left <= corner) == (up <= corner));
@@ -81,30 +35,109 @@ ByteLanes paeth_prediction(ByteLanes left, ByteLanes up, ByteLanes corner) {
   return from_left <= lesser(from_up, from_corner) ? left : (from_up <= from_corner ? up : corner);
 }
 
+// Each lane's prediction, by its own filter.
+[[gnu::always_inline]] inline ByteLanes png_prediction(ByteLanes filters, ByteLanes left, ByteLanes up,
+                                                       ByteLanes corner) {
+  const auto where = [filters](PngFilter filter) {
+    return std::bit_cast<ByteLanes>(filters == static_cast<uint8_t>(filter));
+  };
+  const ByteLanes average = (left & up) + ((left ^ up) >> 1);
+  return (left & where(PngFilter::sub)) | (up & where(PngFilter::up)) | (average & where(PngFilter::average)) |
+         (paeth_prediction(left, up, corner) & where(PngFilter::paeth));
+}
+
+// Moves each pixel up a lane, and puts the one at `first` in the lowest.
+FourPixels shifted_in(const uint8_t* first, FourPixels pixels) {
+  return __builtin_shufflevector(pixels, FourPixels{}, 4, 0, 1, 2) | FourPixels{load_unaligned<uint32_t>(first)};
+}
+
+TwoPixels shifted_in(const uint8_t* first, TwoPixels pixels) {
+  return TwoPixels{load_unaligned<uint64_t>(first), pixels[0]};
+}
+
+// A pixel depends on those to its left and above, so a row alone would leave most lanes idle. Here a vector holds one
+// pixel from each of several rows, and each row runs a pixel behind the one above it.
+template <size_t kPixelBytes>
+class Wavefront {
+ public:
+  using Pixels = std::conditional_t<kPixelBytes <= 4, FourPixels, TwoPixels>;
+  using Pixel = std::conditional_t<kPixelBytes <= 4, uint32_t, uint64_t>;
+  static constexpr size_t kRows = sizeof(Pixels) / sizeof(Pixel);
+
+  // `above` is null for the top row.
+  static void restore(uint8_t* rows, size_t count, size_t stride, const uint8_t* above) {
+    constexpr uint8_t kZeros[sizeof(Pixel)] = {};
+    const size_t size = stride - 1;
+    const Pixels filters = gather([&](size_t row) { return row < count ? rows[row * stride] * (~Pixel{0} / 255) : 0; });
+    // `lead` is how many bytes along its row the first lane is.
+    const auto is_inside = [=](size_t row, size_t lead) { return row < count && lead - row * kPixelBytes < size; };
+    const auto address = [=](size_t row, size_t lead) { return rows + (row * (stride - kPixelBytes) + 1 + lead); };
+    const auto load = [&](size_t lead) {
+      return gather([&](size_t row) { return is_inside(row, lead) ? load_unaligned<Pixel>(address(row, lead)) : 0; });
+    };
+    Pixels left{};
+    Pixels corner{};
+    Pixels stored = load(0);
+    for (size_t lead = 0; lead < size + (kRows - 1) * kPixelBytes; lead += kPixelBytes) {
+      const Pixels up = shifted_in(above != nullptr && lead < size ? above + lead : kZeros, left);
+      left =
+          std::bit_cast<Pixels>(bytes(stored) + png_prediction(bytes(filters), bytes(left), bytes(up), bytes(corner)));
+      corner = up;
+      // A load just after a store beside it would wait for that store.
+      stored = load(lead + kPixelBytes);
+#pragma GCC unroll 4
+      for (size_t row = 0; row < kRows; ++row) {
+        if (is_inside(row, lead)) store(left[row], address(row, lead));
+      }
+    }
+  }
+
+ private:
+  static ByteLanes bytes(Pixels pixels) { return std::bit_cast<ByteLanes>(pixels); }
+
+  static void store(Pixel pixel, uint8_t* out) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kPixelBytes; ++i) out[i] = static_cast<uint8_t>(pixel >> (8 * i));
+  }
+
+  template <typename PixelOf>
+  [[gnu::always_inline]] static Pixels gather(const PixelOf& of_row) {
+    if constexpr (kRows == 4) {
+      return Pixels{of_row(0), of_row(1), of_row(2), of_row(3)};
+    } else {
+      return Pixels{of_row(0), of_row(1)};
+    }
+  }
+};
+
+template <size_t kPixelBytes>
+void restore_rows(uint8_t* rows, size_t count, size_t stride) {
+  constexpr size_t kRows = Wavefront<kPixelBytes>::kRows;
+  for (size_t y = 0; y < count; y += kRows) {
+    const uint8_t* const above = y == 0 ? nullptr : rows + (y - 1) * stride + 1;
+    Wavefront<kPixelBytes>::restore(rows + y * stride, std::min(kRows, count - y), stride, above);
+  }
+}
+
 }  // namespace
 
 void apply_paeth_filter(const uint8_t* row, const uint8_t* above, size_t size, size_t pixel_bytes, uint8_t* out) {
+  constexpr auto kLoad = load_unaligned<ByteLanes>;
   for (size_t i = 0; i < size; i += sizeof(ByteLanes)) {
-    const ByteLanes prediction = paeth_prediction(load_byte_lanes(row + i - pixel_bytes), load_byte_lanes(above + i),
-                                                  load_byte_lanes(above + i - pixel_bytes));
-    const ByteLanes difference = load_byte_lanes(row + i) - prediction;
+    const ByteLanes difference = kLoad(row + i) - paeth_prediction(kLoad(row + i - pixel_bytes), kLoad(above + i),
+                                                                   kLoad(above + i - pixel_bytes));
     std::memcpy(out + i, &difference, sizeof(difference));
   }
 }
 
-void undo_png_filter(PngFilter filter, uint8_t* row, const uint8_t* above, size_t size, size_t pixel_bytes) {
-  if (filter == PngFilter::none) return;
-  if (filter == PngFilter::up) {
-    for (size_t i = 0; i < size; ++i) row[i] += above[i];
-    return;
-  }
+void undo_png_filters(uint8_t* rows, size_t count, size_t stride, size_t pixel_bytes) {
   switch (pixel_bytes) {
-    case 1: return undo_serial_filter<1>(filter, row, above, size);
-    case 2: return undo_serial_filter<2>(filter, row, above, size);
-    case 3: return undo_serial_filter<3>(filter, row, above, size);
-    case 4: return undo_serial_filter<4>(filter, row, above, size);
-    case 6: return undo_serial_filter<6>(filter, row, above, size);
-    default: return undo_serial_filter<8>(filter, row, above, size);
+    case 1: return restore_rows<1>(rows, count, stride);
+    case 2: return restore_rows<2>(rows, count, stride);
+    case 3: return restore_rows<3>(rows, count, stride);
+    case 4: return restore_rows<4>(rows, count, stride);
+    case 6: return restore_rows<6>(rows, count, stride);
+    default: return restore_rows<8>(rows, count, stride);
   }
 }
 

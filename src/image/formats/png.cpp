@@ -118,15 +118,11 @@ std::shared_ptr<void> inflate_png(const PngFile& png) {
 }
 
 void undo_pass_filters(const PngFile& png, const PngPass& pass, uint8_t* rows) {
-  const size_t stride = pass.stride(png);
-  const std::vector<uint8_t> zeros(stride + kPngRowMargin);
-  const uint8_t* above = zeros.data();
-  for (int y = 0; y < pass.rows(png); ++y, rows += stride) {
-    const auto filter = static_cast<PngFilter>(rows[0]);
-    if (filter > PngFilter::paeth) fail_image_damaged("a row has an unknown filter");
-    undo_png_filter(filter, rows + 1, above, stride - 1, png.row_bytes(1));
-    above = rows + 1;
+  const size_t count = pass.rows(png);
+  for (size_t y = 0; y < count; ++y) {
+    if (PngFilter{rows[y * pass.stride(png)]} > PngFilter::paeth) fail_image_damaged("a row has an unknown filter");
   }
+  undo_png_filters(rows, count, pass.stride(png), png.row_bytes(1));
 }
 
 // Sample `index` of a row, at any depth.
