@@ -1,10 +1,11 @@
 """The project's own checks must be able to fail."""
 
 import json
+import os
 import platform
 import sys
 
-from end_to_end import ROOT, Case, main
+from end_to_end import PROGRAM, ROOT, Case, main
 
 
 class SourceRules(Case):
@@ -81,6 +82,31 @@ class RandomScenes(Case):
         warnings = [warning for result in results for warning in result["warnings"]]
         self.assertEqual([warning for warning in warnings if "nothing was drawn" not in warning], [])
         self.assertLessEqual(len(warnings), 2)
+
+
+class Identity(Case):
+    def test_one_wrong_bit_of_depth_is_found(self):
+        # Stands for a build with two targets, of which the second may be flawed. It draws one scene, to be quick.
+        script = """#!/usr/bin/python3
+import json, pathlib, subprocess, sys
+words = sys.argv[1:]
+if words[0] == "info":
+    sys.exit(print(json.dumps({"simd": ["first", "second"]})))
+simd = words.index("--simd")
+first_scene = pathlib.Path(words[2]).read_bytes().splitlines()[0]
+run = subprocess.run([PROGRAM, "render", "--inputs=-", "--json", *words[simd + 2:]], input=first_scene, stdout=-1)
+(depth,) = [pathlib.Path(name) for name in json.loads(run.stdout)["outputs"] if name.endswith("depth.npy")]
+data = bytearray(depth.read_bytes())
+data[-4] ^= FLAW * (words[simd + 1] == "second")
+depth.write_bytes(data)
+""".replace(
+            "PROGRAM", repr(str(PROGRAM))
+        )
+        environment = {**os.environ, "TESSERA_BUILD_DIR": str(self.folder)}
+        for flaw, verdict in enumerate(["identical", "DIFFERENT"]):
+            self.write("program", script.replace("FLAW", str(flaw))).chmod(0o755)
+            command = ROOT / "scripts/check-identity", "--count", "1", "./program"
+            self.assertIn(verdict, self.run_command(*command, env=environment, expect=flaw).out)
 
 
 if __name__ == "__main__":
