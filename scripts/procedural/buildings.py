@@ -36,7 +36,8 @@ def dome() -> Mesh:
 def terrace() -> Mesh:
     """Steps up from the water to a kerb, around a floor of radius 4.2 at height 0.5."""
     stone = lathe([*steps(5.3, 3, 0.36, 0.17), (4.55, 0.54), (4.2, 0.54), (4.2, 0.45)], 128)
-    return stone.painted(ramp(stone.positions[:, 1], {0: "#8c8c7c", 0.17: "#e0dcd0", 0.4: "#ffffff"}))
+    damp = ramp(stone.positions[:, 1], {0: "#70705c", 0.17: "#c8c0b0", 0.5: "#f0ece4"})
+    return stone.painted(damp * (0.5 + 0.5 * stone.normals[:, 1:2]))
 
 
 def disc() -> Mesh:

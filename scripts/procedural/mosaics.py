@@ -8,7 +8,7 @@ import numpy as np
 from .fields import Array, mix, palette, rgb, seeded, smoothstep, unit, uv_grid, vectors
 
 GOLD, IVORY, CLAY, NAVY, BLUE, TEAL, AQUA = range(7)
-GLAZES = ["#ffcf70", "#eadfc6", "#bf5530", "#12305e", "#1a5c94", "#148c9c", "#6cc7c0"]
+GLAZES = ["#ffc458", "#eadfc6", "#bf5530", "#12305e", "#1a5c94", "#148c9c", "#6cc7c0"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def lay(width: int, tiles_in_row: Array, design: Callable[[Array, Array], Array]
               for lean, offset in zip(tilt, within)]
     color = palette(glaze, GLAZES) * np.exp(0.14 * shade - 0.08)[..., None]
     return Mosaic(color=mix(rgb("#4a443c"), color, face), normals=unit(vectors(*slopes, 1)) / 2 + 0.5,
-                  metallic_roughness=vectors(1, 0.9 - 0.58 * face, (glaze == GOLD) * face))
+                  metallic_roughness=vectors(1, 0.9 - 0.58 * face, 0.7 * (glaze == GOLD) * face))
 
 
 def zigzag(values: Array) -> Array:

@@ -12,6 +12,8 @@ from .picture_files import write_color, write_data, write_heights
 
 # Where showcase.json puts the middle of the headlands.
 HEADLANDS_POSITION = (0, -0.4, -250)
+# A snow line far above any summit.
+NO_SNOW = 9.0
 
 
 def write_sky(folder: Path) -> None:
@@ -31,11 +33,11 @@ def write_surfaces(folder: Path) -> None:
 def write_models(folder: Path) -> None:
     wood, crown = foliage.broadleaf(boughs=22, cards_per_bough=70, card_size=0.075, seed=6)
     colonnade = (buildings.column().placed((0, 0.48, 1.7), scale=2.8).placed(turn=45 * index) for index in range(8))
-    models = {"temple": meshes.join([buildings.temple(), *colonnade]), "terrace": buildings.terrace(),
-              "dome": buildings.dome(),
-              "disc": buildings.disc(), "pedestal": buildings.pedestal(), "vase": buildings.vase(48),
-              "knot": meshes.knot(0.2, 200, 24), "cypress": foliage.cypress(600, seed=7), "wood": wood,
-              "crown": crown, "thicket": foliage.broadleaf(boughs=12, cards_per_bough=14, card_size=0.24, seed=8)[1]}
+    _, thicket = foliage.broadleaf(boughs=12, cards_per_bough=14, card_size=0.24, seed=8)
+    models = {"terrace": buildings.terrace(), "disc": buildings.disc(), "pedestal": buildings.pedestal(),
+              "knot": meshes.knot(0.2, 200, 24), "vase": buildings.vase(48),
+              "temple": meshes.join([buildings.temple(), *colonnade]), "dome": buildings.dome(),
+              "wood": wood, "crown": crown, "cypress": foliage.cypress(600, seed=7), "thicket": thicket}
     for name, mesh in models.items():
         write_ply(folder / f"{name}.ply", mesh)
 
@@ -72,13 +74,13 @@ def write_woods(file: Path, trees: list[Json]) -> None:
 def write_lands(folder: Path) -> None:
     mountains, headlands = landforms.mountains(seed=10), landforms.headlands(seed=20)
     for name, land, shore, cliff, snow_line in (("mountains", mountains, 0.001, 1.25, 0.5),
-                                                ("headlands", headlands, 0.025, 0.6, 9),
-                                                ("islet", landforms.islet(seed=30), 0.1, 0.8, 9)):
+                                                ("headlands", headlands, 0.025, 0.6, NO_SNOW),
+                                                ("islet", landforms.islet(seed=30), 0.1, 0.6, NO_SNOW)):
         write_heights(folder / f"{name}.png", land.heights)
         write_data(folder / f"{name}-splat.png", landforms.splat(land, shore, cliff, snow_line, seed=40))
     # Light that the air scatters toward the camera: more in the valleys, and warmer toward the sun.
     x, _ = landforms.plan(*mountains.heights.shape[::-1])
-    haze = ramp(x, {-0.7: "#c9a898", -0.1: "#9594b0", 0.7: "#7480a8"})
+    haze = ramp(x, {-0.7: "#e8bca0", -0.1: "#9c9cc4", 0.7: "#7488bc"})
     haze *= (0.3 + 0.7 * np.exp(-3.5 * mountains.heights))[..., None]
     write_color(folder / "mountains-haze.jpg", haze)
     write_woods(folder / "woods.json", woods(headlands, 420, seed=50))
