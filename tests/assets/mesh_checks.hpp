@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <string>
 
+#include "support/error_text.hpp"
 #include "tessera/error.hpp"
 #include "tessera/mesh.hpp"
 
@@ -30,6 +31,3 @@ T at_corner(const MeshData& data, const Attribute<T>& attribute, size_t corner) 
 }
 
 }  // namespace tessera::test
-
-#define CHECK_REFUSED(expression, words) CHECK_THROWS_WITH_AS(expression, doctest::Contains(words), ::tessera::Error)
-#define CHECK_SAYS(text, words) CHECK_MESSAGE((text).find(words) != std::string::npos, text)

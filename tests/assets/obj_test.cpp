@@ -160,7 +160,7 @@ TEST_CASE("OBJ nodes, smoothing groups, lines and points") {
                                        {Topology::triangles, 3, 1}});
   const LoadedObj cloud = read_after_vertices("");
   CHECK(cloud.sections.at(0).topology == Topology::points);
-  CHECK_SAYS(cloud.warnings, "no faces");
+  CHECK_MENTIONS(cloud.warnings, "no faces");
 }
 
 TEST_CASE("OBJ vertex colours are sRGB, in 0..1 or 0..255") {
@@ -169,7 +169,7 @@ TEST_CASE("OBJ vertex colours are sRGB, in 0..1 or 0..255") {
     CHECK(is_near(data.colors.values.at(0), glm::vec4(srgb(1, 0.2, 0), 1)));
     CHECK(data.colors.values.at(1) == glm::vec4(1));
   }
-  CHECK_SAYS(read_obj("v 0 0 0 255 51 0\np 1").warnings, "0..255");
+  CHECK_MENTIONS(read_obj("v 0 0 0 255 51 0\np 1").warnings, "0..255");
 }
 
 TEST_CASE("what an OBJ lacks is made up for, with a warning") {
@@ -178,7 +178,7 @@ TEST_CASE("what an OBJ lacks is made up for, with a warning") {
   CHECK(at_corner(obj, obj.normals, 1) == glm::vec3(0));
   for (const char* words :
        {":5: warning: uv 1", ":5: warning: normal 9", ":6: warning: a face", "free-form", "\"vx\""}) {
-    CHECK_SAYS(obj.warnings, words);
+    CHECK_MENTIONS(obj.warnings, words);
   }
 }
 
@@ -205,12 +205,12 @@ TEST_CASE("materials come in their libraries' order, and only used ones have the
   CHECK(material_names(obj) == std::vector<std::string>{"old oak", "Material #2", "lost"});
   CHECK(obj.sections.at(0).material == 2);
   CHECK(obj.images == decltype(obj.images){{"bark.png", TexelKind::color}, {"oak.png", TexelKind::color}});
-  CHECK_SAYS(obj.warnings, "a.obj:5: warning: no library defines the material \"lost\"");
-  CHECK_SAYS(obj.warnings, "using \"old oak\"");
+  CHECK_MENTIONS(obj.warnings, "a.obj:5: warning: no library defines the material \"lost\"");
+  CHECK_MENTIONS(obj.warnings, "using \"old oak\"");
 
   const LoadedObj renamed = read_after_vertices("mtllib old.mtl\nusemtl m\nf 1 2 3", {{"a.mtl", "newmtl m\nNs 9"}});
   CHECK(renamed.materials.at(0).material.shininess == 9);
-  CHECK_SAYS(renamed.warnings, "using \"a.mtl\"");
+  CHECK_MENTIONS(renamed.warnings, "using \"a.mtl\"");
 }
 
 TEST_CASE("MTL colours and numbers") {
@@ -226,7 +226,7 @@ TEST_CASE("MTL colours and numbers") {
   CHECK(material_from("Tr 1.000").opacity == 1);
   CHECK(material_from("d -halo 0.5\nTr 0").opacity == 0.5F);
   CHECK(is_near(material_from("Kd 255 51 0").color, srgb(1, 0.2, 0)));
-  CHECK_SAYS(read_mtl("Kd spectral x.rfl").warnings, "m.mtl:2: warning: Kd is ignored");
+  CHECK_MENTIONS(read_mtl("Kd spectral x.rfl").warnings, "m.mtl:2: warning: Kd is ignored");
 }
 
 TEST_CASE("MTL maps and their options") {

@@ -64,7 +64,7 @@ TEST_CASE("binary STL is welded, whatever its header says") {
   }
   CHECK(corners_in(read_stl(binary_square("solid", 2) + "\r\n")) == square_corners());
   CHECK(corners_in(read_stl(binary_square("solid", 0))) == square_corners());
-  CHECK_SAYS(read_stl(binary_square("solid", 1)).warnings, "the rest is ignored");
+  CHECK_MENTIONS(read_stl(binary_square("solid", 1)).warnings, "the rest is ignored");
 }
 
 TEST_CASE("text STL has a node for each solid") {
@@ -75,8 +75,8 @@ TEST_CASE("text STL has a node for each solid") {
   CHECK(corners_in(stl) == square_corners());
   CHECK(stl.nodes == std::vector<std::string>{"left half", "1"});
   CHECK(stl.sections.at(1).node == 1);
-  CHECK_SAYS(stl.warnings, "a.stl:5: warning: commas");
-  CHECK_SAYS(stl.warnings, "without \"endsolid\"");
+  CHECK_MENTIONS(stl.warnings, "a.stl:5: warning: commas");
+  CHECK_MENTIONS(stl.warnings, "without \"endsolid\"");
 }
 
 TEST_CASE("a broken STL is refused") {
@@ -137,7 +137,7 @@ TEST_CASE("a PLY point cloud keeps its attributes and drops the points that were
   CHECK(ply.sections.at(0).topology == Topology::points);
   CHECK(at_corner(ply, ply.normals, 0) == glm::vec3(0, 1, 0));
   CHECK(at_corner(ply, ply.uvs, 0) == glm::vec2(0.5, 0.25));
-  CHECK_SAYS(ply.warnings, "1 in all");
+  CHECK_MENTIONS(ply.warnings, "1 in all");
 }
 
 TEST_CASE("a broken PLY is refused, and one with too much in it is warned about") {
@@ -151,8 +151,8 @@ TEST_CASE("a broken PLY is refused, and one with too much in it is warned about"
   CHECK_REFUSED(read_ply(text_ply("element face -1\n", "")), "\"-1\"");
   CHECK_REFUSED(read_ply("ply\nformat ascii 1.0\n"), "end_header");
   CHECK_REFUSED(read_ply("OFF\n"), "not a PLY file");
-  CHECK_SAYS(read_ply(ply_with_face("3 0 1 2 3")).warnings, "more values");
-  CHECK_SAYS(read_ply(ply_with_face("3 0 1 2\n3 0 2 3")).warnings, "a.ply:15: warning: the file goes on");
+  CHECK_MENTIONS(read_ply(ply_with_face("3 0 1 2 3")).warnings, "more values");
+  CHECK_MENTIONS(read_ply(ply_with_face("3 0 1 2\n3 0 2 3")).warnings, "a.ply:15: warning: the file goes on");
 }
 
 }  // namespace tessera::test
