@@ -86,11 +86,13 @@ std::string read_to_end(int descriptor, size_t expected_size, const fs::path& fi
   }
 }
 
-bool write_all(const Descriptor& descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = write(descriptor.number(), bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) bytes.remove_prefix(count);
+bool write_all(const Descriptor& descriptor, BytePieces pieces) {
+  for (std::string_view bytes : pieces) {
+    while (!bytes.empty()) {
+      const ssize_t count = write(descriptor.number(), bytes.data(), bytes.size());
+      if (count < 0 && errno != EINTR) return false;
+      if (count > 0) bytes.remove_prefix(count);
+    }
   }
   return true;
 }
@@ -110,7 +112,7 @@ std::optional<fs::path> replaceable_target(fs::path file) {
 constexpr mode_t kNewFileMode = 0666;
 
 // The file has no name until it is complete, so a killed process leaves nothing behind. Not every file system can.
-bool write_then_name(const fs::path& name, std::string_view bytes) {
+bool write_then_name(const fs::path& name, BytePieces bytes) {
   const Descriptor unnamed(open(name.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode));
   const std::string handle = "/proc/self/fd/" + std::to_string(unnamed.number());
   return unnamed.is_open() && write_all(unnamed, bytes) &&
@@ -118,14 +120,14 @@ bool write_then_name(const fs::path& name, std::string_view bytes) {
 }
 
 // False leaves the reason in errno.
-bool write_new_file(const fs::path& name, std::string_view bytes) {
+bool write_new_file(const fs::path& name, BytePieces bytes) {
   if (write_then_name(name, bytes)) return true;
   Descriptor named(open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode));
   return named.is_open() && write_all(named, bytes) && named.close();
 }
 
 // Returns 0 or the reason for failing.
-int replace_file(const fs::path& target, std::string_view bytes, std::optional<mode_t> mode) {
+int replace_file(const fs::path& target, BytePieces bytes, std::optional<mode_t> mode) {
   const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
   std::error_code error;
   fs::create_directories(folder, error);
@@ -180,7 +182,7 @@ void refuse_lfs_pointer(std::string_view bytes, const fs::path& file) {
   throw Error({.file = file.string()}, "this is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`");
 }
 
-void write_file(const fs::path& file, std::string_view bytes) {
+void write_file(const fs::path& file, BytePieces bytes) {
   struct stat status {};
   const bool exists = stat(file.c_str(), &status) == 0;
   if (!exists && errno != ENOENT) fail_on_file(file, "write the file", errno);
@@ -195,6 +197,8 @@ void write_file(const fs::path& file, std::string_view bytes) {
   Descriptor stream(open(file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
   if (!stream.is_open() || !write_all(stream, bytes) || !stream.close()) fail_on_file(file, "write the file", errno);
 }
+
+void write_file(const fs::path& file, std::string_view bytes) { write_file(file, BytePieces(&bytes, 1)); }
 
 fs::path path_from_text(std::string_view text) {
   std::string path(text);

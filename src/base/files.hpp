@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -33,9 +34,13 @@ class FileBytes {
 /// Throws if `bytes` are the short text that Git LFS leaves in place of a file that it has not fetched.
 void refuse_lfs_pointer(std::string_view bytes, const std::filesystem::path& file);
 
+/// Bytes that follow one another in a file but not in memory.
+using BytePieces = std::span<const std::string_view>;
+
 /// Leaves `file` either as it was or holding all of `bytes`, even if the process is killed, and makes missing folders.
 /// A symbolic link is followed and kept; a pipe or device is written to as it is.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
+void write_file(const std::filesystem::path& file, BytePieces bytes);
 
 /// A path as a scene or a model spells it, where a backslash is a separator.
 std::filesystem::path path_from_text(std::string_view text);

@@ -55,7 +55,9 @@ std::vector<std::filesystem::path> OutputFlags::files(const NameFields& fields) 
 }
 
 void OutputFlags::write_picture(const NameFields& fields, const Image& picture, ThreadPool& threads) const {
-  write_file_or_print(expand_name(picture_, fields), encode_png(picture, {.threads = &threads}));
+  const std::filesystem::path file = expand_name(picture_, fields);
+  if (file != "-") return write_png(file, picture, {.threads = &threads});
+  write_file_or_print(file, encode_png(picture, {.threads = &threads}));
 }
 
 void OutputFlags::write_buffers(const NameFields& fields, Inspector& inspector) const {

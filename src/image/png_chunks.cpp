@@ -5,8 +5,6 @@
 namespace tessera {
 namespace {
 
-constexpr size_t kChunkFraming = 12;
-
 uint32_t chunk_checksum(const PngChunk& chunk) {
   const uint32_t of_type = libdeflate_crc32(0, chunk.type.data(), chunk.type.size());
   return chunk.data.empty() ? of_type : libdeflate_crc32(of_type, chunk.data.data(), chunk.data.size());
@@ -25,7 +23,7 @@ uint32_t read_big_endian(std::string_view bytes) {
 }
 
 void append_png_chunk(std::string& file, const PngChunk& chunk) {
-  file.reserve(file.size() + kChunkFraming + chunk.data.size());
+  file.reserve(file.size() + kPngChunkFraming + chunk.data.size());
   append_big_endian(file, static_cast<uint32_t>(chunk.data.size()));
   file += chunk.type;
   file += chunk.data;
@@ -34,9 +32,9 @@ void append_png_chunk(std::string& file, const PngChunk& chunk) {
 
 std::optional<PngChunk> take_png_chunk(std::string_view& bytes) {
   const size_t length = read_big_endian(bytes);
-  if (bytes.size() < kChunkFraming + length) return std::nullopt;
+  if (bytes.size() < kPngChunkFraming + length) return std::nullopt;
   const PngChunk chunk{bytes.substr(4, 4), bytes.substr(8, length)};
-  bytes.remove_prefix(kChunkFraming + length);
+  bytes.remove_prefix(kPngChunkFraming + length);
   return chunk;
 }
 

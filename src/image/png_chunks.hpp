@@ -9,6 +9,8 @@
 namespace tessera {
 
 inline constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1a\n";
+/// The bytes of a chunk that are not its data.
+inline constexpr size_t kPngChunkFraming = 12;
 
 /// It refers to bytes that someone else owns.
 struct PngChunk {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <functional>
 #include <memory>
 
 #include "base/files.hpp"
@@ -23,8 +24,10 @@ constexpr int kPixelsPerBand = 65536;
 // A deflate stream with the smallest window, since no match reaches further back than one byte.
 constexpr std::string_view kZlibHeader = "\x08\x1d";
 
+constexpr size_t most_deflated_bytes(size_t size) { return kZlibHeader.size() + deflate_piece_bound(size); }
+
 struct EncodedBand {
-  std::string chunk;
+  std::string_view chunk;
   uint32_t adler = 0;  // Of the filtered rows.
   size_t filtered_size = 0;
 };
@@ -51,15 +54,16 @@ bool is_all_opaque(const Image& image, ThreadPool& threads) {
 // One thread's working memory.
 class BandEncoder {
  public:
-  BandEncoder(const Image& image, size_t pixel_bytes, size_t most_rows)
+  BandEncoder(const Image& image, size_t pixel_bytes, size_t most_bytes)
       : image_(image),
         pixel_bytes_(pixel_bytes),
         row_bytes_(image.width() * pixel_bytes),
         row_(row_bytes_ + 2 * kPngRowMargin),
         above_(row_.size()),
-        filtered_(std::make_unique_for_overwrite<uint8_t[]>(most_rows * (1 + row_bytes_) + kPngRowMargin)),
-        deflated_(std::make_unique_for_overwrite<char[]>(deflate_piece_bound(most_rows * (1 + row_bytes_)))) {}
+        filtered_(std::make_unique_for_overwrite<uint8_t[]>(most_bytes + kPngRowMargin)),
+        deflated_(std::make_unique_for_overwrite<char[]>(most_deflated_bytes(most_bytes))) {}
 
+  // The chunk lasts until the next call.
   EncodedBand encode(int first_row, int end_row) {
     std::ranges::fill(row_, 0);
     if (first_row > 0) load_row(first_row - 1);
@@ -74,8 +78,9 @@ class BandEncoder {
     EncodedBand band{.adler = libdeflate_adler32(1, filtered.data(), filtered.size()),
                      .filtered_size = filtered.size()};
     char* const start = deflated_.get() + (first_row == 0 ? kZlibHeader.copy(deflated_.get(), kZlibHeader.size()) : 0);
-    append_png_chunk(band.chunk,
-                     {"IDAT", {deflated_.get(), deflate_piece(filtered, end_row == image_.height(), start)}});
+    chunk_.clear();
+    append_png_chunk(chunk_, {"IDAT", {deflated_.get(), deflate_piece(filtered, end_row == image_.height(), start)}});
+    band.chunk = chunk_;
     return band;
   }
 
@@ -98,17 +103,26 @@ class BandEncoder {
   std::vector<uint8_t> row_, above_;
   std::unique_ptr<uint8_t[]> filtered_;
   std::unique_ptr<char[]> deflated_;
+  std::string chunk_;
 };
 
-std::vector<EncodedBand> encode_bands(const Image& image, size_t pixel_bytes, ThreadPool& threads) {
+// The chunks are kept in `storage` in the order that they finish. Its huge pages are far cheaper to touch than the
+// heap, and cost nothing where they stay untouched.
+std::vector<EncodedBand> encode_bands(const Image& image, size_t pixel_bytes, ThreadPool& threads,
+                                      Buffer<char>& storage) {
   const int band_rows = std::min(kPixelsPerBand / image.width(), image.height());
+  const size_t band_bytes = band_rows * (1 + image.width() * pixel_bytes);
   std::vector<EncodedBand> bands((image.height() + band_rows - 1) / band_rows);
+  storage = Buffer<char>(bands.size() * (kPngChunkFraming + most_deflated_bytes(band_bytes)));
+  std::atomic<size_t> stored = 0;
   std::vector<std::optional<BandEncoder>> encoders(threads.size());
   threads.for_each(bands.size(), [&](size_t i, int worker) {
     std::optional<BandEncoder>& encoder = encoders[worker];
-    if (!encoder) encoder.emplace(image, pixel_bytes, band_rows);
+    if (!encoder) encoder.emplace(image, pixel_bytes, band_bytes);
     const int first_row = static_cast<int>(i) * band_rows;
-    bands[i] = encoder->encode(first_row, std::min(first_row + band_rows, image.height()));
+    EncodedBand& band = bands[i] = encoder->encode(first_row, std::min(first_row + band_rows, image.height()));
+    char* const kept = &storage[stored.fetch_add(band.chunk.size())];
+    band.chunk = {kept, band.chunk.copy(kept, band.chunk.size())};
   });
   return bands;
 }
@@ -136,25 +150,39 @@ std::string png_closing(std::span<const EncodedBand> bands, std::span<const PngC
   return closing;
 }
 
-}  // namespace
-
-std::string encode_png(const Image& image, const PngOptions& options) {
+void encode_png_pieces(const Image& image, const PngOptions& options, const std::function<void(BytePieces)>& use) {
   if (image.pixels().empty()) throw Error("cannot write a picture that has no pixels");
   ThreadPool calling_thread(1);
   ThreadPool& threads = options.threads != nullptr ? *options.threads : calling_thread;
   const bool opaque = is_all_opaque(image, threads);
-  const std::vector<EncodedBand> bands = encode_bands(image, opaque ? 3 : 4, threads);
-
-  std::string file = png_opening(image, opaque);
+  Buffer<char> storage;
+  const std::vector<EncodedBand> bands = encode_bands(image, opaque ? 3 : 4, threads, storage);
+  const std::string opening = png_opening(image, opaque);
   const std::string closing = png_closing(bands, options.chunks);
-  size_t size = file.size() + closing.size();
-  for (const EncodedBand& band : bands) size += band.chunk.size();
-  file.reserve(size);
-  for (const EncodedBand& band : bands) file += band.chunk;
-  file += closing;
+
+  std::vector<std::string_view> pieces = {opening};
+  for (const EncodedBand& band : bands) pieces.push_back(band.chunk);
+  pieces.emplace_back(closing);
+  use(pieces);
+}
+
+}  // namespace
+
+std::string encode_png(const Image& image, const PngOptions& options) {
+  std::string file;
+  encode_png_pieces(image, options, [&](BytePieces pieces) {
+    size_t size = 0;
+    for (const std::string_view piece : pieces) size += piece.size();
+    file.reserve(size);
+    for (const std::string_view piece : pieces) file += piece;
+  });
   return file;
 }
 
-void write_png(const std::filesystem::path& file, const Image& image) { write_file(file, encode_png(image)); }
+void write_png(const std::filesystem::path& file, const Image& image, const PngOptions& options) {
+  encode_png_pieces(image, options, [&](BytePieces pieces) { write_file(file, pieces); });
+}
+
+void write_png(const std::filesystem::path& file, const Image& image) { write_png(file, image, {}); }
 
 }  // namespace tessera

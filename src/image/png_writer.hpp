@@ -18,4 +18,7 @@ struct PngOptions {
 /// Eight-bit RGB if every pixel is opaque, else RGBA. Throws Error if the image has no pixels.
 std::string encode_png(const Image& image, const PngOptions& options = {});
 
+/// As `write_file` of `encode_png`, without the copy that joins the bytes up.
+void write_png(const std::filesystem::path& file, const Image& image, const PngOptions& options);
+
 }  // namespace tessera

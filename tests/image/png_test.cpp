@@ -10,6 +10,7 @@
 #include "image/png_writer.hpp"
 #include "support/error_text.hpp"
 #include "support/png_file.hpp"
+#include "support/scratch_folder.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
@@ -114,6 +115,7 @@ Image patchy_image(int width, int height, bool opaque, std::mt19937& random) {
 TEST_CASE("a written PNG reads back, and its bytes don't depend on the threads") {
   std::mt19937 random(2);
   ThreadPool shuffled(3, 7);
+  const test::ScratchFolder folder;
   constexpr std::pair<int, int> kSizes[] = {{1, 1}, {3, 8}, {1, 700}, {533, 401}, {16384, 9}};
   for (const auto& [width, height] : kSizes) {
     for (const bool opaque : {true, false}) {
@@ -123,6 +125,8 @@ TEST_CASE("a written PNG reads back, and its bytes don't depend on the threads")
       CHECK(stb_reads_as(file, to_rgba16({.narrow = image})));
       CHECK((decode_image(file, "").narrow == image));
       CHECK((encode_png(image, {.threads = &shuffled}) == file));
+      write_png(folder / "a.png", image);
+      CHECK((folder.read("a.png") == file));
     }
   }
 }
