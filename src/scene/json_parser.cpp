@@ -4,10 +4,12 @@
 #include <charconv>
 #include <cstring>
 #include <limits>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <utility>
 
+#include "base/huge_vector.hpp"
 #include "base/text.hpp"
 
 namespace tessera {
@@ -47,7 +49,7 @@ class JsonParser {
   std::vector<JsonNode> parse(int depth) {
     constexpr size_t kUsualBytesPerNode = 4;
     if (document_.text.size() > std::numeric_limits<uint32_t>::max()) fail("the text is past the limit of 4 GiB");
-    nodes_.reserve(static_cast<size_t>(end_ - at_) / kUsualBytesPerNode + 1);
+    reserve_on_huge_pages(nodes_, static_cast<size_t>(end_ - at_) / kUsualBytesPerNode + 1);
     skip_space();
     if (at_ == end_) fail("the file is empty; the smallest scene is {}");
     value(depth);

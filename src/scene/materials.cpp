@@ -105,9 +105,9 @@ const MaterialReader::Settings& MaterialReader::flatten(Json reference, bool use
     }
     chain.push_back(link);
   }
-  for (auto link = chain.rbegin(); link != chain.rend(); ++link) {
-    lay_over(settings, *link);
-    known[link->node()] = settings;
+  for (; !chain.empty(); chain.pop_back()) {
+    lay_over(settings, chain.back());
+    known[chain.back().node()] = settings;
   }
   return *known[reference.node()];
 }

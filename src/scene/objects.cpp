@@ -69,7 +69,7 @@ struct OwnMaterial : MaterialForm {
   void read_into(Json json, std::shared_ptr<const Material>& material) const {
     if (!owner.find("mesh")) return reader->check(json);
     material = reader->use(json);
-    if (!material->layers.empty() && !owner.find("override")) reader->require_splat(json);
+    if (material->layers.size() > 1 && !owner.find("override")) reader->require_splat(json);
   }
   void read_into(Json json, MaterialReader::Override& edit) const {
     if (!owner.find("mesh")) return reader->check(json);

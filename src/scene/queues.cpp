@@ -34,11 +34,11 @@ struct QueueKeys {
 void refuse_shared_priorities(const Table& table, const std::map<std::string, Queue>& queues) {
   std::multimap<int, std::string_view> names;
   for (const auto& [name, queue] : queues) names.emplace(queue.priority, name);
-  for (auto entry = table.entries().rbegin(); entry != table.entries().rend(); ++entry) {
-    const Json priority = entry->find("priority");
+  for (const Json entry : table.entries()) {
+    const Json priority = entry.find("priority");
     if (!priority) continue;
     for (auto [other, end] = names.equal_range(Whole{}.read(priority)); other != end; ++other) {
-      if (other->second == entry->key().text()) continue;
+      if (other->second == entry.key().text()) continue;
       priority.fail("the queue " + quoted(other->second) + " has priority " + priority.shown() +
                     " too; no two queues may share one");
     }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/huge_vector.hpp"
 #include "base/text.hpp"
 #include "scene/cameras.hpp"
 #include "scene/includes.hpp"
@@ -44,7 +45,7 @@ template <typename Form, typename Item>
 void read_joined(const std::vector<Json>& lists, const Form& form, std::vector<Item>& items) {
   size_t count = 0;
   for (const Json list : lists) count += list.size();
-  items.reserve(count);  // Assets find their way to an item by its address.
+  reserve_on_huge_pages(items, count);  // Assets find their way to an item by its address.
   for (const Json list : lists) {
     for (const Json item : list) form.read_into(item, items.emplace_back());
   }

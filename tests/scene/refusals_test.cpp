@@ -103,7 +103,7 @@ TEST_CASE_FIXTURE(SceneFixture, "bad objects") {
           {R"("mesh": "hut.obj", "parts": {"rof": {}})",
            R"(/objects/1/parts: the mesh has no part "rof"; did you mean)"},
           {R"("mesh": "cube", "parts": {"top": {}})", "none of its parts has a name"},
-          {R"("mesh": "cube", "material": {"layers": [{"texture": "a.png"}]})", "splat"},
+          {R"("mesh": "cube", "material": {"layers": [{"texture": "a.png"}, {"texture": "a.png"}]})", "splat"},
           {R"("material": {"colour": "#fff"})", R"(did you mean "color")"},
           {R"("on": "hil")", R"(/objects/1/on: no object is named "hil"; did you mean "hill")"},
           {R"("name": "a", "on": "a")", "is not a terrain"},

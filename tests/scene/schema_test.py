@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 from typing import Any, Iterator
 
-import jsonschema  # type: ignore
+import jsonschema
 
 PROGRAM = sys.argv.pop(1)
 SCHEMA = json.loads(subprocess.run([PROGRAM, "schema"], capture_output=True, check=True).stdout)
