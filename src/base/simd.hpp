@@ -125,11 +125,18 @@ TESSERA_DEFINE(Ints, select(const Mask& m, const Ints& yes, const Ints& no),
 TESSERA_DEFINE(Ints, float_bits(const Floats& a), TESSERA_SIGNED(a.part[i]))
 TESSERA_DEFINE(Floats, float_from_bits(const Ints& a), hn::BitCast(Tag<float>(), a.part[i]))
 TESSERA_DEFINE(Floats, to_floats(const Ints& a), hn::ConvertTo(Tag<float>(), a.part[i]))
-/// Toward zero. `a` must fit, and so not be NaN.
-TESSERA_DEFINE(Ints, truncate(const Floats& a), hn::ConvertTo(Tag<int32_t>(), a.part[i]))
 TESSERA_DEFINE(Floats, gather(const float* values, const Ints& at), hn::GatherIndex(Tag<float>(), values, at.part[i]))
 TESSERA_DEFINE(Ints, gather(const int32_t* values, const Ints& at), hn::GatherIndex(Tag<int32_t>(), values, at.part[i]))
 TESSERA_DEFINE(Ints, lane_index(), hn::Iota(Tag<int32_t>(), i * kPartLanes))
+
+// Toward zero. `a` must fit, and so not be NaN, which spares x86 the steps that Highway takes to saturate.
+#if HWY_TARGET == HWY_AVX3
+TESSERA_DEFINE(Ints, truncate(const Floats& a), hn::Vec<Tag<int32_t>>{_mm512_maskz_cvttps_epi32(kAllLanes, a.part[i].raw)})
+#elif HWY_TARGET == HWY_AVX2
+TESSERA_DEFINE(Ints, truncate(const Floats& a), hn::Vec<Tag<int32_t>>{_mm256_cvttps_epi32(a.part[i].raw)})
+#else
+TESSERA_DEFINE(Ints, truncate(const Floats& a), hn::ConvertTo(Tag<int32_t>(), a.part[i]))
+#endif
 
 // `a < b ? a : b` and `a > b ? a : b`, so a NaN in `a` gives `b`. That is what x86 does by itself.
 #if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR

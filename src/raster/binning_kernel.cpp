@@ -53,8 +53,10 @@ class Frustum {
 
 // Gives `lanes` of `bounds` the extent of what is left of them after clipping, and returns those that have any.
 HWY_NOINLINE LaneBits bound_clipped(const BinJob& job, uint32_t packet, LaneBits lanes, Boxes& bounds) {
-  ProjectedPacket projected;
-  project_packet(job.geometry, job.viewport, packet, projected);
+  Primitives primitives;
+  load_packet(job.geometry, packet, primitives);
+  ProjectedPrimitives projected;
+  project(primitives, job.geometry, job.viewport, projected);
   const float front = job.viewport.front_plane(job.geometry);
   lanes &= ~bits(max(max(projected.view[0].z, projected.view[1].z), projected.view[2].z) < front);
   LaneBits kept = 0;
@@ -120,12 +122,14 @@ void bin_runs(const BinJob& job, BinChunk& chunk) {
       continue;
     const uint32_t end_packet = std::min(part.packet_count, (run + 1) * kPacketsPerRun);
     for (uint32_t packet = run * kPacketsPerRun; packet < end_packet; ++packet) {
-      ProjectedPacket projected;
-      project_packet(geometry, job.viewport, packet, projected);
-      LaneBits lanes = projected.present & projected.unclipped();
+      Primitives primitives;
+      load_packet(geometry, packet, primitives);
+      ProjectedPrimitives projected;
+      project(primitives, geometry, job.viewport, projected);
+      LaneBits lanes = primitives.lanes & projected.unclipped();
       if (solid) lanes &= unculled(signed_area(projected.screen), geometry);
       Boxes bounds = subpixel_bounds(projected.screen);
-      if (const LaneBits clipped = projected.present & ~projected.unclipped(); HWY_UNLIKELY(clipped != 0)) {
+      if (const LaneBits clipped = primitives.lanes & ~projected.unclipped(); HWY_UNLIKELY(clipped != 0)) {
         Boxes clipped_bounds = bounds;
         lanes |= bound_clipped(job, packet, clipped, clipped_bounds);
         bounds = clipped_bounds;

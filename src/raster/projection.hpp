@@ -1,16 +1,12 @@
-// From a packet of a mesh to snapped triangles on the screen. Binning and the tiles both come through here, so they
+// From primitives to snapped triangles on the screen. Binning and the tiles both come through here, so they
 // agree to the bit.
 #pragma once
 
-#include <algorithm>
-
-#include "base/simd_math.hpp"
 #include "raster/pieces.hpp"
+#include "raster/primitives.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
-
-static_assert(kPacketSize == kLanes && kBlockSide * kBlockSide == kLanes);
 
 /// A triangle in each lane, in sub-pixels.
 struct ScreenTriangles {
@@ -18,78 +14,22 @@ struct ScreenTriangles {
   Floats key[3];
 };
 
-struct ProjectedPacket {
+struct ProjectedPrimitives {
   Vec3 view[3];
-  ScreenTriangles screen;    ///< Meaningful only for corners that are inside.
-  LaneBits inside[3];        ///< By corner: between the planes and within the guard band.
-  LaneBits present;          ///< The lanes that hold a primitive.
-  uint32_t first_primitive;  ///< Lane 0's.
+  ScreenTriangles screen;  ///< Meaningful only for corners that are inside.
+  LaneBits inside[3];      ///< By corner: between the planes and within the guard band.
 
   TESSERA_LANEWISE LaneBits unclipped() const { return inside[0] & inside[1] & inside[2]; }
 };
 
-/// The x or z of a terrain's vertices, from their columns or rows.
-TESSERA_LANEWISE Floats grid_coordinate(const Ints& index, uint32_t count, float cell) {
-  return (to_floats(index) - static_cast<float>(count - 1) * 0.5F) * cell;
-}
-
-/// Where a corner lies in its cell, for triangles that are the cell's first or `second` half: they are (top left,
-/// bottom left, top right) and (top right, bottom left, bottom right).
-template <typename Index>
-TESSERA_LANEWISE Index cell_column(int corner, const Index& second) {
-  return corner == 0 ? second : Index(corner - 1);
-}
-template <typename Index>
-TESSERA_LANEWISE Index cell_row(int corner, const Index& second) {
-  return corner == 2 ? second : Index(corner);
-}
-
-TESSERA_LANEWISE LaneBits first_lanes(uint32_t count) { return (1U << std::min(count, kPacketSize)) - 1; }
-
-TESSERA_LANEWISE void load_grid_packet(const HeightGrid& grid, uint32_t packet, ProjectedPacket& out) {
-  const uint32_t row = packet / grid.packets_per_row();
-  const uint32_t column = packet % grid.packets_per_row() * (kPacketSize / 2);
-  out.first_primitive = 2 * (row * (grid.columns - 1) + column);
-  out.present = first_lanes(2 * (grid.columns - 1 - column));
-
-  const float* heights = &grid.heights[size_t{row} * grid.columns + column];
-  const Floats top = Floats::load(heights);
-  const Floats bottom = Floats::load(heights + grid.columns);
-  const Ints second = lane_index() & 1;
-#pragma GCC unroll 3
-  for (int corner = 0; corner < 3; ++corner) {
-    const Ints across = shift_right<1>(lane_index()) + cell_column(corner, second);
-    const Ints down = cell_row(corner, second);
-    out.view[corner] = {grid_coordinate(across + static_cast<int32_t>(column), grid.columns, grid.cell.x),
-                        select(down > 0, permute(bottom, across), permute(top, across)),
-                        grid_coordinate(down + static_cast<int32_t>(row), grid.rows, grid.cell.y)};
-  }
-}
-
-TESSERA_LANEWISE void load_mesh_packet(const Mesh& mesh, const MeshPart& part, uint32_t packet, ProjectedPacket& out) {
-  out.first_primitive = part.first_primitive + packet * kPacketSize;
-  out.present = first_lanes(part.primitive_count - packet * kPacketSize);
-  const auto& position = mesh.packets[part.first_packet + packet].position;
-#pragma GCC unroll 3
-  for (int k = 0; k < 3; ++k) {
-    out.view[k] = {Floats::load(position[k][0]), Floats::load(position[k][1]), Floats::load(position[k][2])};
-  }
-}
-
-/// `packet` counts from the start of the geometry's part.
-TESSERA_LANEWISE void project_packet(const Geometry& geometry, const Viewport& viewport, uint32_t packet,
-                                     ProjectedPacket& out) {
-  if (geometry.mesh->grid) {
-    load_grid_packet(*geometry.mesh->grid, packet, out);
-  } else {
-    load_mesh_packet(*geometry.mesh, *geometry.part, packet, out);
-  }
+TESSERA_LANEWISE void project(const Primitives& primitives, const Geometry& geometry, const Viewport& viewport,
+                              ProjectedPrimitives& out) {
   constexpr float kScale = kSubpixels;
   const float shift_x = viewport.cx * kScale - static_cast<float>(viewport.middle.x);
   const float shift_y = viewport.cy * kScale - static_cast<float>(viewport.middle.y);
 #pragma GCC unroll 3
   for (int k = 0; k < 3; ++k) {
-    const Vec3 view = transform(geometry.view_from_mesh, out.view[k]);
+    const Vec3 view = transform(geometry.view_from_mesh, primitives.corner[k]);
     const Floats inverse_w = viewport.perspective ? 1.0F / view.z : Floats(1.0F);
     const Floats x = view.x * (viewport.fx * kScale) * inverse_w + shift_x;
     const Floats y = view.y * (viewport.fy * kScale) * inverse_w + shift_y;
@@ -102,12 +42,12 @@ TESSERA_LANEWISE void project_packet(const Geometry& geometry, const Viewport& v
   }
 }
 
-inline std::array<ProjectedCorner, 3> corners_of(const ProjectedPacket& packet, int lane) {
+inline std::array<ProjectedCorner, 3> corners_of(const ProjectedPrimitives& p, int lane) {
   std::array<ProjectedCorner, 3> corners;
   for (int k = 0; k < 3; ++k) {
-    corners[k] = {{packet.view[k].x[lane], packet.view[k].y[lane], packet.view[k].z[lane]},
-                  (packet.inside[k] >> lane & 1) != 0,
-                  {{packet.screen.x[k][lane], packet.screen.y[k][lane]}, packet.screen.key[k][lane]}};
+    corners[k] = {{p.view[k].x[lane], p.view[k].y[lane], p.view[k].z[lane]},
+                  (p.inside[k] >> lane & 1) != 0,
+                  {{p.screen.x[k][lane], p.screen.y[k][lane]}, p.screen.key[k][lane]}};
   }
   return corners;
 }

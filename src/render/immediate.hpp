@@ -42,7 +42,8 @@ class ImmediateDraw {
     tests_early_ = tests_depth(draw_.depth) && trace_ == nullptr;
     for (LaneBits lanes = triangles_.lanes; lanes != 0; lanes &= lanes - 1) {
       lane_ = first_lane(lanes);
-      walk_blocks(triangles_, lane_, *this);
+      TriangleWalk(triangles_, lane_)
+          .walk(tests_early_ ? Occlusion::test : Occlusion::ignore, tile_.visibility.coarse, *this);
     }
     flush();
   }
@@ -79,17 +80,17 @@ class ImmediateDraw {
   HWY_NOINLINE void flush() {
     if (count_ == 0) return;
     if (first_surface_ == Surfaces::kSky) set_up_surfaces();
-    const std::span<Fragments> batch(tile_.batch, std::exchange(count_, 0));
+    const Batch batch{shader_, *tile_.view.viewport, {tile_.fragments, std::exchange(count_, 0)}};
     for (size_t i = 0; i < batch.size(); ++i) {
       tile_.surfaces.interpolate(first_surface_ + targets_[i].lane, block_corner(tile_.view, targets_[i].block),
-                                 batch[i]);
+                                 tile_.fragments[i]);
     }
     if (leaves_ == Leaves::color) {
-      shade(shader_, tile_.layer->lighting, *tile_.view.viewport, batch);
+      shade(batch, tile_.layer->lighting, tile_.colors);
     } else {
-      shade_base(shader_, batch);
+      shade_base(batch, tile_.colors);
     }
-    for (size_t i = 0; i < batch.size(); ++i) commit(targets_[i], batch[i].color);
+    for (size_t i = 0; i < batch.size(); ++i) commit(targets_[i], tile_.colors[i]);
   }
 
   TESSERA_LANEWISE void commit(const Target& target, const Rgba& color) {

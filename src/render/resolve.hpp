@@ -18,7 +18,8 @@ struct TileState {
   VisibilityTile<kSamples> visibility;
   ColorTile<kSamples> color;
   Surfaces surfaces;
-  Fragments batch[kBatchSize];
+  Fragments fragments[kBatchSize];
+  Rgba colors[kBatchSize];
   const Pass* pass;
   const Layer* layer;
   TileView view;
@@ -80,7 +81,7 @@ class Resolver {
       Target& target = begin_fragments(surface_of_[first]);
       target.block = block;
       target.covered.fill(kAllLanes);
-      tile_.surfaces.interpolate(surface_of_[first], block_corner(tile_.view, block), tile_.batch[count_++]);
+      tile_.surfaces.interpolate(surface_of_[first], block_corner(tile_.view, block), tile_.fragments[count_++]);
     }
   }
 
@@ -100,7 +101,7 @@ class Resolver {
       const Ints surfaces = gather(surface_of_.data(), chosen);
       Target& target = begin_fragments(surfaces[first_lane(wanted)]);
       const LaneBits taken =
-          tile_.surfaces.interpolate(surfaces, wanted, block_corner(tile_.view, block), tile_.batch[count_++]);
+          tile_.surfaces.interpolate(surfaces, wanted, block_corner(tile_.view, block), tile_.fragments[count_++]);
       target.block = block;
       for (int s = 0; s < kSamples; ++s) {
         target.covered[s] = waiting[s] & taken & bits(equal(handles[s], chosen));
@@ -120,14 +121,14 @@ class Resolver {
 
   HWY_NOINLINE void flush() {
     if (count_ == 0) return;
-    const std::span<Fragments> batch(tile_.batch, std::exchange(count_, 0));
+    const Batch batch{shader_, *tile_.view.viewport, {tile_.fragments, std::exchange(count_, 0)}};
     if (shader_.material != nullptr) {
-      shade(shader_, tile_.layer->lighting, *tile_.view.viewport, batch);
+      shade(batch, tile_.layer->lighting, tile_.colors);
     } else if (const std::optional<SkyDraw>& sky = tile_.layer->sky) {
-      shade_sky(*sky->image, world_from_ray(sky->lens), batch);
+      shade_sky(*sky->image, world_from_ray(sky->lens), batch, tile_.colors);
     }
     for (size_t i = 0; i < batch.size(); ++i) {
-      tile_.color.template write<Blend::none>(targets_[i].block, targets_[i].covered, batch[i].color);
+      tile_.color.template write<Blend::none>(targets_[i].block, targets_[i].covered, tile_.colors[i]);
     }
   }
 

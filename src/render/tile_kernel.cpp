@@ -11,7 +11,7 @@ template <int kSamples>
 class TileRenderer final : public TileWorker {
  public:
   // Not defaulted, so that making one leaves its large buffers untouched.
-  TileRenderer() : resolver_(tile_) {}
+  TileRenderer() : resolver_(tile_) { std::memset(static_cast<void*>(&waiting_), 0, sizeof waiting_); }
 
   void draw(const TileJob& job, int tile, const Rect& scissor) override {
     job_ = &job;
@@ -23,12 +23,9 @@ class TileRenderer final : public TileWorker {
     if (job.pass.layers.empty()) return;
     begin_layer(0);
     for (const BinChunk& chunk : job.chunks) {
-      for (const BinEntry& entry : chunk.entries(tile)) {
-        if (entry.draw >= next_event_) advance_to(entry.draw);
-        draw_index_ = entry.draw;
-        rasterize_packet<kSamples>(job.pass.draws[entry.draw].geometry, entry.packet, entry.lanes, tile_.view, *this);
-      }
+      for (const BinEntry& entry : chunk.entries(tile)) add(entry);
     }
+    draw_waiting();
     advance_to(UINT32_MAX);
   }
 
@@ -37,6 +34,7 @@ class TileRenderer final : public TileWorker {
     const Draw& current = tile_.pass->draws[draw_index_];
     VisibilityTile<kSamples>& visibility = tile_.visibility;
     visibility.fill_depth();
+    if (current.depth == DepthMode::fill) visibility.forget_coarse_depth();
     if (job_->wants_color && (current.blend != Blend::none || job_->trace != nullptr)) {
       resolver_.resolve();
       ImmediateDraw<kSamples>(tile_, triangles, draw_index_, Leaves::color, job_->trace).run();
@@ -84,6 +82,38 @@ class TileRenderer final : public TileWorker {
     TESSERA_LANEWISE Ints block(int index) const { return float_bits(visibility.depth[index][0]); }
   };
 
+  // A tile often gets only two or three primitives of a packet, so those are collected until they fill a vector.
+  TESSERA_LANEWISE void add(const BinEntry& entry) {
+    if (entry.draw != draw_index_) draw_waiting();
+    if (entry.draw >= next_event_) advance_to(entry.draw);
+    draw_index_ = entry.draw;
+    const Geometry& geometry = tile_.pass->draws[entry.draw].geometry;
+    const MeshPart& part = *geometry.part;
+    if (geometry.mesh->grid || part.packet_count == 1 ||
+        (waiting_count_ == 0 && std::popcount(entry.lanes) > kLanes / 2)) {
+      load_packet(geometry, entry.packet, waiting_);
+      draw_lanes(entry.lanes);
+      return;
+    }
+    const PrimitivePacket& packet = geometry.mesh->packets[part.first_packet + entry.packet];
+    const auto first_index = static_cast<int32_t>(part.first_primitive + entry.packet * kPacketSize);
+    for (LaneBits lanes = entry.lanes; lanes != 0; lanes &= lanes - 1) {
+      const int to = waiting_count_++;
+      copy_lane(packet, first_lane(lanes), to, waiting_.corner[0], waiting_.corner[1], waiting_.corner[2]);
+      waiting_.index.set(to, first_index + first_lane(lanes));
+      if (to == kLanes - 1) draw_waiting();
+    }
+  }
+
+  TESSERA_LANEWISE void draw_waiting() {
+    if (waiting_count_ > 0) draw_lanes(first_lanes(std::exchange(waiting_count_, 0)));
+  }
+
+  HWY_NOINLINE void draw_lanes(LaneBits lanes) {
+    waiting_.lanes = lanes;
+    rasterize<kSamples>(waiting_, tile_.pass->draws[draw_index_].geometry, tile_.view, *this);
+  }
+
   void begin_layer(size_t index) {
     layer_index_ = index;
     tile_.layer = &tile_.pass->layers[index];
@@ -117,6 +147,8 @@ class TileRenderer final : public TileWorker {
 
   TileState<kSamples> tile_;
   Resolver<kSamples> resolver_;
+  Primitives waiting_;
+  int waiting_count_ = 0;
   const TileJob* job_ = nullptr;
   size_t layer_index_ = 0;
   uint32_t draw_index_ = 0;

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <glm/vec2.hpp>
 
-#include "raster/coverage.hpp"
+#include "raster/setup.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
@@ -33,6 +33,10 @@ void copy_to_rows(const Blocks& blocks, const Rect& area, Pixel* out, size_t str
     for (int line = std::max(y, area.y); line < std::min(y + kBlockSide, bottom); ++line) {
       Pixel* row = out + (line - area.y) * stride;
       if (area.width == kTileSide) {
+        // Rows of a tile are too short and too far apart for the processor to fetch ahead by itself.
+        for (int x = 0; x < kTileSide && line + 2 * kBlockSide < bottom; x += kLanes) {
+          __builtin_prefetch(row + stride * 2 * kBlockSide + x, 1);
+        }
         for (int x = 0; x < kTileSide; x += kBlockSide) {
           std::memcpy(static_cast<void*>(row + x), &strip[x / kBlockSide][lane_at(0, line)],
                       sizeof(Pixel) * kBlockSide);

@@ -44,6 +44,11 @@ class VisibilityTile {
     for (auto& block : depth) {
       for (Floats& sample : block) sample = kClearDepth;
     }
+    forget_coarse_depth();
+  }
+  /// For a draw that may move depth farther.
+  void forget_coarse_depth() {
+    for (Floats& patch : coarse.farthest) patch = kClearDepth;
   }
   void fill_handles() {
     if (std::exchange(handles_filled_, true)) return;
@@ -68,12 +73,14 @@ class VisibilityTile {
   /// Draws triangles that need no shading to tell what they cover.
   template <bool kTests, bool kWrites>
   HWY_NOINLINE void draw_opaque(const TileTriangles<kSamples>& triangles, uint32_t draw) {
+    constexpr Occlusion kOcclusion =
+        kTests ? (kWrites ? Occlusion::test_and_raise : Occlusion::test) : Occlusion::ignore;
     Source* sources = sources_.data();
     int32_t handle = next_handle_;
     for (LaneBits lanes = triangles.lanes; lanes != 0; lanes &= lanes - 1) {
       const int lane = first_lane(lanes);
       OpaqueWriter<kTests, kWrites> writer{handle, mask_of(0), *this};
-      walk_blocks(triangles, lane, writer);
+      TriangleWalk(triangles, lane).walk(kOcclusion, coarse, writer);
       sources[handle] = {draw, triangles.primitive[lane], triangles.origin[lane]};
       handle += any(writer.wrote) ? 1 : 0;
     }
@@ -102,6 +109,7 @@ class VisibilityTile {
     return {shown_.data(), shown};
   }
 
+  CoarseDepth coarse;
   Floats depth[kBlocksPerTile][kSamples];
   Ints handles[kBlocksPerTile][kSamples];
 

@@ -1,6 +1,8 @@
 // Bilinear filtering of bordered texels, in 15-bit integers, two channels to a lane.
 #pragma once
 
+#include <glm/vec4.hpp>
+
 #include "assets/texture_image.hpp"
 #include "shade/fragments.hpp"
 
@@ -56,12 +58,14 @@ TESSERA_LANEWISE PackedTexels filter_footprint(const Texel* texels, const Footpr
              filter_row(texels, footprint.rows[1], footprint.weight_x), footprint.weight_y);
 }
 
-TESSERA_LANEWISE Rgba unpack(const PackedTexels& texels) {
+/// The texels in 0..1, times `tint`.
+TESSERA_LANEWISE Rgba unpack(const PackedTexels& texels, const glm::vec4& tint = glm::vec4(1)) {
   constexpr float kUnit = 1.0F / kTexelOne;
   static_assert(kUnit * kTexelOne == 1);
-  return {{to_floats(texels.red_green & 0xffff) * kUnit, to_floats(shift_right<16>(texels.red_green)) * kUnit,
-           to_floats(texels.blue_alpha & 0xffff) * kUnit},
-          to_floats(shift_right<16>(texels.blue_alpha)) * kUnit};
+  return {{to_floats(texels.red_green & 0xffff) * (kUnit * tint.r),
+           to_floats(shift_right<16>(texels.red_green)) * (kUnit * tint.g),
+           to_floats(texels.blue_alpha & 0xffff) * (kUnit * tint.b)},
+          to_floats(shift_right<16>(texels.blue_alpha)) * (kUnit * tint.a)};
 }
 
 }  // namespace tessera::HWY_NAMESPACE

@@ -12,13 +12,10 @@ struct PrimitiveLanes {
   int count;
 };
 
-/// A normal, two uvs, a colour and a tangent.
-inline constexpr int kMaxVaryings = 3 + 2 + 2 + 4 + 4;
-
 /// One corner of each primitive, in view space.
 struct Corner {
   Vec3 position;
-  Floats varying[kMaxVaryings];  ///< The shader's inputs, in the order of their flags, with no gaps.
+  Floats varying[kMaxVaryings];
 };
 
 /// Returns the number of varyings.

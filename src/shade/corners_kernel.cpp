@@ -1,25 +1,11 @@
 #include <glm/geometric.hpp>
 
-#include "raster/projection.hpp"
+#include "raster/primitives.hpp"
 #include "shade/corners.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 namespace {
-
-// Where each input starts among a corner's varyings.
-struct VaryingLayout {
-  explicit VaryingLayout(const Shader& shader)
-      : uv(shader.needs(Shader::kNormal) ? 3 : 0),
-        second_uv(uv + (shader.needs(Shader::kUv) ? 2 : 0)),
-        color(second_uv + (shader.needs(Shader::kSecondUv) ? 2 : 0)),
-        tangent(color + (shader.needs(Shader::kColor) ? 4 : 0)),
-        count(tangent + (shader.needs(Shader::kTangent) ? 4 : 0)) {}
-
-  int uv_of_set(int set) const { return set == 1 ? second_uv : uv; }
-
-  int uv, second_uv, color, tangent, count;
-};
 
 TESSERA_LANEWISE Vec3 load_vec3(const Floats* at) { return {at[0], at[1], at[2]}; }
 
@@ -58,13 +44,8 @@ void fetch_mesh_corners(const Geometry& geometry, const Shader& shader, const Pr
   for (Corner& corner : corners) corner.position = {0.0F, 0.0F, 0.0F};
   for (int lane = 0, count = lanes.count; lane < count; ++lane) {
     const uint32_t index = lanes.primitive[lane] - first_primitive;
-    const auto& position = packets[index / kPacketSize].position;
-#pragma GCC unroll 3
-    for (int k = 0; k < 3; ++k) {
-      corners[k].position.x.set(lane, position[k][0][index % kPacketSize]);
-      corners[k].position.y.set(lane, position[k][1][index % kPacketSize]);
-      corners[k].position.z.set(lane, position[k][2][index % kPacketSize]);
-    }
+    copy_lane(packets[index / kPacketSize], index % kPacketSize, lane, corners[0].position, corners[1].position,
+              corners[2].position);
   }
   const VaryingLayout at(shader);
   if (shader.needs(Shader::kNormal)) copy_attribute(mesh.normals, lanes, 0, corners);
@@ -165,7 +146,7 @@ void place_directions(const Geometry& geometry, const Shader& shader, const Ints
   const DirectionTransform directions(geometry.view_from_mesh);
   for (Corner& corner : corners) store_vec3(transform(directions.normals, load_vec3(corner.varying)), corner.varying);
   if (shader.needs(Shader::kTangent) && geometry.mesh->tangents.empty()) {
-    derive_tangents(at.uv_of_set(shader.material->normal_map.uv_set), at.tangent, corners);
+    derive_tangents(at.uv_of(shader.material->normal_map), at.tangent, corners);
   } else if (shader.needs(Shader::kTangent)) {
     for (Corner& corner : corners) {
       Floats* tangent = corner.varying + at.tangent;

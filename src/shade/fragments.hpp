@@ -1,5 +1,6 @@
 // What flows through shading. Each stage takes a few blocks at a time, so that it decides what to do once and the
-// processor can overlap the blocks' long chains of arithmetic.
+// processor can overlap the blocks' long chains of arithmetic. A stage interpolates what it needs for itself: storing a
+// vector and loading it again costs about as much as evaluating a plane.
 #pragma once
 
 #include <span>
@@ -18,23 +19,8 @@ struct Rgba {
   Floats alpha;
 };
 
-/// A uv, and how it changes from one pixel to the next.
-struct TexCoord {
-  Floats u, v, du_dx, dv_dx, du_dy, dv_dy;
-};
-
-/// The sixteen pixels of a block, in view space. Only the members that the shader's inputs name are set. Lanes that the
-/// surface doesn't cover hold anything at all, so no lane's value may depend on another's.
-struct Fragments {
-  Floats ray_x, ray_y;  ///< The pixel's centre: x / z and y / z, or x and y if orthographic.
-  Floats depth;
-  Vec3 normal;  ///< Of any length; on the side that is seen.
-  Vec3 plane;   ///< The triangle's: of 1 / z, or of z if orthographic. It comes with the normal.
-  TexCoord uv[2];
-  Rgba color;  ///< The vertex colour going in, and the fragment's coming out.
-  Vec3 tangent;
-  Floats tangent_sign;
-};
+/// x * ray_x + y * ray_y + z.
+using Plane = Vec3;
 
 /// What one batch of fragments has in common.
 struct Shader {
@@ -47,15 +33,62 @@ struct Shader {
   bool operator==(const Shader&) const = default;
 };
 
+/// A normal, two uvs, a colour and a tangent.
+inline constexpr int kMaxVaryings = 3 + 2 + 2 + 4 + 4;
+
+/// Where each of a shader's inputs starts among the varyings. The normal is first.
+struct VaryingLayout {
+  explicit VaryingLayout(const Shader& shader)
+      : uv(shader.needs(Shader::kNormal) ? 3 : 0),
+        second_uv(uv + (shader.needs(Shader::kUv) ? 2 : 0)),
+        color(second_uv + (shader.needs(Shader::kSecondUv) ? 2 : 0)),
+        tangent(color + (shader.needs(Shader::kColor) ? 4 : 0)),
+        count(tangent + (shader.needs(Shader::kTangent) ? 4 : 0)) {}
+
+  int uv_of(const Texture& texture) const { return texture.uv_set == 1 ? second_uv : uv; }
+
+  int uv, second_uv, color, tangent, count;
+};
+
+/// The sixteen pixels of a block, in view space. Lanes that the surface doesn't cover hold anything at all, so no
+/// lane's value may depend on another's.
+struct Fragments {
+  Floats ray_x, ray_y;  ///< The pixel's centre: x / z and y / z, or x and y if orthographic.
+  /// The view depth, or 1 if orthographic. With several samples, the centre of a pixel may lie beyond the horizon of
+  /// its triangle, where this is negative.
+  Floats w;
+  /// Of 1 / w, or of the view depth if orthographic; then of each varying over w.
+  const Plane* planes;
+
+  TESSERA_LANEWISE Floats at(const Plane& plane) const { return plane.x * ray_x + plane.y * ray_y + plane.z; }
+  TESSERA_LANEWISE const Plane& varying(int index) const { return planes[1 + index]; }
+  /// Three varyings over w, which is as good as the varyings themselves for a direction.
+  TESSERA_LANEWISE Vec3 direction(int first) const {
+    return {at(varying(first)), at(varying(first + 1)), at(varying(first + 2))};
+  }
+};
+
+struct Batch {
+  Shader shader;
+  const Viewport& viewport;
+  std::span<const Fragments> blocks;
+
+  size_t size() const { return blocks.size(); }
+};
+
 TESSERA_LANEWISE Vec3 view_position(const Fragments& f, const Viewport& viewport) {
-  if (!viewport.perspective) return {f.ray_x, f.ray_y, f.depth};
-  return {f.ray_x * f.depth, f.ray_y * f.depth, f.depth};
+  if (!viewport.perspective) return {f.ray_x, f.ray_y, f.at(f.planes[0])};
+  const Floats depth = abs(f.w);
+  return {f.ray_x * depth, f.ray_y * depth, depth};
 }
 
 /// Of any length, and on either side.
 TESSERA_LANEWISE Vec3 face_normal(const Fragments& f, const Viewport& viewport) {
-  return {f.plane.x, f.plane.y, viewport.perspective ? f.plane.z : Floats(-1.0F)};
+  return {f.planes[0].x, f.planes[0].y, viewport.perspective ? f.planes[0].z : Floats(-1.0F)};
 }
+
+/// Unit length, and on the side that is seen.
+TESSERA_LANEWISE Vec3 smooth_normal(const Fragments& f) { return normalize(f.direction(0)); }
 
 TESSERA_LANEWISE Vec3 toward_camera(const Fragments& f, const Viewport& viewport) {
   if (!viewport.perspective) return {0.0F, 0.0F, -1.0F};

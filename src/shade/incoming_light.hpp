@@ -29,10 +29,10 @@ TESSERA_LANEWISE IncomingLight unshadowed_light(const ViewLight& light, const Ve
   return incoming;
 }
 
-/// The fragments' normals are unit length.
-TESSERA_LANEWISE IncomingLight incoming_light(const ViewLight& light, const Fragments& f, const Viewport& viewport) {
+TESSERA_LANEWISE IncomingLight incoming_light(const ViewLight& light, const Fragments& f, const Vec3& normal,
+                                              const Viewport& viewport) {
   IncomingLight incoming = unshadowed_light(light, view_position(f, viewport));
-  if (light.shadow != nullptr && any(dot(f.normal, incoming.toward) * incoming.strength > 0.0F)) {
+  if (light.shadow != nullptr && any(dot(normal, incoming.toward) * incoming.strength > 0.0F)) {
     Floats lit;
     look_up_shadow(*light.shadow, f, viewport, lit);
     incoming.strength = incoming.strength * lit;

@@ -10,11 +10,11 @@ namespace tessera::HWY_NAMESPACE {
 Shader base_shader(const Material& material, const Mesh& mesh);
 Shader full_shader(const Material& material, const Mesh& mesh);
 
-/// Sets each block's colour to the unlit base colour, with the fragment's alpha.
-void shade_base(const Shader& shader, std::span<Fragments> batch);
+/// Gives each block its unlit base colour, with the fragment's alpha.
+void shade_base(const Batch& batch, Rgba* colors);
 
-/// Sets each block's finished colour, which is not yet clamped, and its alpha.
-void shade(const Shader& shader, const Lighting& lighting, const Viewport& viewport, std::span<Fragments> batch);
+/// Gives each block its finished colour, which is not yet clamped, and its alpha.
+void shade(const Batch& batch, const Lighting& lighting, Rgba* colors);
 
 }  // namespace tessera::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

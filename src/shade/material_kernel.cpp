@@ -17,7 +17,8 @@ uint32_t uv_input(const Texture& texture) {
 TESSERA_LANEWISE Rgba white() { return {{1.0F, 1.0F, 1.0F}, 1.0F}; }
 
 // Mixes the layers by the splat image's channels. Without one, or where it gives none any weight, the first shows.
-HWY_NOINLINE void sample_layers(const Material& material, std::span<const Fragments> batch, Rgba* out) {
+HWY_NOINLINE void sample_layers(const Batch& batch, glm::vec4 tint, Rgba* out) {
+  const Material& material = *batch.shader.material;
   const size_t layers = material.splat ? std::min<size_t>(material.layers.size(), kMaxSplatLayers) : 1;
   Rgba texels[kBatchSize];
   Floats weights[kBatchSize][kMaxSplatLayers];
@@ -37,33 +38,50 @@ HWY_NOINLINE void sample_layers(const Material& material, std::span<const Fragme
     for (size_t i = 0; i < batch.size(); ++i) shows = shows || any(weights[i][layer] > 0.0F);
     if (!shows) continue;
     const SplatLayer& source = material.layers[layer];
-    if (source.texture) sample(source.texture, batch, texels, source.uv_scale);
+    if (source.texture) sample(source.texture, batch, texels, glm::vec4(1), source.uv_scale);
     for (size_t i = 0; i < batch.size(); ++i) {
       const Rgba texel = source.texture ? texels[i] : white();
       out[i] = {out[i].rgb + texel.rgb * weights[i][layer], out[i].alpha + texel.alpha * weights[i][layer]};
     }
   }
-  for (size_t i = 0; i < batch.size(); ++i) out[i] = {out[i].rgb * (1.0F / totals[i]), out[i].alpha / totals[i]};
-}
-
-HWY_NOINLINE void apply_normal_map(const Material& material, std::span<Fragments> batch) {
-  Rgba texels[kBatchSize];
-  sample(material.normal_map, batch, texels);
   for (size_t i = 0; i < batch.size(); ++i) {
-    Fragments& f = batch[i];
-    const Vec3 bump = texels[i].rgb * 2.0F - Vec3{1.0F, 1.0F, 1.0F};
-    const Vec3 along_u = normalize(f.tangent - f.normal * dot(f.normal, f.tangent));
-    const Vec3 along_v = cross(f.normal, along_u) * select(f.tangent_sign < 0.0F, Floats(-1.0F), Floats(1.0F));
-    f.normal = normalize((along_u * bump.x + along_v * bump.y) * material.normal_scale + f.normal * bump.z);
+    out[i] = {out[i].rgb * splat(tint) * (1.0F / totals[i]), out[i].alpha / totals[i] * tint.a};
   }
 }
 
-HWY_NOINLINE void add_emission(const Material& material, std::span<Fragments> batch) {
-  Rgba texels[kBatchSize];
-  if (material.emissive_map) sample(material.emissive_map, batch, texels);
+HWY_NOINLINE void apply_vertex_colors(const Batch& batch, Rgba* colors) {
+  const int first = VaryingLayout(batch.shader).color;
   for (size_t i = 0; i < batch.size(); ++i) {
-    const Vec3 emission = splat(material.emissive);
-    batch[i].color.rgb = batch[i].color.rgb + (material.emissive_map ? emission * texels[i].rgb : emission);
+    const Fragments& f = batch.blocks[i];
+    // A division, so that an alpha of 1 at every corner is exactly 1 between them.
+    const Floats alpha = f.at(f.varying(first + 3)) / (batch.viewport.perspective ? f.at(f.planes[0]) : Floats(1.0F));
+    colors[i] = {colors[i].rgb * saturate(f.direction(first) * f.w), colors[i].alpha * saturate(alpha)};
+  }
+}
+
+HWY_NOINLINE void map_normals(const Batch& batch, Vec3* normals) {
+  const Material& material = *batch.shader.material;
+  const int first = VaryingLayout(batch.shader).tangent;
+  Rgba texels[kBatchSize];
+  sample(material.normal_map, batch, texels);
+  for (size_t i = 0; i < batch.size(); ++i) {
+    const Fragments& f = batch.blocks[i];
+    const Vec3 bump = texels[i].rgb * 2.0F - Vec3{1.0F, 1.0F, 1.0F};
+    const Vec3 normal = smooth_normal(f);
+    const Vec3 tangent = f.direction(first);
+    const Vec3 along_u = normalize(tangent - normal * dot(normal, tangent));
+    const Vec3 along_v =
+        cross(normal, along_u) * select(f.at(f.varying(first + 3)) < 0.0F, Floats(-1.0F), Floats(1.0F));
+    normals[i] = normalize((along_u * bump.x + along_v * bump.y) * material.normal_scale + normal * bump.z);
+  }
+}
+
+HWY_NOINLINE void add_emission(const Batch& batch, Rgba* colors) {
+  const Material& material = *batch.shader.material;
+  Rgba texels[kBatchSize];
+  if (material.emissive_map) sample(material.emissive_map, batch, texels, glm::vec4(material.emissive, 1));
+  for (size_t i = 0; i < batch.size(); ++i) {
+    colors[i].rgb = colors[i].rgb + (material.emissive_map ? texels[i].rgb : splat(material.emissive));
   }
 }
 
@@ -82,10 +100,10 @@ TESSERA_LANEWISE Vec3 neutral_tone(const Vec3& color) {
   return select(peak > kKnee, mix({new_peak, new_peak, new_peak}, lowered * (new_peak / peak), kept), lowered);
 }
 
-HWY_NOINLINE void map_tones(const Lighting& lighting, std::span<Fragments> batch) {
-  for (Fragments& f : batch) {
-    const Vec3 exposed = f.color.rgb * lighting.exposure;
-    f.color.rgb = lighting.tone_map == ToneMap::neutral ? neutral_tone(exposed) : exposed;
+HWY_NOINLINE void map_tones(const Lighting& lighting, std::span<Rgba> colors) {
+  for (Rgba& color : colors) {
+    const Vec3 exposed = color.rgb * lighting.exposure;
+    color.rgb = lighting.tone_map == ToneMap::neutral ? neutral_tone(exposed) : exposed;
   }
 }
 
@@ -110,40 +128,34 @@ Shader full_shader(const Material& material, const Mesh& mesh) {
   return shader;
 }
 
-void shade_base(const Shader& shader, std::span<Fragments> batch) {
-  const Material& material = *shader.material;
-  const bool textured = material.texture || !material.layers.empty();
-  Rgba texels[kBatchSize];
+void shade_base(const Batch& batch, Rgba* colors) {
+  const Material& material = *batch.shader.material;
+  const glm::vec4 tint(material.color, material.opacity);
   if (!material.layers.empty()) {
-    sample_layers(material, batch, texels);
-  } else if (textured) {
-    sample(material.texture, batch, texels);
+    sample_layers(batch, tint, colors);
+  } else if (material.texture) {
+    sample(material.texture, batch, colors, tint);
+  } else {
+    for (size_t i = 0; i < batch.size(); ++i) colors[i] = {splat(tint), tint.a};
   }
-  for (size_t i = 0; i < batch.size(); ++i) {
-    Rgba base{splat(material.color), material.opacity};
-    if (shader.needs(Shader::kColor)) base = {base.rgb * batch[i].color.rgb, base.alpha * batch[i].color.alpha};
-    if (textured) base = {base.rgb * texels[i].rgb, base.alpha * texels[i].alpha};
-    batch[i].color = base;
-  }
+  if (batch.shader.needs(Shader::kColor)) apply_vertex_colors(batch, colors);
   if (material.alpha_map) {
-    sample(material.alpha_map, batch, texels);
-    for (size_t i = 0; i < batch.size(); ++i) batch[i].color.alpha = batch[i].color.alpha * texels[i].alpha;
+    Rgba mask[kBatchSize];
+    sample(material.alpha_map, batch, mask);
+    for (size_t i = 0; i < batch.size(); ++i) colors[i].alpha = colors[i].alpha * mask[i].alpha;
   }
 }
 
-void shade(const Shader& shader, const Lighting& lighting, const Viewport& viewport, std::span<Fragments> batch) {
-  const Material& material = *shader.material;
-  shade_base(shader, batch);
+void shade(const Batch& batch, const Lighting& lighting, Rgba* colors) {
+  const Material& material = *batch.shader.material;
+  shade_base(batch, colors);
   if (material.type == MaterialType::unlit) return;
-  for (Fragments& f : batch) f.normal = normalize(f.normal);
-  if (material.normal_map) apply_normal_map(material, batch);
-  if (material.type == MaterialType::pbr) {
-    light_pbr(material, lighting, viewport, batch);
-  } else {
-    light_phong(material, lighting, viewport, batch);
-  }
-  if (material.emissive != Color(0)) add_emission(material, batch);
-  if (lighting.exposure != 1 || lighting.tone_map != ToneMap::none) map_tones(lighting, batch);
+  Vec3 mapped[kBatchSize];
+  if (material.normal_map) map_normals(batch, mapped);
+  const auto reflect = material.type == MaterialType::pbr ? light_pbr : light_phong;
+  reflect(batch, lighting, material.normal_map ? mapped : nullptr, colors);
+  if (material.emissive != Color(0)) add_emission(batch, colors);
+  if (lighting.exposure != 1 || lighting.tone_map != ToneMap::none) map_tones(lighting, {colors, batch.size()});
 }
 
 }  // namespace tessera::HWY_NAMESPACE

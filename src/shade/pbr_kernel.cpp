@@ -13,24 +13,22 @@ constexpr float kDielectricReflectance = 0.04F;
 constexpr float kSmoothestHighlight = 0.05F;
 
 struct PbrSurface {
-  Vec3 base, view;
+  Vec3 base, normal, view;
   Floats metallic, roughness;
   Floats facing_view;
 };
 
 TESSERA_LANEWISE Vec3 grey(const Floats& level) { return {level, level, level}; }
 
-HWY_NOINLINE void add_direct_light(const PbrSurface& s, const ViewLight& light, const Viewport& viewport,
-                                   Fragments& f) {
-  const IncomingLight incoming = incoming_light(light, f, viewport);
-  const Floats facing = max(dot(f.normal, incoming.toward), 0.0F);
+TESSERA_LANEWISE Vec3 reflect_light(const PbrSurface& s, const IncomingLight& incoming) {
+  const Floats facing = max(dot(s.normal, incoming.toward), 0.0F);
   const Vec3 halfway = normalize(incoming.toward + s.view);
   const Floats roughness = max(s.roughness, kSmoothestHighlight);
   const Floats a2 = (roughness * roughness) * (roughness * roughness);
 
   // The cross product gives 1 - (N.H)^2 without the cancellation that would wreck a sharp highlight.
-  const Vec3 sine = cross(f.normal, halfway);
-  const Floats cosine = dot(f.normal, halfway);
+  const Vec3 sine = cross(s.normal, halfway);
+  const Floats cosine = dot(s.normal, halfway);
   const Floats spread = dot(sine, sine) + a2 * cosine * cosine;
   const Floats masking = (facing + sqrt(a2 + (1.0F - a2) * facing * facing)) *
                          (s.facing_view + sqrt(a2 + (1.0F - a2) * s.facing_view * s.facing_view));
@@ -40,7 +38,7 @@ HWY_NOINLINE void add_direct_light(const PbrSurface& s, const ViewLight& light, 
   const Floats grazing = (away * away) * (away * away) * away;
   const Vec3 dielectric = mix(s.base, grey(microfacets), mix(kDielectricReflectance, 1.0F, grazing));
   const Vec3 metal = mix(s.base, grey(1.0F), grazing) * microfacets;
-  f.color.rgb = f.color.rgb + mix(dielectric, metal, s.metallic) * splat(light.color) * (facing * incoming.strength);
+  return mix(dielectric, metal, s.metallic) * (facing * incoming.strength);
 }
 
 // The shares of light from all around that a surface reflects at the first bounce off its microfacets, and at later
@@ -57,17 +55,17 @@ TESSERA_LANEWISE Albedo specular_albedo(const Floats& reflectance, const Floats&
   return {first, first * again / (1.0F - again)};
 }
 
-HWY_NOINLINE void reflect_surroundings(const PbrSurface& s, const Lighting& lighting, Fragments& f) {
+TESSERA_LANEWISE Vec3 reflect_surroundings(const PbrSurface& s, const Lighting& lighting) {
   Vec3 mirrored = splat(lighting.ambient);
   Vec3 diffuse = mirrored;
   if (lighting.sky != nullptr) {
     // A rough surface's lobe leans from the mirror direction toward the normal.
-    const Vec3 bounce = f.normal * (dot(f.normal, s.view) * 2.0F) - s.view;
-    const Vec3 lobe = mix(bounce, f.normal, s.roughness * s.roughness);
+    const Vec3 bounce = s.normal * (dot(s.normal, s.view) * 2.0F) - s.view;
+    const Vec3 lobe = mix(bounce, s.normal, s.roughness * s.roughness);
     Vec3 sky;
     sample_sky_light(*lighting.sky, transform(lighting.world_from_view, lobe), s.roughness, sky);
     mirrored = mirrored + sky;
-    sample_sky_light(*lighting.sky, transform(lighting.world_from_view, f.normal), 1.0F, sky);
+    sample_sky_light(*lighting.sky, transform(lighting.world_from_view, s.normal), 1.0F, sky);
     diffuse = diffuse + sky;
   }
   // Karis's fit to the split sum's table (2014).
@@ -84,26 +82,34 @@ HWY_NOINLINE void reflect_surroundings(const PbrSurface& s, const Lighting& ligh
   const Albedo blue = specular_albedo(s.base.z, scale, bias);
   const Vec3 metal =
       mirrored * Vec3{red.first, green.first, blue.first} + diffuse * Vec3{red.later, green.later, blue.later};
-  f.color.rgb = mix(dielectric, metal, s.metallic);
+  return mix(dielectric, metal, s.metallic);
 }
 
 }  // namespace
 
-void light_pbr(const Material& material, const Lighting& lighting, const Viewport& viewport,
-               std::span<Fragments> batch) {
+void light_pbr(const Batch& batch, const Lighting& lighting, const Vec3* normals, Rgba* colors) {
+  const Material& material = *batch.shader.material;
   Rgba finish[kBatchSize];
   Rgba occlusion[kBatchSize];
   if (material.metallic_roughness_map) sample(material.metallic_roughness_map, batch, finish);
   if (material.occlusion_map) sample(material.occlusion_map, batch, occlusion);
   for (size_t i = 0; i < batch.size(); ++i) {
-    Fragments& f = batch[i];
-    const Vec3 view = toward_camera(f, viewport);
+    const Fragments& f = batch.blocks[i];
+    const Vec3 normal = normals != nullptr ? normals[i] : smooth_normal(f);
+    const Vec3 view = toward_camera(f, batch.viewport);
     const Vec3 factors = material.metallic_roughness_map ? finish[i].rgb : grey(1.0F);
-    const PbrSurface surface{saturate(f.color.rgb), view, saturate(factors.z * material.metallic),
-                             saturate(factors.y * material.roughness), saturate(abs(dot(f.normal, view)))};
-    reflect_surroundings(surface, lighting, f);
-    if (material.occlusion_map) f.color.rgb = f.color.rgb * mix(1.0F, occlusion[i].rgb.x, material.occlusion_strength);
-    for (const ViewLight& light : lighting.lights) add_direct_light(surface, light, viewport, f);
+    const PbrSurface surface{saturate(colors[i].rgb),
+                             normal,
+                             view,
+                             saturate(factors.z * material.metallic),
+                             saturate(factors.y * material.roughness),
+                             saturate(abs(dot(normal, view)))};
+    Vec3 sum = reflect_surroundings(surface, lighting);
+    if (material.occlusion_map) sum = sum * mix(1.0F, occlusion[i].rgb.x, material.occlusion_strength);
+    for (const ViewLight& light : lighting.lights) {
+      sum = sum + reflect_light(surface, incoming_light(light, f, normal, batch.viewport)) * splat(light.color);
+    }
+    colors[i].rgb = sum;
   }
 }
 

@@ -39,45 +39,41 @@ class Highlight {
   float faintest_ = 1e-30F;
 };
 
-// Light by light, so that each loop is short and makes the same choices for every block.
 template <bool kShiny>
-void reflect_lights(const Material& material, const Lighting& lighting, const Viewport& viewport,
-                    std::span<Fragments> batch) {
-  Vec3 base[kBatchSize];
-  Vec3 mirrored_view[kBatchSize];  // Mirroring V once, in place of each L, gives the same cosines.
+void reflect_lights(const Batch& batch, const Lighting& lighting, const Vec3* normals, Rgba* colors) {
+  const Material& material = *batch.shader.material;
+  const Highlight highlight(kShiny ? material.shininess : 0);
   for (size_t i = 0; i < batch.size(); ++i) {
-    Fragments& f = batch[i];
-    base[i] = f.color.rgb;
-    f.color.rgb = base[i] * splat(lighting.ambient);
+    const Fragments& f = batch.blocks[i];
+    const Vec3 normal = normals != nullptr ? normals[i] : smooth_normal(f);
+    Vec3 diffuse = splat(lighting.ambient);
+    Vec3 specular{0.0F, 0.0F, 0.0F};
+    Vec3 mirrored_view = normal;  // Mirroring V once, in place of each L, gives the same cosines.
     if constexpr (kShiny) {
-      const Vec3 view = toward_camera(f, viewport);
-      mirrored_view[i] = f.normal * (dot(f.normal, view) * 2.0F) - view;
+      const Vec3 view = toward_camera(f, batch.viewport);
+      mirrored_view = normal * (dot(normal, view) * 2.0F) - view;
     }
-  }
-  const Highlight highlight(material.shininess);
-  for (const ViewLight& light : lighting.lights) {
-    for (size_t i = 0; i < batch.size(); ++i) {
-      Fragments& f = batch[i];
-      const IncomingLight incoming = incoming_light(light, f, viewport);
-      const Floats facing = dot(f.normal, incoming.toward);
-      Vec3 reflected = base[i] * max(facing, 0.0F);
+    for (const ViewLight& light : lighting.lights) {
+      const IncomingLight incoming = incoming_light(light, f, normal, batch.viewport);
+      const Floats facing = dot(normal, incoming.toward);
+      diffuse = diffuse + splat(light.color) * (max(facing, 0.0F) * incoming.strength);
       if constexpr (kShiny) {
-        const Floats cosine = select(facing > 0.0F, dot(mirrored_view[i], incoming.toward), Floats(0.0F));
-        reflected = reflected + splat(material.specular) * highlight(cosine);
+        const Floats cosine = select(facing > 0.0F, dot(mirrored_view, incoming.toward), Floats(0.0F));
+        specular = specular + splat(light.color) * (highlight(cosine) * incoming.strength);
       }
-      f.color.rgb = f.color.rgb + reflected * (splat(light.color) * incoming.strength);
     }
+    const Vec3 reflected = colors[i].rgb * diffuse;
+    colors[i].rgb = kShiny ? reflected + splat(material.specular) * specular : reflected;
   }
 }
 
 }  // namespace
 
-void light_phong(const Material& material, const Lighting& lighting, const Viewport& viewport,
-                 std::span<Fragments> batch) {
-  if (material.specular == Color(0)) {
-    reflect_lights<false>(material, lighting, viewport, batch);
+void light_phong(const Batch& batch, const Lighting& lighting, const Vec3* normals, Rgba* colors) {
+  if (batch.shader.material->specular == Color(0)) {
+    reflect_lights<false>(batch, lighting, normals, colors);
   } else {
-    reflect_lights<true>(material, lighting, viewport, batch);
+    reflect_lights<true>(batch, lighting, normals, colors);
   }
 }
 

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <glm/vec4.hpp>
+
 #include "shade/fragments.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 
-/// Reads `texture` for each block of `batch`, at the block's uv times `uv_scale`.
-void sample(const Texture& texture, std::span<const Fragments> batch, Rgba* out, glm::vec2 uv_scale = glm::vec2(1));
+/// Reads `texture` for each block of `batch`, at the block's uv times `uv_scale`, and multiplies it by `tint`.
+void sample(const Texture& texture, const Batch& batch, Rgba* out, glm::vec4 tint = glm::vec4(1),
+            glm::vec2 uv_scale = glm::vec2(1));
 
 }  // namespace tessera::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -32,111 +32,148 @@ TESSERA_LANEWISE Ints nearest_position(const Floats& coordinate, int32_t size) {
   return shift_left<kSubtexelBits>(min(truncate(coordinate * static_cast<float>(size)) + 1, size));
 }
 
-TESSERA_LANEWISE void locate_in_level(const Texture& texture, const Floats& u, const Floats& v, const Ints& level,
-                                      Footprint& out) {
-  const TextureImage& image = *texture.image;
-  const Ints width = permute(Ints::load(image.width.data()), level);
-  const Ints height = permute(Ints::load(image.height.data()), level);
-  locate(linear_position(u, width, texture.wrap_u), linear_position(v, height, texture.wrap_v),
-         permute(Ints::load(image.offset.data()), level), width, out);
-}
+// A uv, and how many texels of the first level it moves from one pixel to the next.
+struct TexCoord {
+  Floats u, v;
+  Floats s_per_column, t_per_column, s_per_row, t_per_row;
 
-// `stretch` is the square of the texels that a pixel spans; up to 1, the first level serves.
-TESSERA_LANEWISE void plan_tap(const Texture& texture, const Floats& any_u, const Floats& any_v, const Floats& stretch,
-                               Tap& tap) {
-  const TextureImage& image = *texture.image;
-  const Floats u = wrap(any_u, texture.wrap_u);
-  const Floats v = wrap(any_v, texture.wrap_v);
-  tap.two_levels = any(stretch > 1.0F);
-  if (tap.two_levels) {
-    const Floats level = min(coarse_log2(max(stretch, 1.0F)) * 0.5F, static_cast<float>(image.level_count - 1));
-    const Ints position = round_to_ints(level * float{kSubtexels});
-    tap.level_weight = mix_weight(position);
-    locate_in_level(texture, u, v, shift_right<kSubtexelBits>(position), tap.levels[0]);
-    locate_in_level(texture, u, v, shift_right<kSubtexelBits>(position) + 1, tap.levels[1]);
-  } else if (texture.filter == Filter::nearest) {
-    locate(nearest_position(u, image.width[0]), nearest_position(v, image.height[0]), image.offset[0], image.width[0],
-           tap.levels[0]);
-  } else {
-    locate(linear_position(u, image.width[0], texture.wrap_u), linear_position(v, image.height[0], texture.wrap_v),
-           image.offset[0], image.width[0], tap.levels[0]);
+  TESSERA_LANEWISE Floats across_squared() const { return s_per_column * s_per_column + t_per_column * t_per_column; }
+  TESSERA_LANEWISE Floats down_squared() const { return s_per_row * s_per_row + t_per_row * t_per_row; }
+};
+
+// A texture's settings, copied to where the compiler can see that no store changes them.
+class Sampler {
+ public:
+  TESSERA_LANEWISE Sampler(const Texture& texture, const Batch& batch, glm::vec2 uv_scale)
+      : widths_(Ints::load(texture.image->width.data())),
+        heights_(Ints::load(texture.image->height.data())),
+        offsets_(Ints::load(texture.image->offset.data())),
+        matrix_(texture.transform[0] * uv_scale.x, texture.transform[1] * uv_scale.y, texture.transform[2]),
+        width_(texture.image->width[0]),
+        height_(texture.image->height[0]),
+        offset_(texture.image->offset[0]),
+        last_level_(static_cast<float>(texture.image->level_count - 1)),
+        per_column_(glm::vec2(width_, height_) / batch.viewport.fx),
+        per_row_(glm::vec2(width_, height_) / batch.viewport.fy),
+        first_varying_(VaryingLayout(batch.shader).uv_of(texture)),
+        wrap_u_(texture.wrap_u),
+        wrap_v_(texture.wrap_v),
+        nearest_(texture.filter == Filter::nearest),
+        perspective_(batch.viewport.perspective),
+        transformed_(matrix_ != glm::mat3x2(1)) {}
+
+  TESSERA_LANEWISE TexCoord coordinate(const Fragments& f) const {
+    Plane u_plane = f.varying(first_varying_);
+    Plane v_plane = f.varying(first_varying_ + 1);
+    const Plane inverse_w = perspective_ ? f.planes[0] : Plane{0.0F, 0.0F, 1.0F};
+    if (HWY_UNLIKELY(transformed_)) {
+      const Plane moved_u = u_plane * matrix_[0].x + v_plane * matrix_[1].x + inverse_w * matrix_[2].x;
+      v_plane = u_plane * matrix_[0].y + v_plane * matrix_[1].y + inverse_w * matrix_[2].y;
+      u_plane = moved_u;
+    }
+    const Floats u = f.at(u_plane) * f.w;
+    const Floats v = f.at(v_plane) * f.w;
+    return {u,
+            v,
+            (u_plane.x - u * inverse_w.x) * (f.w * per_column_.x),
+            (v_plane.x - v * inverse_w.x) * (f.w * per_column_.y),
+            (u_plane.y - u * inverse_w.y) * (f.w * per_row_.x),
+            (v_plane.y - v * inverse_w.y) * (f.w * per_row_.y)};
   }
-}
 
-HWY_NOINLINE void read_taps(const Texel* texels, std::span<const Tap> taps, Rgba* out) {
+  // `stretch` is the square of the texels that a pixel spans; up to 1, the first level serves.
+  TESSERA_LANEWISE void plan_tap(const Floats& any_u, const Floats& any_v, const Floats& stretch, Tap& tap) const {
+    const Floats u = wrap(any_u, wrap_u_);
+    const Floats v = wrap(any_v, wrap_v_);
+    tap.two_levels = any(stretch > 1.0F);
+    if (tap.two_levels) {
+      const Floats level = min(coarse_log2(max(stretch, 1.0F)) * 0.5F, last_level_);
+      const Ints position = round_to_ints(level * float{kSubtexels});
+      tap.level_weight = mix_weight(position);
+      locate_in_level(u, v, shift_right<kSubtexelBits>(position), tap.levels[0]);
+      locate_in_level(u, v, shift_right<kSubtexelBits>(position) + 1, tap.levels[1]);
+    } else if (nearest_) {
+      locate(nearest_position(u, width_), nearest_position(v, height_), offset_, width_, tap.levels[0]);
+    } else {
+      locate(linear_position(u, width_, wrap_u_), linear_position(v, height_, wrap_v_), offset_, width_, tap.levels[0]);
+    }
+  }
+
+ private:
+  TESSERA_LANEWISE void locate_in_level(const Floats& u, const Floats& v, const Ints& level, Footprint& out) const {
+    const Ints width = permute(widths_, level);
+    locate(linear_position(u, width, wrap_u_), linear_position(v, permute(heights_, level), wrap_v_),
+           permute(offsets_, level), width, out);
+  }
+
+  Ints widths_, heights_, offsets_;  // By level.
+  glm::mat3x2 matrix_;
+  int32_t width_, height_, offset_;
+  float last_level_;
+  glm::vec2 per_column_, per_row_;
+  int first_varying_;
+  Wrap wrap_u_, wrap_v_;
+  bool nearest_, perspective_, transformed_;
+};
+
+HWY_NOINLINE void read_taps(const Texel* texels, std::span<const Tap> taps, glm::vec4 tint, Rgba* out) {
   for (const Tap& tap : taps) {
     PackedTexels result = filter_footprint(texels, tap.levels[0]);
     if (tap.two_levels) result = mix(result, filter_footprint(texels, tap.levels[1]), tap.level_weight);
-    *out++ = unpack(result);
+    *out++ = unpack(result, tint);
   }
-}
-
-TESSERA_LANEWISE TexCoord transform_uv(const glm::mat3x2& m, const TexCoord& t) {
-  return {t.u * m[0].x + t.v * m[1].x + m[2].x, t.u * m[0].y + t.v * m[1].y + m[2].y,
-          t.du_dx * m[0].x + t.dv_dx * m[1].x,  t.du_dx * m[0].y + t.dv_dx * m[1].y,
-          t.du_dy * m[0].x + t.dv_dy * m[1].x,  t.du_dy * m[0].y + t.dv_dy * m[1].y};
-}
-
-TESSERA_LANEWISE Floats squared_texels(const TextureImage& image, const Floats& du, const Floats& dv) {
-  const Floats x = du * static_cast<float>(image.width[0]);
-  const Floats y = dv * static_cast<float>(image.height[0]);
-  return x * x + y * y;
 }
 
 // The mean of taps spread along the longer screen derivative, as many as it is longer than the other one.
-HWY_NOINLINE void sample_anisotropic(const Texture& texture, const TexCoord& t, Rgba& out) {
-  const Floats across = squared_texels(*texture.image, t.du_dx, t.dv_dx);
-  const Floats down = squared_texels(*texture.image, t.du_dy, t.dv_dy);
-  const Floats longer = max(across, down);
-  // The slack keeps rounding from doubling the taps of a square footprint.
-  const Floats ratio = sqrt(longer / max(min(across, down), 1.0F)) - 0.01F;
-  const Floats count = clamp(-floor(-ratio), 1.0F, static_cast<float>(std::min(texture.anisotropy, kMaxAnisotropy)));
-  const Floats share = 1.0F / count;
-  const Floats du = select(across > down, t.du_dx, t.du_dy);
-  const Floats dv = select(across > down, t.dv_dx, t.dv_dy);
+HWY_NOINLINE void sample_anisotropic(const Texture& texture, const Batch& batch, Rgba* out, glm::vec4 tint,
+                                     glm::vec2 uv_scale) {
+  const Sampler sampler(texture, batch, uv_scale);
+  const TextureImage& image = *texture.image;
+  for (const Fragments& f : batch.blocks) {
+    const TexCoord t = sampler.coordinate(f);
+    const Floats across = t.across_squared();
+    const Floats down = t.down_squared();
+    const Floats longer = max(across, down);
+    // The slack keeps rounding from doubling the taps of a square footprint.
+    const Floats ratio = sqrt(longer / max(min(across, down), 1.0F)) - 0.01F;
+    const Floats count = clamp(-floor(-ratio), 1.0F, static_cast<float>(std::min(texture.anisotropy, kMaxAnisotropy)));
+    const Floats share = 1.0F / count;
+    const Floats du = select(across > down, t.s_per_column, t.s_per_row) * (1 / static_cast<float>(image.width[0]));
+    const Floats dv = select(across > down, t.t_per_column, t.t_per_row) * (1 / static_cast<float>(image.height[0]));
 
-  Tap taps[kMaxAnisotropy];
-  size_t tap_count = 0;
-  for (; any(count > static_cast<float>(tap_count)); ++tap_count) {
-    const Floats offset = share * (static_cast<float>(tap_count) + 0.5F) - 0.5F;
-    plan_tap(texture, t.u + du * offset, t.v + dv * offset, longer * share * share, taps[tap_count]);
+    Tap taps[kMaxAnisotropy];
+    size_t tap_count = 0;
+    for (; any(count > static_cast<float>(tap_count)); ++tap_count) {
+      const Floats offset = share * (static_cast<float>(tap_count) + 0.5F) - 0.5F;
+      sampler.plan_tap(t.u + du * offset, t.v + dv * offset, longer * share * share, taps[tap_count]);
+    }
+    Rgba values[kMaxAnisotropy];
+    read_taps(image.texels.data(), {taps, tap_count}, tint, values);
+    Rgba sum{{0.0F, 0.0F, 0.0F}, 0.0F};
+    for (size_t i = 0; i < tap_count; ++i) {
+      const Mask used = count > static_cast<float>(i);
+      sum = {select(used, sum.rgb + values[i].rgb, sum.rgb), select(used, sum.alpha + values[i].alpha, sum.alpha)};
+    }
+    *out++ = {sum.rgb * share, sum.alpha / count};
   }
-  Rgba values[kMaxAnisotropy];
-  read_taps(texture.image->texels.data(), {taps, tap_count}, values);
-  Rgba sum{{0.0F, 0.0F, 0.0F}, 0.0F};
-  for (size_t i = 0; i < tap_count; ++i) {
-    const Mask used = count > static_cast<float>(i);
-    sum = {select(used, sum.rgb + values[i].rgb, sum.rgb), select(used, sum.alpha + values[i].alpha, sum.alpha)};
-  }
-  out = {sum.rgb * share, sum.alpha / count};
 }
 
 }  // namespace
 
-void sample(const Texture& texture, std::span<const Fragments> batch, Rgba* out, glm::vec2 uv_scale) {
-  const TextureImage& image = *texture.image;
-  const glm::mat3x2 matrix(texture.transform[0] * uv_scale.x, texture.transform[1] * uv_scale.y, texture.transform[2]);
-  const bool transformed = matrix != glm::mat3x2(1);
+void sample(const Texture& texture, const Batch& batch, Rgba* out, glm::vec4 tint, glm::vec2 uv_scale) {
   const bool mipmapped = texture.filter == Filter::trilinear;
-  const bool anisotropic = mipmapped && texture.anisotropy > 1;
-  Tap taps[kBatchSize];
-  for (size_t i = 0; i < batch.size(); ++i) {
-    TexCoord moved;
-    const TexCoord* t = &batch[i].uv[texture.uv_set == 1 ? 1 : 0];
-    if (transformed) {
-      moved = transform_uv(matrix, *t);
-      t = &moved;
-    }
-    if (anisotropic) {
-      sample_anisotropic(texture, *t, out[i]);
-    } else {
-      const Floats stretch = mipmapped ? max(squared_texels(image, t->du_dx, t->dv_dx),  //
-                                             squared_texels(image, t->du_dy, t->dv_dy))
-                                       : Floats(0.0F);
-      plan_tap(texture, t->u, t->v, stretch, taps[i]);
-    }
+  if (mipmapped && texture.anisotropy > 1) {
+    sample_anisotropic(texture, batch, out, tint, uv_scale);
+    return;
   }
-  if (!anisotropic) read_taps(image.texels.data(), {taps, batch.size()}, out);
+  const Sampler sampler(texture, batch, uv_scale);
+  Tap taps[kBatchSize];
+  Tap* tap = taps;
+  for (const Fragments& f : batch.blocks) {
+    const TexCoord t = sampler.coordinate(f);
+    sampler.plan_tap(t.u, t.v, mipmapped ? max(t.across_squared(), t.down_squared()) : Floats(0.0F), *tap++);
+  }
+  read_taps(texture.image->texels.data(), {taps, tap}, tint, out);
 }
 
 }  // namespace tessera::HWY_NAMESPACE

@@ -5,7 +5,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 
-/// The share of a light, 0..1, that nothing keeps from each fragment. The fragments' normals are unit length.
+/// The share of a light, 0..1, that nothing keeps from each fragment.
 void look_up_shadow(const ShadowMap& map, const Fragments& f, const Viewport& viewport, Floats& lit);
 
 }  // namespace tessera::HWY_NAMESPACE

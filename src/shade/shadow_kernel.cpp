@@ -39,7 +39,7 @@ TESSERA_LANEWISE Receiver place_receiver(const ShadowMap& map, const Fragments& 
   face = normalize(face * (1.0F / largest_magnitude(face)));
   const auto lift = static_cast<float>(kShadowLift / std::min(map.lens.fx, map.lens.fy));
   const Floats height = map.lens.perspective ? largest_magnitude(position) * lift : Floats(lift);
-  position = position + transform(turn, face) * select(dot(face, f.normal) < 0.0F, -height, height);
+  position = position + transform(turn, face) * select(dot(face, f.direction(0)) < 0.0F, -height, height);
   return map.is_cube ? on_cube_face(position, transform(turn, face)) : Receiver{position, transform(turn, face), 0};
 }
 

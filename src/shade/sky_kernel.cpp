@@ -78,12 +78,12 @@ void sample_sky_light(const SkyLight& light, const Vec3& direction, const Floats
   }
 }
 
-void shade_sky(const SkyImage& sky, const glm::mat3& world_from_ray, std::span<Fragments> batch) {
+void shade_sky(const SkyImage& sky, const glm::mat3& world_from_ray, const Batch& batch, Rgba* colors) {
   Footprint footprints[kBatchSize];
   for (size_t i = 0; i < batch.size(); ++i) {
-    locate_in_sky(sky, transform(world_from_ray, {batch[i].ray_x, batch[i].ray_y, 1.0F}), footprints[i]);
+    locate_in_sky(sky, transform(world_from_ray, {batch.blocks[i].ray_x, batch.blocks[i].ray_y, 1.0F}), footprints[i]);
   }
-  for (size_t i = 0; i < batch.size(); ++i) batch[i].color = unpack(filter_footprint(sky.texels.data(), footprints[i]));
+  for (size_t i = 0; i < batch.size(); ++i) colors[i] = unpack(filter_footprint(sky.texels.data(), footprints[i]));
 }
 
 }  // namespace tessera::HWY_NAMESPACE

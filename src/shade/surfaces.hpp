@@ -6,13 +6,11 @@
 #include <glm/vec2.hpp>
 #include <vector>
 
+#include "raster/primitives.hpp"
 #include "shade/corners.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
-
-/// x * ray_x + y * ray_y + z.
-using Plane = Vec3;
 
 /// Surfaces are set up in groups of sixteen, and are numbered 16 * group + lane.
 class Surfaces {
@@ -27,11 +25,14 @@ class Surfaces {
 
   const Shader& shader(int32_t surface) const { return groups_[surface / kLanes].shader; }
 
-  /// Fills `out` for the block whose top left pixel is `corner`, from one surface.
-  void interpolate(int32_t surface, glm::ivec2 corner, Fragments& out) const;
+  /// Fills `out` for the block whose top left pixel is `corner`, from one surface. It is good for kBatchSize calls.
+  TESSERA_LANEWISE void interpolate(int32_t surface, glm::ivec2 corner, Fragments& out) {
+    if (surface != spread_surface_) spread(surface);
+    aim(corner, out);
+  }
   /// The same from a surface for each lane. It takes those of `wanted` that share the first one's shader, and returns
   /// them.
-  LaneBits interpolate(const Ints& surfaces, LaneBits wanted, glm::ivec2 corner, Fragments& out) const;
+  LaneBits interpolate(const Ints& surfaces, LaneBits wanted, glm::ivec2 corner, Fragments& out);
 
  private:
   struct Group {
@@ -40,6 +41,24 @@ class Surfaces {
     int plane_count = 0;
   };
 
+  /// Moves on to the next slot, and gives all of its lanes the planes of one surface.
+  void spread(int32_t surface);
+  Plane* next_slot() { return slots_[slot_ = (slot_ + 1) % kBatchSize]; }
+
+  TESSERA_LANEWISE void aim(glm::ivec2 corner, Fragments& out) const {
+    out.ray_x = (to_floats(lane_column() + corner.x) + center_offset_.x) * pixel_size_.x;
+    out.ray_y = (to_floats(lane_row() + corner.y) + center_offset_.y) * pixel_size_.y;
+    out.planes = slots_[slot_];
+    out.w = divides_ ? 1.0F / out.at(out.planes[0]) : Floats(1.0F);
+  }
+
+  /// The planes of the latest fragments, each pixel's in its own lane. Blocks of one surface share a slot.
+  Plane slots_[kBatchSize][1 + kMaxVaryings];
+  unsigned slot_ = 0;
+  int32_t spread_surface_ = -1;  ///< The one that fills the current slot, if one does.
+  bool divides_ = false;         ///< Whether the current slot's w is needed and may differ from 1.
+
+  glm::vec2 center_offset_{0}, pixel_size_{1};
   const Viewport* viewport_ = nullptr;
   std::vector<Group> groups_;
   std::vector<Plane> planes_;  ///< Only ever grows.

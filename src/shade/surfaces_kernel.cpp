@@ -1,4 +1,3 @@
-#include "raster/coverage.hpp"
 #include "shade/surfaces.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -57,84 +56,12 @@ TESSERA_LANEWISE Weights barycentric_planes(const Corner (&corners)[3], const Vi
                           (abs(second.y) + abs(third.y)) * (1 / viewport.fy);
   const Mask sound = steepest * max(min(min(v[0].z, v[1].z), v[2].z), 0.0F) < 1 / kThinnestTriangle;
   const Plane zero{0.0F, 0.0F, 0.0F};
-  return {select(sound, normal * per_volume, {0.0F, 0.0F, 1.0F / v[0].z}), select(sound, second, zero),
-          select(sound, third, zero)};
+  return {select(viewport.perspective ? sound : mask_of(0), normal * per_volume, {0.0F, 0.0F, 1.0F / v[0].z}),
+          select(sound, second, zero), select(sound, third, zero)};
 }
 
 TESSERA_LANEWISE Plane plane_through(const Weights& weights, const Floats& a, const Floats& b, const Floats& c) {
   return weights.whole * a + (weights.second * (b - a) + weights.third * (c - a));
-}
-
-// The two ways of reading planes: every pixel from one lane of a group, or each pixel from its own.
-struct SharedPlanes {
-  const Plane* planes;
-  int lane;
-
-  TESSERA_LANEWISE Plane next() {
-    const Plane& plane = *planes++;
-    return {plane.x[lane], plane.y[lane], plane.z[lane]};
-  }
-};
-
-struct SeparatePlanes {
-  const Plane* planes;
-
-  TESSERA_LANEWISE Plane next() { return *planes++; }
-};
-
-template <typename Planes>
-TESSERA_LANEWISE void evaluate(Planes planes, const Shader& shader, const Viewport& viewport, glm::ivec2 corner,
-                               Fragments& out) {
-  const float pixel_width = 1 / viewport.fx;
-  const float pixel_height = 1 / viewport.fy;
-  const Floats x = (to_floats(lane_column() + corner.x) + (0.5F - viewport.cx)) * pixel_width;
-  const Floats y = (to_floats(lane_row() + corner.y) + (0.5F - viewport.cy)) * pixel_height;
-  out.ray_x = x;
-  out.ray_y = y;
-  if (shader.inputs == 0) return;
-  struct At {
-    const Floats &x, &y;
-    TESSERA_LANEWISE Floats operator()(const Plane& plane) const { return plane.x * x + plane.y * y + plane.z; }
-  } const at{x, y};
-
-  // The first plane is 1 / w, or the depth itself if orthographic. With several samples, the centre of a pixel may lie
-  // beyond the horizon of its triangle, where w is negative.
-  Plane inverse_w = planes.next();
-  if (shader.needs(Shader::kNormal)) out.plane = inverse_w;
-  Floats w = 1.0F;
-  if (viewport.perspective) {
-    w = 1.0F / at(inverse_w);
-    out.depth = abs(w);
-  } else {
-    out.depth = at(inverse_w);
-    inverse_w = {0.0F, 0.0F, 1.0F};
-  }
-  if (shader.needs(Shader::kNormal)) out.normal = {at(planes.next()), at(planes.next()), at(planes.next())};
-  for (int set = 0; set < 2; ++set) {
-    if (!shader.needs(Shader::kUv << set)) continue;
-    const Plane u_plane = planes.next();
-    const Plane v_plane = planes.next();
-    const Floats u = at(u_plane) * w;
-    const Floats v = at(v_plane) * w;
-    const Floats across = w * pixel_width;
-    const Floats down = w * pixel_height;
-    out.uv[set] = {u,
-                   v,
-                   (u_plane.x - u * inverse_w.x) * across,
-                   (v_plane.x - v * inverse_w.x) * across,
-                   (u_plane.y - u * inverse_w.y) * down,
-                   (v_plane.y - v * inverse_w.y) * down};
-  }
-  if (shader.needs(Shader::kColor)) {
-    // A division, so that an alpha of 1 at every corner is exactly 1 between them.
-    const Floats divisor = at(inverse_w);
-    out.color = {saturate(Vec3{at(planes.next()), at(planes.next()), at(planes.next())} * w),
-                 saturate(at(planes.next()) / divisor)};
-  }
-  if (shader.needs(Shader::kTangent)) {
-    out.tangent = {at(planes.next()), at(planes.next()), at(planes.next())};
-    out.tangent_sign = at(planes.next());
-  }
 }
 
 TESSERA_LANEWISE Plane permute_plane(const Plane& plane, const Ints& lane) {
@@ -147,6 +74,9 @@ void Surfaces::reset(const Viewport& viewport) {
   viewport_ = &viewport;
   groups_.assign(1, Group{});
   planes_used_ = 0;
+  spread_surface_ = -1;
+  center_offset_ = {0.5F - viewport.cx, 0.5F - viewport.cy};
+  pixel_size_ = {1 / viewport.fx, 1 / viewport.fy};
 }
 
 int32_t Surfaces::add(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes) {
@@ -174,16 +104,24 @@ int32_t Surfaces::add(const Geometry& geometry, const Shader& shader, const Prim
   return first_surface;
 }
 
-void Surfaces::interpolate(int32_t surface, glm::ivec2 corner, Fragments& out) const {
+void Surfaces::spread(int32_t surface) {
   const Group& group = groups_[surface / kLanes];
-  evaluate(SharedPlanes{planes_.data() + group.first_plane, surface % kLanes}, group.shader, *viewport_, corner, out);
+  const Plane* planes = planes_.data() + group.first_plane;
+  const int lane = surface % kLanes;
+  const int count = group.plane_count;
+  Plane* slot = next_slot();
+  for (int i = 0; i < count; ++i) slot[i] = {planes[i].x[lane], planes[i].y[lane], planes[i].z[lane]};
+  spread_surface_ = surface;
+  divides_ = count > 0 && viewport_->perspective;
 }
 
-LaneBits Surfaces::interpolate(const Ints& surfaces, LaneBits wanted, glm::ivec2 corner, Fragments& out) const {
+LaneBits Surfaces::interpolate(const Ints& surfaces, LaneBits wanted, glm::ivec2 corner, Fragments& out) {
   const Ints group_of = shift_right<4>(surfaces);
   const Ints lane_of = surfaces & (kLanes - 1);
   const Shader& common = shader(surfaces[first_lane(wanted)]);
-  Plane chosen[1 + kMaxVaryings];
+  Plane* chosen = next_slot();
+  spread_surface_ = -1;
+  divides_ = common.inputs != 0 && viewport_->perspective;
   LaneBits taken = 0;
   while (wanted != 0) {
     const int32_t index = surfaces[first_lane(wanted)] / kLanes;
@@ -193,15 +131,15 @@ LaneBits Surfaces::interpolate(const Ints& surfaces, LaneBits wanted, glm::ivec2
     wanted &= ~lanes;
     if (group.shader != common) continue;
     const Plane* planes = planes_.data() + group.first_plane;
+    const int count = group.plane_count;
     if (taken == 0) {
-      for (int i = 0; i < group.plane_count; ++i) chosen[i] = permute_plane(planes[i], lane_of);
+      for (int i = 0; i < count; ++i) chosen[i] = permute_plane(planes[i], lane_of);
     } else {
-      for (int i = 0; i < group.plane_count; ++i)
-        chosen[i] = select(here, permute_plane(planes[i], lane_of), chosen[i]);
+      for (int i = 0; i < count; ++i) chosen[i] = select(here, permute_plane(planes[i], lane_of), chosen[i]);
     }
     taken |= lanes;
   }
-  evaluate(SeparatePlanes{chosen}, common, *viewport_, corner, out);
+  aim(corner, out);
   return taken;
 }
 
