@@ -171,7 +171,7 @@ TESSERA_LANEWISE Mask mask_of(LaneBits lanes) {
 
 TESSERA_LANEWISE bool any(const Mask& mask) {
   auto merged = mask.part[0];
-  TESSERA_EACH_PART(i) merged = hn::Or(merged, mask.part[i]);
+  for (int i = 1; i < kParts; ++i) merged = hn::Or(merged, mask.part[i]);
   return !hn::AllFalse(Tag<float>(), merged);
 }
 

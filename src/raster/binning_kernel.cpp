@@ -82,6 +82,45 @@ HWY_NOINLINE LaneBits bound_clipped(const BinJob& job, uint32_t packet, LaneBits
   return kept;
 }
 
+// The triangles whose box holds one pixel centre, which they plainly miss. Rounding the products can hide a miss, but
+// never invent one.
+TESSERA_LANEWISE LaneBits missing_their_pixel(const ScreenTriangles& t, const Floats& area, const Boxes& pixels) {
+  const Mask single = equal(pixels.left, pixels.right) & equal(pixels.top, pixels.bottom);
+  Floats x[3];
+  Floats y[3];
+#pragma GCC unroll 3
+  for (int k = 0; k < 3; ++k) {
+    x[k] = to_floats(t.x[k] - (shift_left<kSubpixelBits>(pixels.left) + kSubpixels / 2));
+    y[k] = to_floats(t.y[k] - (shift_left<kSubpixelBits>(pixels.top) + kSubpixels / 2));
+  }
+  const Floats worst = min(min((x[0] * y[1] - x[1] * y[0]) * area, (x[1] * y[2] - x[2] * y[1]) * area),
+                           (x[2] * y[0] - x[0] * y[2]) * area);
+  return bits(single & (worst < 0.0F));
+}
+
+// Returns the primitives that may cover something, and where.
+TESSERA_LANEWISE LaneBits cull_packet(const BinJob& job, uint32_t packet, Boxes& pixels) {
+  const Geometry& geometry = job.geometry;
+  Primitives primitives;
+  load_packet(geometry, packet, primitives);
+  ProjectedPrimitives projected;
+  project(primitives, geometry, job.viewport, projected);
+  const bool solid = effective_fill(geometry) == Fill::solid;
+  const Floats area = signed_area(projected.screen);
+  LaneBits lanes = primitives.lanes & projected.unclipped() & (solid ? unculled(area, geometry) : kAllLanes);
+  const LaneBits clipped = primitives.lanes & ~projected.unclipped();
+  Boxes bounds = subpixel_bounds(projected.screen);
+  if (HWY_UNLIKELY(clipped != 0)) {
+    Boxes clipped_bounds = bounds;
+    lanes |= bound_clipped(job, packet, clipped, clipped_bounds);
+    bounds = clipped_bounds;
+  }
+  const int reach = solid ? 0 : static_cast<int>(stroke_reach(geometry) * kSubpixels) + 1;
+  pixels = pixel_bounds(bounds, reach, job.samples, job.region.pixels);
+  if (solid && job.samples == 1) lanes &= clipped | ~missing_their_pixel(projected.screen, area, pixels);
+  return lanes & pixels.occupied();
+}
+
 // Adds one entry for each tile that any of `lanes` touches.
 TESSERA_LANEWISE void add_entries(const BinJob& job, uint32_t packet, LaneBits lanes, const Boxes& pixels,
                                   BinChunk& chunk) {
@@ -99,8 +138,7 @@ TESSERA_LANEWISE void add_entries(const BinJob& job, uint32_t packet, LaneBits l
         const LaneBits here =
             lanes & ~bits((tiles.left > column) | (tiles.right < column) | (tiles.top > row) | (tiles.bottom < row));
         if (first_lane(here) != lane) continue;  // An earlier lane has added this tile.
-        chunk.add(
-            {job.draw, packet, static_cast<uint16_t>(here), static_cast<uint16_t>(row * region.columns + column)});
+        chunk.add(job.draw, packet, here, row * region.columns + column);
         waiting &= ~(here & in_one_tile);
       }
     }
@@ -110,33 +148,20 @@ TESSERA_LANEWISE void add_entries(const BinJob& job, uint32_t packet, LaneBits l
 }  // namespace
 
 void bin_runs(const BinJob& job, BinChunk& chunk) {
-  const Geometry& geometry = job.geometry;
-  const MeshPart& part = *geometry.part;
+  const MeshPart& part = *job.geometry.part;
   const Frustum frustum(job);
   if (frustum.excludes(part.bounds)) return;
-
-  const bool solid = effective_fill(geometry) == Fill::solid;
-  const int reach = solid ? 0 : static_cast<int>(stroke_reach(geometry) * kSubpixels) + 1;
+  const Box* run_bounds = &job.geometry.mesh->run_bounds[part.first_run];
   for (uint32_t run = job.first_run; run < job.end_run; ++run) {
-    if (part.packet_count > kPacketsPerRun && frustum.excludes(geometry.mesh->run_bounds[part.first_run + run]))
-      continue;
-    const uint32_t end_packet = std::min(part.packet_count, (run + 1) * kPacketsPerRun);
-    for (uint32_t packet = run * kPacketsPerRun; packet < end_packet; ++packet) {
-      Primitives primitives;
-      load_packet(geometry, packet, primitives);
-      ProjectedPrimitives projected;
-      project(primitives, geometry, job.viewport, projected);
-      LaneBits lanes = primitives.lanes & projected.unclipped();
-      if (solid) lanes &= unculled(signed_area(projected.screen), geometry);
-      Boxes bounds = subpixel_bounds(projected.screen);
-      if (const LaneBits clipped = primitives.lanes & ~projected.unclipped(); HWY_UNLIKELY(clipped != 0)) {
-        Boxes clipped_bounds = bounds;
-        lanes |= bound_clipped(job, packet, clipped, clipped_bounds);
-        bounds = clipped_bounds;
-      }
-      const Boxes pixels = pixel_bounds(bounds, reach, job.samples, job.region.pixels);
-      lanes &= pixels.occupied();
-      if (lanes != 0) add_entries(job, packet, lanes, pixels, chunk);
+    if (part.packet_count > kPacketsPerRun && frustum.excludes(run_bounds[run])) continue;
+    // Adding entries is all unforeseeable branches, so it waits until the run's arithmetic has streamed through.
+    const uint32_t first = run * kPacketsPerRun;
+    const uint32_t count = std::min(part.packet_count - first, kPacketsPerRun);
+    Boxes pixels[kPacketsPerRun];
+    LaneBits lanes[kPacketsPerRun];
+    for (uint32_t i = 0; i < count; ++i) lanes[i] = cull_packet(job, first + i, pixels[i]);
+    for (uint32_t i = 0; i < count; ++i) {
+      if (lanes[i] != 0) add_entries(job, first + i, lanes[i], pixels[i], chunk);
     }
   }
 }

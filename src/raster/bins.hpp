@@ -37,7 +37,9 @@ struct BinEntry {
 class alignas(64) BinChunk {
  public:
   void clear() { added_.clear(); }
-  void add(const BinEntry& entry) { added_.push_back(entry); }
+  void add(uint32_t draw, uint32_t packet, uint32_t lanes, int tile) {
+    added_.emplace_back() = {draw, packet, static_cast<uint16_t>(lanes), static_cast<uint16_t>(tile)};
+  }
   size_t size() const { return added_.size(); }
 
   /// Call it between adding and reading.

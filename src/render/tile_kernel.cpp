@@ -23,7 +23,11 @@ class TileRenderer final : public TileWorker {
     if (job.pass.layers.empty()) return;
     begin_layer(0);
     for (const BinChunk& chunk : job.chunks) {
-      for (const BinEntry& entry : chunk.entries(tile)) add(entry);
+      const std::span<const BinEntry> entries = chunk.entries(tile);
+      for (size_t i = 0; i < entries.size(); ++i) {
+        if (i + kEntriesAhead < entries.size()) prefetch(entries[i + kEntriesAhead]);
+        add(entries[i]);
+      }
     }
     draw_waiting();
     advance_to(UINT32_MAX);
@@ -81,6 +85,22 @@ class TileRenderer final : public TileWorker {
 
     TESSERA_LANEWISE Ints block(int index) const { return float_bits(visibility.depth[index][0]); }
   };
+
+  static constexpr size_t kEntriesAhead = 3;
+
+  TESSERA_LANEWISE void prefetch(const BinEntry& entry) const {
+    const Geometry& geometry = tile_.pass->draws[entry.draw].geometry;
+    if (entry.draw != draw_index_ || geometry.mesh->grid) {
+      __builtin_prefetch(&geometry);
+      __builtin_prefetch(&geometry.cull);
+      return;
+    }
+#pragma GCC unroll 3
+    for (const auto& corner : geometry.mesh->packets[geometry.part->first_packet + entry.packet].position) {
+#pragma GCC unroll 3
+      for (const float* axis : corner) __builtin_prefetch(axis);
+    }
+  }
 
   // A tile often gets only two or three primitives of a packet, so those are collected until they fill a vector.
   TESSERA_LANEWISE void add(const BinEntry& entry) {

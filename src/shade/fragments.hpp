@@ -87,9 +87,6 @@ TESSERA_LANEWISE Vec3 face_normal(const Fragments& f, const Viewport& viewport) 
   return {f.planes[0].x, f.planes[0].y, viewport.perspective ? f.planes[0].z : Floats(-1.0F)};
 }
 
-/// Unit length, and on the side that is seen.
-TESSERA_LANEWISE Vec3 smooth_normal(const Fragments& f) { return normalize(f.direction(0)); }
-
 TESSERA_LANEWISE Vec3 toward_camera(const Fragments& f, const Viewport& viewport) {
   if (!viewport.perspective) return {0.0F, 0.0F, -1.0F};
   const Floats scale = -1.0F / sqrt(f.ray_x * f.ray_x + f.ray_y * f.ray_y + 1.0F);

@@ -67,7 +67,7 @@ HWY_NOINLINE void map_normals(const Batch& batch, Vec3* normals) {
   for (size_t i = 0; i < batch.size(); ++i) {
     const Fragments& f = batch.blocks[i];
     const Vec3 bump = texels[i].rgb * 2.0F - Vec3{1.0F, 1.0F, 1.0F};
-    const Vec3 normal = smooth_normal(f);
+    const Vec3 normal = normals[i];
     const Vec3 tangent = f.direction(first);
     const Vec3 along_u = normalize(tangent - normal * dot(normal, tangent));
     const Vec3 along_v =
@@ -150,10 +150,11 @@ void shade(const Batch& batch, const Lighting& lighting, Rgba* colors) {
   const Material& material = *batch.shader.material;
   shade_base(batch, colors);
   if (material.type == MaterialType::unlit) return;
-  Vec3 mapped[kBatchSize];
-  if (material.normal_map) map_normals(batch, mapped);
+  Vec3 normals[kBatchSize];
+  for (size_t i = 0; i < batch.size(); ++i) normals[i] = normalize(batch.blocks[i].direction(0));
+  if (material.normal_map) map_normals(batch, normals);
   const auto reflect = material.type == MaterialType::pbr ? light_pbr : light_phong;
-  reflect(batch, lighting, material.normal_map ? mapped : nullptr, colors);
+  reflect(batch, lighting, normals, colors);
   if (material.emissive != Color(0)) add_emission(batch, colors);
   if (lighting.exposure != 1 || lighting.tone_map != ToneMap::none) map_tones(lighting, {colors, batch.size()});
 }

@@ -5,7 +5,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 
-/// Turns each block's base colour into the light that it reflects. Null `normals` stand for the smooth ones.
+/// Turns each block's base colour into the light that it reflects. The normals are unit length.
 void light_pbr(const Batch& batch, const Lighting& lighting, const Vec3* normals, Rgba* colors);
 
 }  // namespace tessera::HWY_NAMESPACE

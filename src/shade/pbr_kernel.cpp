@@ -95,7 +95,7 @@ void light_pbr(const Batch& batch, const Lighting& lighting, const Vec3* normals
   if (material.occlusion_map) sample(material.occlusion_map, batch, occlusion);
   for (size_t i = 0; i < batch.size(); ++i) {
     const Fragments& f = batch.blocks[i];
-    const Vec3 normal = normals != nullptr ? normals[i] : smooth_normal(f);
+    const Vec3& normal = normals[i];
     const Vec3 view = toward_camera(f, batch.viewport);
     const Vec3 factors = material.metallic_roughness_map ? finish[i].rgb : grey(1.0F);
     const PbrSurface surface{saturate(colors[i].rgb),

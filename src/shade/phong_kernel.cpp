@@ -45,7 +45,7 @@ void reflect_lights(const Batch& batch, const Lighting& lighting, const Vec3* no
   const Highlight highlight(kShiny ? material.shininess : 0);
   for (size_t i = 0; i < batch.size(); ++i) {
     const Fragments& f = batch.blocks[i];
-    const Vec3 normal = normals != nullptr ? normals[i] : smooth_normal(f);
+    const Vec3& normal = normals[i];
     Vec3 diffuse = splat(lighting.ambient);
     Vec3 specular{0.0F, 0.0F, 0.0F};
     Vec3 mirrored_view = normal;  // Mirroring V once, in place of each L, gives the same cosines.

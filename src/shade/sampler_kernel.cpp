@@ -11,8 +11,9 @@ constexpr int kMaxAnisotropy = 16;
 
 // One filtered read, with its addresses worked out. Working out several before loading any hides the loads' latency.
 struct Tap {
+  Floats u, v, stretch;
+  Ints level;  // In 1/1024ths.
   Footprint levels[2];
-  Ints level_weight;
   bool two_levels;
 };
 
@@ -52,7 +53,7 @@ class Sampler {
         width_(texture.image->width[0]),
         height_(texture.image->height[0]),
         offset_(texture.image->offset[0]),
-        last_level_(static_cast<float>(texture.image->level_count - 1)),
+        last_level_(static_cast<float>((texture.image->level_count - 1) * kSubtexels)),
         per_column_(glm::vec2(width_, height_) / batch.viewport.fx),
         per_row_(glm::vec2(width_, height_) / batch.viewport.fy),
         first_varying_(VaryingLayout(batch.shader).uv_of(texture)),
@@ -82,20 +83,30 @@ class Sampler {
   }
 
   // `stretch` is the square of the texels that a pixel spans; up to 1, the first level serves.
-  TESSERA_LANEWISE void plan_tap(const Floats& any_u, const Floats& any_v, const Floats& stretch, Tap& tap) const {
-    const Floats u = wrap(any_u, wrap_u_);
-    const Floats v = wrap(any_v, wrap_v_);
-    tap.two_levels = any(stretch > 1.0F);
-    if (tap.two_levels) {
-      const Floats level = min(coarse_log2(max(stretch, 1.0F)) * 0.5F, last_level_);
-      const Ints position = round_to_ints(level * float{kSubtexels});
-      tap.level_weight = mix_weight(position);
-      locate_in_level(u, v, shift_right<kSubtexelBits>(position), tap.levels[0]);
-      locate_in_level(u, v, shift_right<kSubtexelBits>(position) + 1, tap.levels[1]);
-    } else if (nearest_) {
-      locate(nearest_position(u, width_), nearest_position(v, height_), offset_, width_, tap.levels[0]);
-    } else {
-      locate(linear_position(u, width_, wrap_u_), linear_position(v, height_, wrap_v_), offset_, width_, tap.levels[0]);
+  TESSERA_LANEWISE void begin_tap(const Floats& u, const Floats& v, const Floats& stretch, Tap& tap) const {
+    tap.u = wrap(u, wrap_u_);
+    tap.v = wrap(v, wrap_v_);
+    tap.stretch = stretch;
+  }
+
+  // Each step is a long chain of arithmetic. Taking all of the taps through one before the next lets the chains
+  // overlap.
+  TESSERA_LANEWISE void locate_taps(std::span<Tap> taps) const {
+    for (Tap& tap : taps) {
+      tap.two_levels = any(tap.stretch > 1.0F);
+      if (!tap.two_levels) continue;
+      tap.level = round_to_ints(min(coarse_log2(max(tap.stretch, 1.0F)) * (0.5F * kSubtexels), last_level_));
+    }
+    for (Tap& tap : taps) {
+      if (tap.two_levels) {
+        locate_in_level(tap.u, tap.v, shift_right<kSubtexelBits>(tap.level), tap.levels[0]);
+        locate_in_level(tap.u, tap.v, shift_right<kSubtexelBits>(tap.level) + 1, tap.levels[1]);
+      } else if (nearest_) {
+        locate(nearest_position(tap.u, width_), nearest_position(tap.v, height_), offset_, width_, tap.levels[0]);
+      } else {
+        locate(linear_position(tap.u, width_, wrap_u_), linear_position(tap.v, height_, wrap_v_), offset_, width_,
+               tap.levels[0]);
+      }
     }
   }
 
@@ -119,7 +130,7 @@ class Sampler {
 HWY_NOINLINE void read_taps(const Texel* texels, std::span<const Tap> taps, glm::vec4 tint, Rgba* out) {
   for (const Tap& tap : taps) {
     PackedTexels result = filter_footprint(texels, tap.levels[0]);
-    if (tap.two_levels) result = mix(result, filter_footprint(texels, tap.levels[1]), tap.level_weight);
+    if (tap.two_levels) result = mix(result, filter_footprint(texels, tap.levels[1]), mix_weight(tap.level));
     *out++ = unpack(result, tint);
   }
 }
@@ -145,8 +156,9 @@ HWY_NOINLINE void sample_anisotropic(const Texture& texture, const Batch& batch,
     size_t tap_count = 0;
     for (; any(count > static_cast<float>(tap_count)); ++tap_count) {
       const Floats offset = share * (static_cast<float>(tap_count) + 0.5F) - 0.5F;
-      sampler.plan_tap(t.u + du * offset, t.v + dv * offset, longer * share * share, taps[tap_count]);
+      sampler.begin_tap(t.u + du * offset, t.v + dv * offset, longer * share * share, taps[tap_count]);
     }
+    sampler.locate_taps({taps, tap_count});
     Rgba values[kMaxAnisotropy];
     read_taps(image.texels.data(), {taps, tap_count}, tint, values);
     Rgba sum{{0.0F, 0.0F, 0.0F}, 0.0F};
@@ -171,8 +183,9 @@ void sample(const Texture& texture, const Batch& batch, Rgba* out, glm::vec4 tin
   Tap* tap = taps;
   for (const Fragments& f : batch.blocks) {
     const TexCoord t = sampler.coordinate(f);
-    sampler.plan_tap(t.u, t.v, mipmapped ? max(t.across_squared(), t.down_squared()) : Floats(0.0F), *tap++);
+    sampler.begin_tap(t.u, t.v, mipmapped ? max(t.across_squared(), t.down_squared()) : Floats(0.0F), *tap++);
   }
+  sampler.locate_taps({taps, tap});
   read_taps(texture.image->texels.data(), {taps, tap}, tint, out);
 }
 
