@@ -67,6 +67,15 @@ class Clipper {
   double front_, back_;
 };
 
+// A depth plane is evaluated from the first vertex. From one far out in the guard band, the rounding of its slopes
+// would grow to a percent of the depth.
+void start_nearest_to(Subpixel middle, Piece& piece) {
+  const auto distance = [&](const ScreenVertex& v) {
+    return std::abs(v.at.x - middle.x) + std::abs(v.at.y - middle.y);
+  };
+  std::ranges::rotate(piece.vertices, std::ranges::min_element(piece.vertices, {}, distance));
+}
+
 // Sutherland and Hodgman's algorithm, then a fan.
 void add_clipped_triangle(const std::array<ProjectedCorner, 3>& corners, const Clipper& clipper, Pieces& pieces) {
   std::array<std::array<ClipVertex, Pieces::kMaxCorners>, 2> polygons;
@@ -175,6 +184,8 @@ void cut_into_pieces(const std::array<ProjectedCorner, 3>& corners, const Geomet
   const Fill fill = effective_fill(geometry);
   if (fill == Fill::solid) {
     add_clipped_triangle(corners, Clipper(geometry, viewport), pieces);
+    if (std::ranges::all_of(corners, &ProjectedCorner::inside)) return;  // It must stay as the kernels would draw it.
+    for (int i = 0; i < pieces.count; ++i) start_nearest_to(viewport.middle, pieces.items[i]);
   } else if (geometry.part->topology == Topology::triangles) {
     add_outline(corners, geometry, viewport, pieces);
   } else if (fill == Fill::wireframe) {
