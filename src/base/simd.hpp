@@ -10,6 +10,7 @@
 #include <hwy/highway.h>
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -95,7 +96,11 @@ TESSERA_DEFINE(Floats, operator*(const Floats& a, const Floats& b), hn::Mul(a.pa
 TESSERA_DEFINE(Floats, operator/(const Floats& a, const Floats& b), hn::Div(a.part[i], b.part[i]))
 TESSERA_DEFINE(Floats, operator-(const Floats& a), hn::Neg(a.part[i]))
 TESSERA_DEFINE(Floats, abs(const Floats& a), hn::Abs(a.part[i]))
+#if HWY_TARGET == HWY_SCALAR  // Highway's own drops the sign of -0.
+TESSERA_DEFINE(Floats, floor(const Floats& a), hn::Set(Tag<float>(), std::floor(hn::GetLane(a.part[i]))))
+#else
 TESSERA_DEFINE(Floats, floor(const Floats& a), hn::Floor(a.part[i]))
+#endif
 TESSERA_DEFINE(Floats, sqrt(const Floats& a), hn::Sqrt(a.part[i]))
 TESSERA_DEFINE(Mask, operator<(const Floats& a, const Floats& b), hn::Lt(a.part[i], b.part[i]))
 TESSERA_DEFINE(Mask, operator<=(const Floats& a, const Floats& b), hn::Le(a.part[i], b.part[i]))
