@@ -1,26 +1,28 @@
-# Compiles the *_kernel.cpp files once for each SIMD target, as one translation unit, into the target's own namespace.
-# No -m flag is needed: Highway enables a target's instructions function by function. src/render/kernels.cpp chooses
-# among them at run time.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  set(simd_targets AVX3 AVX2 SSE4 SCALAR)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-  set(simd_targets NEON SCALAR)
-else()
-  set(simd_targets SCALAR)
-endif()
-
-file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*_kernel.cpp)
-foreach(simd IN LISTS simd_targets)
-  set(kernels tessera_kernels_${simd})
-  add_library(${kernels} OBJECT ${kernel_sources})
-  tessera_compile_options(${kernels})
-  target_link_libraries(${kernels} PRIVATE glm::glm)
-  set_target_properties(${kernels} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  if(simd STREQUAL "SCALAR")
-    target_compile_definitions(${kernels} PRIVATE HWY_COMPILE_ONLY_SCALAR)
+# Adds the *_kernel.cpp files below `folder` to `target`. They are compiled once for each SIMD target, as one
+# translation unit, into that target's own namespace. No -m flag is needed: Highway enables a target's instructions
+# function by function. src/render/kernels.cpp chooses among them at run time.
+function(tessera_add_kernels target folder)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    set(simd_targets AVX3 AVX2 SSE4 SCALAR)
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    set(simd_targets NEON SCALAR)
   else()
-    target_compile_definitions(${kernels} PRIVATE
-      HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_${simd} HWY_DISABLE_PCLMUL_AES HWY_DISABLE_F16C)
+    set(simd_targets SCALAR)
   endif()
-  target_sources(tessera PRIVATE $<TARGET_OBJECTS:${kernels}>)
-endforeach()
+
+  file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS ${folder}/*_kernel.cpp)
+  foreach(simd IN LISTS simd_targets)
+    set(kernels ${target}_kernels_${simd})
+    add_library(${kernels} OBJECT ${kernel_sources})
+    tessera_compile_options(${kernels})
+    target_link_libraries(${kernels} PRIVATE glm::glm)
+    set_target_properties(${kernels} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    if(simd STREQUAL "SCALAR")
+      target_compile_definitions(${kernels} PRIVATE HWY_COMPILE_ONLY_SCALAR)
+    else()
+      target_compile_definitions(${kernels} PRIVATE
+        HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_${simd} HWY_DISABLE_PCLMUL_AES HWY_DISABLE_F16C)
+    endif()
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${kernels}>)
+  endforeach()
+endfunction()

@@ -13,4 +13,5 @@ foreach(layer IN LISTS layers)
 endforeach()
 
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
+tessera_add_kernels(tessera ${CMAKE_CURRENT_SOURCE_DIR})
 include(${PROJECT_SOURCE_DIR}/cmake/ReportPage.cmake)

@@ -14,6 +14,12 @@ target_link_libraries(test_support PUBLIC tessera doctest::doctest)
 set_source_files_properties(support/run_tessera.cpp PROPERTIES
   COMPILE_DEFINITIONS TESSERA_PROGRAM="${PROJECT_BINARY_DIR}/tessera")
 
+# The slow twin of the pipeline, and the passes that the two are compared on.
+add_library(twin STATIC)
+tessera_add_folder(twin twin)
+tessera_test_options(twin)
+target_link_libraries(twin PUBLIC test_support)
+
 # One program for each folder of src/.
 foreach(layer base image assets raster shade render scene plan query golden cli)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
@@ -22,9 +28,13 @@ foreach(layer base image assets raster shade render scene plan query golden cli)
     tessera_add_folder(${layer}_tests ${layer})
     tessera_test_options(${layer}_tests)
     target_link_libraries(${layer}_tests PRIVATE test_support)
+    if(layer MATCHES "^(raster|shade|render)$")
+      target_link_libraries(${layer}_tests PRIVATE twin)
+    endif()
     add_test(NAME ${layer} COMMAND ${layer}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
+tessera_add_kernels(base_tests ${CMAKE_CURRENT_SOURCE_DIR}/base)
 if(TARGET cli_tests)
   add_dependencies(cli_tests tessera_cli)
 endif()

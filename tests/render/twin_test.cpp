@@ -1,0 +1,104 @@
+// The pipeline against its slow twin, on seeded random passes.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "twin/comparison.hpp"
+#include "twin/random_pass.hpp"
+#include "twin/rasterizer.hpp"
+
+namespace tessera::twin {
+namespace {
+
+// Four tiles, three of them cut short in the middle of a block.
+constexpr int kMixWidth = 83, kMixHeight = 70;
+
+void check_random_mixes(Features features, int seeds, double slack) {
+  PassRunner runner = plain_runner();
+  for (int seed = 0; seed < seeds; ++seed) {
+    CAPTURE(seed);
+    const PassBuilder built = random_pass(seed, kMixWidth, kMixHeight, features);
+    CHECK(fault_against_twin(built.pass, run(runner, built.pass), slack) == "");
+  }
+}
+
+}  // namespace
+
+TEST_CASE("coverage and depth equal the twin's") {
+  PassRunner runner = plain_runner();
+  for (int seed = 0; seed < 60; ++seed) {
+    CAPTURE(seed);
+    const PassBuilder built = random_pass(seed, kMixWidth, kMixHeight, Features::geometry);
+    const Output output = run(runner, built.pass);
+    CHECK(coverage_fault(built.pass, output) == "");
+    CHECK(std::ranges::count(output.visible, Visible{}) < kMixWidth * kMixHeight - 100);
+  }
+}
+
+TEST_CASE("coverage and depth equal the twin's at awkward sizes") {
+  for (const glm::ivec2 size : {glm::ivec2(1, 1), {3, 8}, {533, 401}, {16384, 3}, {2, 16384}}) {
+    CAPTURE(size.x);
+    const PassBuilder built = random_pass(size.x, size.x, size.y, Features::geometry);
+    CHECK(coverage_fault(built.pass, run(built.pass)) == "");
+  }
+}
+
+TEST_CASE("lights, blends and cut-outs give the twin's colours") {
+  check_random_mixes(Features::shading, 30, kFloatSlack);
+}
+
+TEST_CASE("textures and skies give the twin's colours") { check_random_mixes(Features::textures, 30, kFilterSlack); }
+
+TEST_CASE("a tile may see many more triangles than it has handles for") {
+  // No draw tests depth, so each triangle that covers a sample takes a handle. A tile has 16384 for each sample.
+  for (const int samples : {1, 4}) {
+    CAPTURE(samples);
+    Random random(samples);
+    PassBuilder built(40, 40, {.perspective = false, .fx = 25, .fy = 25, .cx = 20, .cy = 20, .near = -2});
+    built.pass.samples = samples;
+    built.add_sky(make_sky_image({noise(random, 1, 1), noise(random, 1, 1), noise(random, 1, 1), noise(random, 1, 1),
+                                  noise(random, 1, 1), noise(random, 1, 1)}),
+                  pinhole(40, 40, 40));
+    // Early triangles that stay in view must come through the renumbering.
+    built.add(random_primitives(random, 30, 0.5), unlit(), placement({0.7, 0, 0})).depth = DepthMode::fill;
+    const auto crowd = make_mesh(random_primitives(random, 5000, 0.16));
+    for (int i = 0; i <= 2 * samples; ++i) {
+      Material material = unlit(random.vector(0, 1));
+      material.vertex_colors = false;
+      Draw& draw = built.add(crowd, material, placement({-0.3, 0, 0}, {0, 0, 90 * i}, {0.6, 0.6, 1}));
+      draw.depth = DepthMode::fill;
+      draw.geometry.fill = Fill::point;
+      draw.geometry.point_size = 1;
+      draw.alpha_cutoff = i % 3 == 2 ? 0.5F : 0;
+    }
+    CHECK(fault_against_twin(built.pass, run(built.pass), kFilterSlack) == "");
+  }
+}
+
+TEST_CASE("a trace has the twin's fragments, and ends as the picture does") {
+  using Fate = TracedFragment::Fate;
+  PassRunner runner = plain_runner();
+  for (int seed = 0; seed < 12; ++seed) {
+    PassBuilder built = random_pass(seed, kMixWidth, kMixHeight, Features::beyond_twin);
+    built.pass.samples = 1;
+    const Output output = run(runner, built.pass);
+    Random random(seed);
+    for (int i = 0; i < 25; ++i) {
+      const glm::ivec2 at{random.below(kMixWidth), random.below(kMixHeight)};
+      INFO("seed ", seed, ", pixel ", at.x, " ", at.y);
+      const std::vector<TracedFragment> trace = runner.trace(built.pass, at);
+      const auto is_primitive = [](const TracedFragment& one) { return one.source.draw != Visible::kSky; };
+      CHECK(std::ranges::count_if(trace, is_primitive) == draw(built.pass, 1, {at.x, at.y, 1, 1})[0].fragments);
+      if (!trace.empty()) CHECK(trace.back().color_after == output.color.at(at.x, at.y));
+
+      // What shows is the last fragment drawn, or one blended after it.
+      const Visible& shown = output.visible[output.index(at.x, at.y)];
+      const auto last = std::find_if(trace.rbegin(), trace.rend(), [&](const TracedFragment& one) {
+        return one.fate == Fate::drawn || (one.fate == Fate::blended && one.source == shown);
+      });
+      CHECK((last == trace.rend() ? Visible{} : last->source) == shown);
+    }
+  }
+}
+
+}  // namespace tessera::twin

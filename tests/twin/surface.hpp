@@ -1,0 +1,54 @@
+// The twin's shading: it meets a primitive with the pixel's ray, and applies the formulas of unlit and Phong materials.
+// It knows no normal maps, shadows or `pbr`.
+#pragma once
+
+#include <array>
+#include <glm/vec2.hpp>
+#include <glm/vec4.hpp>
+
+#include "render/pass.hpp"
+
+namespace tessera::twin {
+
+/// The x and y in view space of what a point of the picture shows at a view depth of 1.
+inline glm::dvec2 unproject(const Lens& lens, const glm::dvec2& point) {
+  return {(point.x - lens.cx) / lens.fx, (point.y - lens.cy) / lens.fy};
+}
+
+class Surface {
+ public:
+  struct Shaded {
+    glm::dvec4 color;  ///< Not yet clamped; straight alpha.
+    /// The primitive is too thin to interpolate across, or the ray meets its plane behind the camera.
+    bool unspecified;
+  };
+
+  /// `steep` is for a line that runs further down than across.
+  Surface(const Draw& draw, const Layer& layer, const Visible& source, bool steep);
+
+  Shaded shade(const glm::dvec2& point) const;
+
+ private:
+  /// Barycentric coordinates, and how they change from one pixel to the next.
+  struct Weights {
+    glm::dvec3 here, per_column, per_row;
+  };
+
+  glm::dvec3 weights_at(const glm::dvec2& point) const;
+  glm::dvec4 texel(const Texture& texture, const Weights& weights, glm::dvec2 uv_scale = glm::dvec2(1)) const;
+  glm::dvec4 mixed_layers(const Weights& weights) const;
+  glm::dvec4 base_color(const Weights& weights) const;
+  glm::dvec3 phong(const glm::dvec3& base, const glm::dvec3& position, const glm::dvec3& normal) const;
+
+  const Material& material_;
+  const Layer& layer_;
+  Fill fill_;
+  int corner_;
+  bool steep_;
+  /// A column for each corner, in view space.
+  glm::dmat3 positions_{}, normals_{};
+  std::array<glm::dmat3x2, 2> uvs_{};
+  glm::dmat3x4 colors_{};
+};
+
+}  // namespace tessera::twin
