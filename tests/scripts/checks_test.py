@@ -86,15 +86,14 @@ class RandomScenes(Case):
 
 class Identity(Case):
     def test_one_wrong_bit_of_depth_is_found(self):
-        # Stands for a build with two targets, of which the second may be flawed. It draws one scene, to be quick.
+        # Stands for a build with two targets, of which the second may be flawed. It draws few scenes, to be quick.
         script = """#!/usr/bin/python3
 import json, pathlib, subprocess, sys
 words = sys.argv[1:]
 if words[0] == "info":
     sys.exit(print(json.dumps({"simd": ["first", "second"]})))
 simd = words.index("--simd")
-first_scene = pathlib.Path(words[2]).read_bytes().splitlines()[0]
-run = subprocess.run([PROGRAM, "render", "--inputs=-", "--json", *words[simd + 2:]], input=first_scene, stdout=-1)
+run = subprocess.run([PROGRAM, "render", words[1], "--json", *words[simd + 2:]], stdout=subprocess.PIPE)
 (depth,) = [pathlib.Path(name) for name in json.loads(run.stdout)["outputs"] if name.endswith("depth.npy")]
 data = bytearray(depth.read_bytes())
 data[-4] ^= FLAW * (words[simd + 1] == "second")
