@@ -10,22 +10,24 @@ namespace {
 
 constexpr size_t kSortGrain = 1024;
 
+/// Member by member: a whole temporary would be stored in small pieces and loaded in large ones, which stalls.
 void write_draw(const StagedPart& staged, const Pose& pose, const View& view, Draw& draw) {
   const RasterState& raster = staged.raster;
-  draw = {.geometry = {.mesh = staged.mesh,
-                       .part = staged.part,
-                       .view_from_mesh = view_from_mesh(view, pose, *staged.mesh),
-                       .cull = raster.cull.value_or(Cull::back),
-                       .clockwise_front = (raster.front_face == FrontFace::cw) != mirrors(pose.world_from_object),
-                       .fill = raster.fill,
-                       .depth_clamp = raster.depth_clamp,
-                       .line_width = raster.line_width,
-                       .point_size = raster.point_size,
-                       .depth_bias = raster.depth_bias},
-          .material = staged.material,
-          .depth = staged.depth,
-          .blend = staged.blend,
-          .alpha_cutoff = staged.alpha_cutoff};
+  Geometry& geometry = draw.geometry;
+  geometry.mesh = staged.mesh;
+  geometry.part = staged.part;
+  geometry.view_from_mesh = view_from_mesh(view, pose, *staged.mesh);
+  geometry.cull = raster.cull.value_or(Cull::back);
+  geometry.clockwise_front = (raster.front_face == FrontFace::cw) != mirrors(pose.world_from_object);
+  geometry.fill = raster.fill;
+  geometry.depth_clamp = raster.depth_clamp;
+  geometry.line_width = raster.line_width;
+  geometry.point_size = raster.point_size;
+  geometry.depth_bias = raster.depth_bias;
+  draw.material = staged.material;
+  draw.depth = staged.depth;
+  draw.blend = staged.blend;
+  draw.alpha_cutoff = staged.alpha_cutoff;
 }
 
 }  // namespace

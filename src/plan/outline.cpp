@@ -10,6 +10,8 @@ namespace tessera {
 namespace {
 
 constexpr uint32_t kMaxSceneParts = 1U << 28;
+/// Objects lie too far apart for the processor to fetch them ahead by itself.
+constexpr size_t kWalkLookahead = 32;
 
 /// How many screens, the top level included, lie below the highest one that blocks.
 size_t blocked_screen_count(const Scene& scene) {
@@ -52,7 +54,12 @@ void Outline::add_screen(const std::vector<Object>& objects, const std::vector<S
 
 void Outline::add_objects(const std::vector<Object>& objects, uint32_t parent, int depth) {
   if (depth > kMaxObjectDepth) throw Error("objects are nested more than " + std::to_string(kMaxObjectDepth) + " deep");
-  for (const Object& object : objects) {
+  for (size_t i = 0; i < objects.size(); ++i) {
+    if (i + kWalkLookahead < objects.size()) {
+      __builtin_prefetch(&objects[i + kWalkLookahead].mesh);
+      __builtin_prefetch(&objects[i + kWalkLookahead].children);
+    }
+    const Object& object = objects[i];
     const uint32_t id = id_end();
     check_room_for_ids(1);
     entries_.push_back({.object = &object, .parent = parent, .first_part = part_count_});

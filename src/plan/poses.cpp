@@ -17,12 +17,14 @@ portable::SinCos turn_of(double degrees) {
 
 /// Scales, turns about the fixed X, Y and Z axes in that order, and moves.
 Affine scale_turn_move(const Object& object) {
+  const glm::dvec3& scale = object.scale;
+  if (object.rotation == glm::dvec3(0)) return {{scale.x, 0, 0}, {0, scale.y, 0}, {0, 0, scale.z}, object.position};
   const auto [sx, cx] = turn_of(object.rotation.x);
   const auto [sy, cy] = turn_of(object.rotation.y);
   const auto [sz, cz] = turn_of(object.rotation.z);
-  return {glm::dvec3(cz * cy, sz * cy, -sy) * object.scale.x,
-          glm::dvec3(cz * sy * sx - sz * cx, sz * sy * sx + cz * cx, cy * sx) * object.scale.y,
-          glm::dvec3(cz * sy * cx + sz * sx, sz * sy * cx - cz * sx, cy * cx) * object.scale.z, object.position};
+  return {glm::dvec3(cz * cy, sz * cy, -sy) * scale.x,
+          glm::dvec3(cz * sy * sx - sz * cx, sz * sy * sx + cz * cx, cy * sx) * scale.y,
+          glm::dvec3(cz * sy * cx + sz * sx, sz * sy * cx - cz * sx, cy * cx) * scale.z, object.position};
 }
 
 Affine pixels_from_quad(const glm::dvec4& rect) {

@@ -11,6 +11,16 @@ void make_room(Buffer<T>& buffer, size_t size) {
   if (buffer.size() < size) buffer = Buffer<T>(size + size / 8);
 }
 
+constexpr uint32_t kObjectsAhead = 6;
+
+/// An object spans many cache lines, and waiting for them one by one would be most of the work.
+void prefetch(const Object* object) {
+  constexpr size_t kCacheLine = 64;
+  if (object == nullptr) return;
+  for (size_t at = 0; at < sizeof(Object); at += kCacheLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(object) + at);
+}
+
 Blend settled_blend(const Material& material) {
   return material.blend.value_or(material.opacity < 1 ? Blend::alpha : Blend::none);
 }
@@ -79,6 +89,7 @@ class Stage::Worker {
     uint32_t outer_id = 0;
     Pose outer;
     for (uint32_t id = ids.begin; id < ids.end; ++id) {
+      if (id + kObjectsAhead < ids.end) prefetch(stage_.outline_[id + kObjectsAhead].object);
       const Entry& entry = stage_.outline_[id];
       if (entry.parent < ids.begin && entry.parent != outer_id) {
         outer_id = entry.parent;

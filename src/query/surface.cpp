@@ -94,11 +94,15 @@ Surface::Surface(const Stage& stage, const DrawList& draws, uint32_t draw)
       pose_(&stage.pose(stage.part(draws.parts()[draw]).id)),
       view_from_mesh_(tessera::view_from_mesh(*view_, *pose_, *geometry_->mesh)) {}
 
-SurfacePoint Surface::under(const glm::ivec2& pixel, const Visible& fragment) const {
+SurfacePoint Surface::under(const glm::ivec2& pixel, const Visible& fragment) {
   const Lens& lens = view_->lens;
   SurfacePoint point{
       .draw = draw_, .primitive = fragment.primitive, .back_face = fragment.back_face, .ray = pixel_ray(lens, pixel)};
-  const PlacedCorners corners = placed_corners(view_from_mesh_, *geometry_->mesh, fragment.primitive);
+  if (last_primitive_ != fragment.primitive) {
+    last_primitive_ = fragment.primitive;
+    last_corners_ = placed_corners(view_from_mesh_, *geometry_->mesh, fragment.primitive);
+  }
+  const PlacedCorners& corners = last_corners_;
   if (geometry_->part->topology != Topology::triangles) {
     point.back_face = false;
     meet_edges(corners, geometry_->part->topology == Topology::lines ? 1 : 0, lens.perspective, point);

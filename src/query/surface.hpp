@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "plan/draw_list.hpp"
 #include "tessera/query.hpp"
@@ -34,7 +35,7 @@ class Surface {
   const Affine& view_from_mesh() const { return view_from_mesh_; }
 
   /// Where the ray through the pixel's centre meets what the rasterizer found there.
-  SurfacePoint under(const glm::ivec2& pixel, const Visible& fragment) const;
+  SurfacePoint under(const glm::ivec2& pixel, const Visible& fragment);
 
   /// In the world, of unit length, and reversed on a back face. Where the mesh has none, it faces the ray's origin.
   glm::dvec3 normal(const SurfacePoint& point) const;
@@ -46,6 +47,9 @@ class Surface {
   const View* view_;
   const Pose* pose_;
   Affine view_from_mesh_;
+  // Neighbouring pixels mostly show one primitive.
+  std::optional<uint32_t> last_primitive_;
+  std::array<glm::dvec3, 3> last_corners_{};
 };
 
 /// The corners of a primitive, transformed.
