@@ -15,6 +15,10 @@ function(tessera_compile_options target)
     # Designated initialisers leave members at their defaults on purpose.
     -Wno-missing-field-initializers
     $<$<BOOL:${TESSERA_WARNINGS_AS_ERRORS}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+    # GCC 12 at -O3 sees an overlap in "x" + std::string that cannot happen (its bug 105329).
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Wno-restrict>)
+  endif()
 endfunction()
 
 # Adds the .cpp files below `folder` to `target`, as one translation unit if TESSERA_UNITY is on. Kernels.cmake adds the

@@ -29,11 +29,11 @@ struct JpegFindings {
 };
 
 void check_huffman_tables(std::string_view segment) {
-  constexpr size_t kLongestCode = 16;
+  constexpr size_t kCodeLengths = 16;
   for (size_t start = 0; start < segment.size();) {
     size_t codes = 0;
-    for (size_t length = 1; length <= kLongestCode; ++length) codes += big_endian_at(segment, start + length, 1);
-    start += 1 + kLongestCode + codes;
+    for (size_t length = 1; length <= kCodeLengths; ++length) codes += big_endian_at(segment, start + length, 1);
+    start += 1 + kCodeLengths + codes;
     if (codes > 256 || start > segment.size()) fail_image_damaged("a Huffman table has too many codes");
   }
 }
