@@ -101,9 +101,23 @@ std::string radiance_file(int width, const std::vector<float>& rgb) {
 // A 2x1 canvas with a blue background, of which the frame covers one red pixel. It has no trailer.
 std::string small_gif() { return "GIF89a" + from_hex("02000100800100ff00000000ff2c0000000001000100000202440100"); }
 
+// Two grey pixels and a second channel, as runs. Its one layer makes that channel transparency if the count is -1.
+std::string small_psd(const std::string& layer_count) {
+  return from_hex(
+      "3842505300010000000000000002000000010000000200080001"
+      "0000000000000000"
+      "0000000600000002" +
+      layer_count +
+      "0001"
+      "00030002"
+      "017ec0"
+      "ff80");
+}
+
 std::map<std::string, std::string> files_of_every_format() {
   std::map<std::string, std::string> files = lossless_files(ramps());
   files["JPEG"] = from_hex(kRampsJpeg);
+  files["PSD with runs"] = small_psd("ffff");
   files["GIF"] = small_gif();
   files["HDR"] = radiance_file(2, std::vector<float>(12, 3));
   files["HDR with runs"] = radiance_file(16, std::vector<float>(96, 3));
@@ -132,8 +146,6 @@ TEST_CASE("a file that is cut short anywhere is refused, and named") {
 TEST_CASE("a file with a wrong byte is refused or read the same way every time") {
   std::mt19937 random(3);
   for (const auto& original : files_of_every_format()) {
-    // stb's inverse DCT overflows on damaged coefficients, which is harmless but stops a sanitizer.
-    if (original.first == "JPEG") continue;
     for (int round = 0; round < 100; ++round) {
       std::string file = original.second;
       file[random() % std::min<size_t>(file.size(), 130)] = static_cast<char>(random() % 128);
@@ -215,6 +227,13 @@ TEST_CASE("a BMP's masks and palette are honoured") {
   const std::string indexed = "BM" + little_words({66, 0, 62, 40, 1, 1, 0x80001, 0, 4, 0, 0, 2, 0, 0, 0x102030});
   CHECK(read_bytes(indexed + little_words({1})).at(0, 0) == Rgba8{0x10, 0x20, 0x30, 255});
   CHECK_REFUSED(read_bytes(indexed + little_words({2})), "palette");
+}
+
+TEST_CASE("a PSD's extra channel is transparency only if its layers say so") {
+  const Image clear = read_bytes(small_psd("ffff"));
+  CHECK(clear.at(0, 0) == Rgba8{0, 0, 0, 128});
+  CHECK(clear.at(1, 0) == Rgba8{129, 129, 129, 128});
+  CHECK(read_bytes(small_psd("0001")).at(1, 0) == Rgba8{192, 192, 192, 255});
 }
 
 TEST_CASE("what a GIF's frame leaves uncovered is clear") {

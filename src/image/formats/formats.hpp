@@ -11,20 +11,20 @@ namespace tessera {
 
 SampleGrid decode_png(std::string_view bytes);
 SampleGrid decode_pnm(std::string_view bytes);
+SampleGrid decode_psd(std::string_view bytes);
 SampleGrid decode_radiance(std::string_view bytes);
 
 SampleGrid decode_jpeg(std::string_view bytes);
 SampleGrid decode_bmp(std::string_view bytes);
 SampleGrid decode_tga(std::string_view bytes);
 SampleGrid decode_gif(std::string_view bytes);
-SampleGrid decode_psd(std::string_view bytes);
 SampleGrid decode_pic(std::string_view bytes);
 
 /// TGA has no signature, so this asks whether the header makes sense.
 bool looks_like_tga(std::string_view bytes);
 
-/// What the decoders above hand over to stb_image once they have vetted it. The result is RGBA.
-SampleGrid decode_with_stb(std::string_view bytes, SampleType type = SampleType::uint8);
+/// For a JPEG, BMP, TGA, GIF or PIC that has been vetted. The result is 8-bit RGBA.
+SampleGrid decode_with_stb(std::string_view bytes);
 
 [[noreturn]] void fail_image_cut_short();
 [[noreturn]] void fail_image_damaged(const std::string& how);

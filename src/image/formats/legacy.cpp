@@ -1,4 +1,4 @@
-// BMP, TGA, GIF, PSD and PIC are decoded by stb_image. Here their sizes are checked first, and the variants that stb
+// BMP, TGA, GIF and PIC are decoded by stb_image. Here their sizes are checked first, and the variants that stb
 // would get wrong are put right or refused.
 #include <algorithm>
 #include <cstdlib>
@@ -115,25 +115,6 @@ SampleGrid decode_gif(std::string_view bytes) {
   std::string without_background(bytes);
   without_background[kBackgroundIndex] = 0;
   return decode_with_stb(without_background);
-}
-
-SampleGrid decode_psd(std::string_view bytes) {
-  constexpr uint32_t kRgbMode = 3;
-  const uint32_t channels = big_endian_at(bytes, 12, 2);
-  const uint32_t bits = big_endian_at(bytes, 22, 2);
-  check_image_size(big_endian_at(bytes, 18, 4), big_endian_at(bytes, 14, 4), bytes, 64);
-  if (big_endian_at(bytes, 24, 2) != kRgbMode || channels < 3 || !is_one_of(bits, {8, 16})) {
-    fail_image_unsupported("PSD files other than 8- and 16-bit RGB");
-  }
-  const auto after_section = [&](size_t start) { return start + 4 + big_endian_at(bytes, start, 4); };
-  const size_t layers = after_section(after_section(26));
-  const bool compressed = big_endian_at(bytes, after_section(layers), 2) != 0;
-  if (bits == 16 && compressed) fail_image_unsupported("compressed 16-bit PSD files");
-  // A fourth channel is transparency only if the count of layers is negative, but stb always takes it to be.
-  if (channels > 3 && (big_endian_at(bytes, layers, 4) < 6 || big_endian_at(bytes, layers + 8, 1) < 0x80)) {
-    fail_image_unsupported("PSD files with saved selections or spot colours");
-  }
-  return decode_with_stb(bytes, bits == 16 ? SampleType::uint16_big_endian : SampleType::uint8);
 }
 
 SampleGrid decode_pic(std::string_view bytes) {

@@ -12,6 +12,7 @@
 #define STBI_NO_LINEAR
 #define STBI_NO_PNG
 #define STBI_NO_PNM
+#define STBI_NO_PSD
 #define STBI_NO_HDR
 #define STBI_ASSERT(condition) ((void)0)
 // Zeroed, so that what a damaged file leaves unwritten is the same on every run.
@@ -46,17 +47,12 @@ struct StbInput {
 
 }  // namespace
 
-SampleGrid decode_with_stb(std::string_view bytes, SampleType type) {
+SampleGrid decode_with_stb(std::string_view bytes) {
   const stbi_io_callbacks callbacks{StbInput::read, StbInput::skip, StbInput::at_end};
   StbInput input{bytes};
-  SampleGrid grid{.type = type};
+  SampleGrid grid;
   int channels = 0;
-  void* pixels = nullptr;
-  if (type == SampleType::uint8) {
-    pixels = stbi_load_from_callbacks(&callbacks, &input, &grid.width, &grid.height, &channels, 4);
-  } else {
-    pixels = stbi_load_16_from_callbacks(&callbacks, &input, &grid.width, &grid.height, &channels, 4);
-  }
+  uint8_t* const pixels = stbi_load_from_callbacks(&callbacks, &input, &grid.width, &grid.height, &channels, 4);
   grid.owner = std::shared_ptr<void>(pixels, stbi_image_free);
   if (input.overrun) fail_image_cut_short();
   if (pixels == nullptr) {
@@ -64,11 +60,8 @@ SampleGrid decode_with_stb(std::string_view bytes, SampleType type) {
     if (reason == "outofmem") throw std::bad_alloc();
     fail_image_damaged(reason);
   }
-  grid.samples = static_cast<uint8_t*>(pixels);
+  grid.samples = pixels;
   grid.stride = grid.width * grid.pixel_bytes();
-  if (type == SampleType::uint16_big_endian) {
-    for (size_t i = 0; i < grid.stride * grid.height; i += 2) std::swap(grid.samples[i], grid.samples[i + 1]);
-  }
   return grid;
 }
 
