@@ -1,6 +1,10 @@
-"""Seeded scenes for the benchmarks: seven kinds of load at 1920x1080, and scenes that grow in one respect."""
+"""Seeded scenes for the benchmarks: seven kinds of load at 1920x1080, and scenes that grow in one respect.
+
+Run as a script, it writes the seven into the folder that it is given.
+"""
 
 import json
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -117,3 +121,7 @@ def write_standard_scenes(folder: Path, seed: int) -> dict[str, Path]:
     scenes = {"model": model(), "model-msaa": model(samples=4), "crowd": crowd(seed), "landscape": landscape(seed),
               "city": city(seed), "room": room(), "smoke": smoke(seed)}
     return {name: write_scene(folder, name, scene) for name, scene in scenes.items()}
+
+
+if __name__ == "__main__":
+    write_standard_scenes(Path(sys.argv[1]), seed=1)
