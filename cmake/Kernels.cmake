@@ -22,8 +22,8 @@ function(tessera_add_kernels target folder)
   endif()
   if(simd STREQUAL "SCALAR")
       target_compile_definitions(${kernels} PRIVATE HWY_COMPILE_ONLY_SCALAR)
-    # Unrolling sixteen lanes of everything would take a quarter of the whole build, for a target of last resort.
-    target_compile_options(${kernels} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
+      # Unrolling sixteen lanes of everything would take a quarter of the whole build, for a target of last resort.
+      target_compile_options(${kernels} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
     else()
       target_compile_definitions(${kernels} PRIVATE
         HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_${simd} HWY_DISABLE_PCLMUL_AES HWY_DISABLE_F16C)
