@@ -94,17 +94,16 @@ void check_sky_faces(const std::array<SkyPicture, 6>& faces) {
   };
   // The face to blame is the odd one out, even if it comes first.
   const SkyPicture& usual = *std::ranges::max_element(faces, {}, count_alike);
+  const auto fail = [&](size_t face, const std::string& objection) {
+    throw Error({.file = faces[face].file}, std::string("the sky's ") + kSkyFaceNames[face] + " face is " +
+                                                size_text(faces[face].samples) + ", but " + objection);
+  };
+  const std::string mismatch = (usual.file.empty() ? "another" : printable(usual.file)) + " is " +
+                               size_text(usual.samples) + "; all six must be of one size";
   for (size_t i = 0; i < faces.size(); ++i) {
     const SampleGrid& samples = faces[i].samples;
-    const std::string fact = std::string("the sky's ") + kSkyFaceNames[i] + " face is " + size_text(samples);
-    if (samples.width != samples.height || samples.width == 0) {
-      throw Error({.file = faces[i].file}, fact + ", but each face must be a square picture");
-    }
-    if (samples.width != usual.samples.width) {
-      const std::string other = usual.file.empty() ? "another" : printable(usual.file);
-      throw Error({.file = faces[i].file},
-                  fact + ", but " + other + " is " + size_text(usual.samples) + "; all six must be of one size");
-    }
+    if (samples.width != samples.height || samples.width == 0) fail(i, "each face must be a square picture");
+    if (samples.width != usual.samples.width) fail(i, mismatch);
   }
 }
 
