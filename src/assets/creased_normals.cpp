@@ -25,7 +25,7 @@ struct Adjacency {
   Buffer<uint32_t> starts;   // Of each vertex's group, and the end of the last.
   size_t vertex_count = 0;
 
-  explicit Adjacency(const Surface& surface)
+  explicit Adjacency(const TriangleSurface& surface)
       : vertex_of_corner(surface.corners->size()), corners(surface.corners->size()) {
     Welder welder(surface.positions.size());
     Buffer<uint32_t> vertex_of_position(surface.positions.size());
@@ -51,7 +51,7 @@ struct Adjacency {
 // The faces around one vertex. It is reused from vertex to vertex for its memory.
 class VertexFan {
  public:
-  VertexFan(const Surface& surface, const Adjacency& adjacency, const Buffer<glm::vec3>& face_normals)
+  VertexFan(const TriangleSurface& surface, const Adjacency& adjacency, const Buffer<glm::vec3>& face_normals)
       : surface_(surface), adjacency_(adjacency), face_normals_(face_normals) {}
 
   // Appends the vertex's normals to `normals`, and points the `indices` of its corners at them.
@@ -131,7 +131,7 @@ class VertexFan {
     join_equal_keys([&](uint32_t a, uint32_t b) { return cosine(a, b) > kCreaseCosine; });
   }
 
-  const Surface& surface_;
+  const TriangleSurface& surface_;
   const Adjacency& adjacency_;
   const Buffer<glm::vec3>& face_normals_;
   std::span<const uint32_t> corners_;
@@ -142,7 +142,7 @@ class VertexFan {
 
 }  // namespace
 
-CornerValues<glm::vec3> creased_normals(const Surface& surface, ThreadPool& pool) {
+CornerValues<glm::vec3> creased_normals(const TriangleSurface& surface, ThreadPool& pool) {
   const Adjacency adjacency(surface);
   Buffer<glm::vec3> face_normals(surface.smoothing_groups.empty() ? surface.primitive_count() : 0);
   pool.for_ranges(face_normals.size(), kMeshGrain, [&](size_t begin, size_t end) {

@@ -23,7 +23,7 @@ void stand_upright(std::vector<Vector>& vectors) {
   for (Vector& vector : vectors) vector.z = -std::exchange(vector.y, vector.z);
 }
 
-DoubleBox bounds_of_corners(const Surface& surface, ThreadPool& pool) {
+DoubleBox bounds_of_corners(const TriangleSurface& surface, ThreadPool& pool) {
   constexpr size_t kGrain = 3 * kMeshGrain;
   const std::vector<uint32_t>& corners = *surface.corners;
   std::vector<DoubleBox> pieces(corners.size() / kGrain + 1);
@@ -60,7 +60,8 @@ MeshPlacement placement_of(const DoubleBox& bounds, const MeshOptions& options) 
   return {origin, anchor, scale};
 }
 
-Box pack_run(const Surface& surface, const MeshPlacement& placement, const MeshPart& part, uint32_t run, Mesh& mesh) {
+Box pack_run(const TriangleSurface& surface, const MeshPlacement& placement, const MeshPart& part, uint32_t run,
+             Mesh& mesh) {
   constexpr uint32_t kRunSize = kPacketsPerRun * kPacketSize;
   const uint32_t* corners = surface.corners->data() + size_t{3} * part.first_primitive;
   Box bounds;
@@ -78,7 +79,7 @@ Box pack_run(const Surface& surface, const MeshPlacement& placement, const MeshP
 }
 
 // Sets the mesh's origin, its packets and all of its bounds.
-void pack_positions(const Surface& surface, const MeshOptions& options, Mesh& mesh, ThreadPool& pool) {
+void pack_positions(const TriangleSurface& surface, const MeshOptions& options, Mesh& mesh, ThreadPool& pool) {
   const MeshPlacement placement = placement_of(bounds_of_corners(surface, pool), options);
   mesh.origin = placement.origin;
   if (mesh.parts.empty()) return;
@@ -152,7 +153,7 @@ std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options,
 
   const auto corners = std::make_shared<const std::vector<uint32_t>>(order.arrange_corners(std::move(data.indices)));
   const std::vector<uint32_t> groups = order.arrange_triangles(std::move(data.smoothing_groups));
-  const Surface surface{data.positions, corners, groups, mesh->parts};
+  const TriangleSurface surface{data.positions, corners, groups, mesh->parts};
   const auto set_attributes = [&] {
     AttributeArranger arrange(order, corners);
     mesh->uvs = arrange(std::move(data.uvs));

@@ -11,7 +11,7 @@ namespace {
 
 using CornerNormals = CornerValues<glm::vec3>;
 
-CornerNormals flat_normals(const Surface& surface, ThreadPool& pool) {
+CornerNormals flat_normals(const TriangleSurface& surface, ThreadPool& pool) {
   std::vector<glm::vec3> values(surface.primitive_count());
   std::vector<uint32_t> indices(surface.corners->size());
   pool.for_ranges(values.size(), kMeshGrain, [&](size_t begin, size_t end) {
@@ -24,7 +24,7 @@ CornerNormals flat_normals(const Surface& surface, ThreadPool& pool) {
 }
 
 // One thread adds, since the order of a sum shows in its last bits.
-CornerNormals smooth_normals(const Surface& surface, ThreadPool& pool) {
+CornerNormals smooth_normals(const TriangleSurface& surface, ThreadPool& pool) {
   Buffer<glm::dvec3> sums(surface.positions.size());
   const std::vector<uint32_t>& corners = *surface.corners;
   for (size_t primitive = 0; primitive < surface.primitive_count(); ++primitive) {
@@ -38,13 +38,14 @@ CornerNormals smooth_normals(const Surface& surface, ThreadPool& pool) {
   return {std::move(values), surface.corners};
 }
 
-CornerNormals computed_normals(const Surface& surface, Shading shading, ThreadPool& pool) {
+CornerNormals computed_normals(const TriangleSurface& surface, Shading shading, ThreadPool& pool) {
   if (shading == Shading::flat) return flat_normals(surface, pool);
   return shading == Shading::smooth ? smooth_normals(surface, pool) : creased_normals(surface, pool);
 }
 
 // Lines and points keep what the file gives them whatever the shading, since there is nothing to compute it from.
-std::vector<bool> primitives_to_compute(const Surface& surface, const CornerNormals& from_file, Shading shading) {
+std::vector<bool> primitives_to_compute(const TriangleSurface& surface, const CornerNormals& from_file,
+                                        Shading shading) {
   const auto is_zero = [](const glm::vec3& normal) { return normal == glm::vec3(0); };
   const bool all = shading != Shading::automatic || from_file.empty();
   const bool none = !all && std::none_of(from_file.values.begin(), from_file.values.end(), is_zero);
@@ -71,7 +72,7 @@ CornerNormals merged_normals(CornerNormals kept, const CornerNormals& computed, 
 
 }  // namespace
 
-CornerNormals mesh_normals(const Surface& surface, CornerNormals from_file, Shading shading, ThreadPool& pool) {
+CornerNormals mesh_normals(const TriangleSurface& surface, CornerNormals from_file, Shading shading, ThreadPool& pool) {
   const auto is_triangles = [](const MeshPart& part) { return part.topology == Topology::triangles; };
   const bool only_triangles =
       !surface.parts.empty() && std::all_of(surface.parts.begin(), surface.parts.end(), is_triangles);

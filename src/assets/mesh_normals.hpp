@@ -12,7 +12,7 @@
 namespace tessera {
 
 /// Primitives in draw order. Lines and points repeat a corner, so they have no area.
-struct Surface {
+struct TriangleSurface {
   std::span<const glm::dvec3> positions;
   std::shared_ptr<const std::vector<uint32_t>> corners;  ///< Three for each primitive, into `positions`.
   std::span<const uint32_t> smoothing_groups;            ///< One for each primitive, or empty.
@@ -35,10 +35,10 @@ inline glm::vec3 unit_or_zero(const glm::dvec3& vector) {
 }
 
 /// `from_file` may be empty, and its values may be of any length or broken.
-CornerValues<glm::vec3> mesh_normals(const Surface& surface, CornerValues<glm::vec3> from_file, Shading shading,
+CornerValues<glm::vec3> mesh_normals(const TriangleSurface& surface, CornerValues<glm::vec3> from_file, Shading shading,
                                      ThreadPool& pool);
 
 /// Smooths within the surface's smoothing groups or, if it has none, across its edges that are flatter than 30 degrees.
-CornerValues<glm::vec3> creased_normals(const Surface& surface, ThreadPool& pool);
+CornerValues<glm::vec3> creased_normals(const TriangleSurface& surface, ThreadPool& pool);
 
 }  // namespace tessera

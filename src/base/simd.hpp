@@ -15,12 +15,13 @@
 #include <cstring>
 #include <type_traits>
 
+// TESSERA_EACH_PART repeats a statement with `i` as the index of each register.
 #if HWY_TARGET == HWY_SCALAR
 #define TESSERA_LANEWISE inline
-#define TESSERA_EACH_PART(i) for (int i = 0; (i) < kParts; ++(i))
+#define TESSERA_EACH_PART for (int i = 0; i < kParts; ++i)
 #else
 #define TESSERA_LANEWISE HWY_INLINE
-#define TESSERA_EACH_PART(i) _Pragma("GCC unroll 4") for (int i = 0; (i) < kParts; ++(i))
+#define TESSERA_EACH_PART _Pragma("GCC unroll 4") for (int i = 0; i < kParts; ++i)
 #endif
 
 HWY_BEFORE_NAMESPACE();
@@ -49,15 +50,15 @@ struct alignas(64) Lanes {
 
   Lanes() = default;
   // NOLINTNEXTLINE(google-explicit-constructor): a number stands for itself in every lane, as in a shading language.
-  TESSERA_LANEWISE Lanes(T value) { TESSERA_EACH_PART(i) part[i] = hn::Set(Tag<T>(), value); }
+  TESSERA_LANEWISE Lanes(T value) { TESSERA_EACH_PART part[i] = hn::Set(Tag<T>(), value); }
 
   static TESSERA_LANEWISE Lanes load(const T* values) {
     Lanes result;
-    TESSERA_EACH_PART(i) result.part[i] = hn::LoadU(Tag<T>(), values + ptrdiff_t{i} * kPartLanes);
+    TESSERA_EACH_PART result.part[i] = hn::LoadU(Tag<T>(), values + ptrdiff_t{i} * kPartLanes);
     return result;
   }
   TESSERA_LANEWISE void store(T* values) const {
-    TESSERA_EACH_PART(i) hn::StoreU(part[i], Tag<T>(), values + ptrdiff_t{i} * kPartLanes);
+    TESSERA_EACH_PART hn::StoreU(part[i], Tag<T>(), values + ptrdiff_t{i} * kPartLanes);
   }
 
   /// Single lanes, for vectors that live in memory.
@@ -75,11 +76,11 @@ using Floats = Lanes<float>;
 using Ints = Lanes<int32_t>;
 
 // Defines `Result signature` by what it does to each register.
-#define TESSERA_DEFINE(Result, signature, expression)   \
-  TESSERA_LANEWISE Result signature {                   \
-    Result result;                                      \
-    TESSERA_EACH_PART(i) result.part[i] = (expression); \
-    return result;                                      \
+#define TESSERA_DEFINE(Result, signature, expression) \
+  TESSERA_LANEWISE Result signature {                 \
+    Result result;                                    \
+    TESSERA_EACH_PART result.part[i] = (expression);  \
+    return result;                                    \
   }
 #define TESSERA_SIGNED(v) hn::BitCast(Tag<int32_t>(), v)
 #define TESSERA_UNSIGNED(v) hn::BitCast(Tag<uint32_t>(), v)
@@ -155,7 +156,7 @@ TESSERA_LANEWISE Floats max(const Floats& a, const Floats& b) { return select(a 
 
     TESSERA_LANEWISE LaneBits bits(const Mask& mask) {
   LaneBits result = 0;
-  TESSERA_EACH_PART(i) {
+  TESSERA_EACH_PART {
     uint8_t bytes[8] = {};
     hn::StoreMaskBits(Tag<float>(), mask.part[i], bytes);
     uint16_t part_bits;
@@ -167,7 +168,7 @@ TESSERA_LANEWISE Floats max(const Floats& a, const Floats& b) { return select(a 
 
 TESSERA_LANEWISE Mask mask_of(LaneBits lanes) {
   Mask result;
-  TESSERA_EACH_PART(i) {
+  TESSERA_EACH_PART {
     const uint64_t part_bits = (lanes >> (i * kPartLanes)) & ((1U << kPartLanes) - 1);
     result.part[i] = hn::LoadMaskBits(Tag<float>(), reinterpret_cast<const uint8_t*>(&part_bits));
   }
@@ -187,7 +188,7 @@ template <typename T>
 TESSERA_LANEWISE Lanes<T> permute(const Lanes<T>& table, const Ints& at) {
   Lanes<T> result;
   const Tag<T> tag;
-  TESSERA_EACH_PART(i) {
+  TESSERA_EACH_PART {
     if constexpr (kParts == 1) {
       result.part[i] = hn::TableLookupLanes(table.part[0], hn::IndicesFromVec(tag, at.part[i]));
     } else if constexpr (kParts == 2) {
@@ -218,7 +219,7 @@ TESSERA_LANEWISE Ints mix_halves(const Ints& a, const Ints& b, const Ints& weigh
   }
 #else
   const Tag<int16_t> halves;
-  TESSERA_EACH_PART(i) {
+  TESSERA_EACH_PART {
     const auto from = hn::BitCast(halves, a.part[i]);
     const auto step = hn::MulFixedPoint15(hn::Sub(hn::BitCast(halves, b.part[i]), from),  //
                                           hn::BitCast(halves, weight.part[i]));
@@ -255,7 +256,7 @@ TESSERA_LANEWISE void gather_four_words(const T* base, const int32_t* at, Ints (
 #else
   const Tag<int32_t> tag;
   const Tag<int64_t> pairs;
-  TESSERA_EACH_PART(i) {
+  TESSERA_EACH_PART {
     const int32_t* first = at + ptrdiff_t{i} * kPartLanes;
     const auto a = load_every_fourth(tag, base, first);
     const auto b = load_every_fourth(tag, base, first + 1);

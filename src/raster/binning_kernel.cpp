@@ -124,7 +124,7 @@ TESSERA_LANEWISE LaneBits cull_packet(const BinJob& job, uint32_t packet, Boxes&
 // Adds one entry for each tile that any of `lanes` touches.
 TESSERA_LANEWISE void add_entries(const BinJob& job, uint32_t packet, LaneBits lanes, const Boxes& pixels,
                                   BinChunk& chunk) {
-  const Region& region = job.region;
+  const TiledArea& region = job.region;
   const Boxes tiles{shift_right<kTileBits>(pixels.left) - region.first_column,
                     shift_right<kTileBits>(pixels.top) - region.first_row,
                     shift_right<kTileBits>(pixels.right) - region.first_column,

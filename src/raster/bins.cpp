@@ -5,14 +5,14 @@
 
 namespace tessera {
 
-Region::Region(const Rect& area)
+TiledArea::TiledArea(const Rect& area)
     : pixels(area),
       first_column(area.x >> kTileBits),
       first_row(area.y >> kTileBits),
       columns(((area.x + area.width - 1) >> kTileBits) - first_column + 1),
       rows(((area.y + area.height - 1) >> kTileBits) - first_row + 1) {}
 
-Rect Region::tile_pixels(int tile) const {
+Rect TiledArea::tile_pixels(int tile) const {
   const int x = (first_column + tile % columns) * kTileSide;
   const int y = (first_row + tile / columns) * kTileSide;
   const int left = std::max(x, pixels.x);

@@ -11,10 +11,10 @@
 namespace tessera {
 
 /// The pixels being drawn, and the tiles that they touch, numbered row by row.
-struct Region {
+struct TiledArea {
   static constexpr int kMaxTiles = 4096;
 
-  explicit Region(const Rect& area);
+  explicit TiledArea(const Rect& area);
 
   int tile_count() const { return columns * rows; }
   /// The part of the region in one tile.
@@ -57,7 +57,7 @@ class alignas(64) BinChunk {
 struct BinJob {
   const Geometry& geometry;
   const Viewport& viewport;
-  const Region& region;
+  const TiledArea& region;
   int samples;
   uint32_t draw, first_run, end_run;
 };

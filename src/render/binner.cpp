@@ -33,7 +33,7 @@ void Binner::begin_pass(const Pass& pass, int samples) {
   if (chunks_.size() < chunk_count_) chunks_.resize(chunk_count_);
 }
 
-bool Binner::bin(const Region& region, size_t max_entries) {
+bool Binner::bin(const TiledArea& region, size_t max_entries) {
   std::atomic<size_t> entries = 0;
   threads_.for_each(chunk_count_, [&](size_t index, int) { bin_chunk(index, region, entries, max_entries); });
   if (entries <= max_entries) return true;
@@ -41,7 +41,7 @@ bool Binner::bin(const Region& region, size_t max_entries) {
   return false;
 }
 
-void Binner::bin_chunk(size_t index, const Region& region, std::atomic<size_t>& entries, size_t max_entries) {
+void Binner::bin_chunk(size_t index, const TiledArea& region, std::atomic<size_t>& entries, size_t max_entries) {
   constexpr size_t kEntriesPerReport = 4096;
   BinChunk& chunk = chunks_[index];
   chunk.clear();
@@ -60,8 +60,9 @@ void Binner::bin_chunk(size_t index, const Region& region, std::atomic<size_t>& 
                       chunk);
     run = stop;
     if (run == end || chunk.size() - reported >= kEntriesPerReport) {
-      if ((entries += chunk.size() - reported) > max_entries) return;
+      entries += chunk.size() - reported;
       reported = chunk.size();
+      if (entries > max_entries) return;
     }
   }
   chunk.sort_by_tile(region.tile_count());

@@ -17,13 +17,13 @@ class Binner {
   void begin_pass(const Pass& pass, int samples);
 
   /// Bins the pass for one region. Returns false, with nothing usable, if that takes more than `max_entries`.
-  bool bin(const Region& region, size_t max_entries);
+  bool bin(const TiledArea& region, size_t max_entries);
 
   std::span<const Viewport> viewports() const { return viewports_; }
   std::span<const BinChunk> chunks() const { return {chunks_.data(), chunk_count_}; }
 
  private:
-  void bin_chunk(size_t index, const Region& region, std::atomic<size_t>& entries, size_t max_entries);
+  void bin_chunk(size_t index, const TiledArea& region, std::atomic<size_t>& entries, size_t max_entries);
 
   ThreadPool& threads_;
   const Kernels& kernels_;

@@ -68,7 +68,7 @@ class ColorTile {
       stored = 1;
       return;
     }
-    const int needed = in_all == in_any ? 1 : kSamples;
+    const int needed = kSamples > 1 && in_all != in_any ? kMaxSamples : 1;
     for (; stored < needed; ++stored) samples[stored] = stored == 0 ? background_ : samples[0];
     for (int s = 0; s < (kSamples == 1 ? 1 : stored); ++s) {
       const Mask mask = mask_of(covered[s]);

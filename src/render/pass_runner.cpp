@@ -26,7 +26,7 @@ struct TileRequest {
 };
 
 // Cuts a region of several tiles in two, along a border between tiles.
-std::array<Rect, 2> halve_region(const Region& region) {
+std::array<Rect, 2> halve_region(const TiledArea& region) {
   const Rect& r = region.pixels;
   if (region.rows > 1) {
     const int y = (region.first_row + region.rows / 2) * kTileSide;
@@ -41,7 +41,7 @@ class PixelsByTile {
  public:
   explicit PixelsByTile(std::span<const glm::ivec2> pixels) : pixels_(pixels), order_(pixels.size()) {
     std::iota(order_.begin(), order_.end(), 0);
-    region_ = Region(bounds(order_));
+    region_ = TiledArea(bounds(order_));
     starts_.assign(region_.tile_count() + 2, 0);
     for (const glm::ivec2 pixel : pixels) ++starts_[region_.tile_at(pixel.x, pixel.y) + 2];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -70,7 +70,7 @@ class PixelsByTile {
  private:
   std::span<const glm::ivec2> pixels_;
   std::vector<size_t> order_, starts_;
-  Region region_{{}};
+  TiledArea region_{{}};
 };
 
 }  // namespace
@@ -88,10 +88,10 @@ struct PassRunner::State {
     Stopwatch watch;
     binner.begin_pass(pass, request.samples);
     for (std::vector<Rect> waiting{request.area}; !waiting.empty();) {
-      const Region region(waiting.back());
+      const TiledArea region(waiting.back());
       waiting.pop_back();
       const size_t budget = region.tile_count() == 1 ? SIZE_MAX : max_bin_entries;
-      const bool fits = region.tile_count() <= Region::kMaxTiles && binner.bin(region, budget);
+      const bool fits = region.tile_count() <= TiledArea::kMaxTiles && binner.bin(region, budget);
       stats.geometry_ms += watch.lap_ms();
       if (fits) {
         draw_tiles(pass, region, request);
@@ -103,7 +103,7 @@ struct PassRunner::State {
     return stats;
   }
 
-  void draw_tiles(const Pass& pass, const Region& region, const TileRequest& request) {
+  void draw_tiles(const Pass& pass, const TiledArea& region, const TileRequest& request) {
     const TileJob job{pass, binner.viewports(), binner.chunks(), request.wants_color, request.trace};
     threads->for_each(region.tile_count(), [&](size_t index, int worker_index) {
       const auto tile = static_cast<int>(index);
