@@ -49,7 +49,7 @@ void Plan::settle_cameras(ThreadPool& threads) {
   for (const OutlineScreen& screen : stage_.outline().screens()) {
     const Camera& own = *screen.camera;
     if (!cameras_.empty() && &own == &scene().camera) {
-      cameras_.push_back(Camera(camera()));
+      cameras_.push_back(camera());
     } else {
       cameras_.push_back(frames_itself(own) ? framed(own, picture_size(), subject_of(stage_, own, threads)) : own);
     }
