@@ -119,6 +119,28 @@ TEST_CASE("threads, the order of tasks and the room in the bins change no bit") 
   }
 }
 
+TEST_CASE("a world a million times smaller or a billion times larger looks the same") {
+  for (int seed = 0; seed < 12; ++seed) {
+    CAPTURE(seed);
+    const float scale = seed % 2 == 0 ? 0x1p-20F : 0x1p30F;
+    PassBuilder built = random_pass(seed, 50, 40, Features::beyond_twin);
+    const auto fades = [](const ViewLight& light) { return light.type != LightType::directional; };
+    for (Layer& layer : built.pass.layers) std::erase_if(layer.lighting.lights, fades);
+    const Output expected = run(built.pass);
+
+    for (Draw& draw : built.pass.draws) draw.geometry.view_from_mesh *= scale;
+    for (Layer& layer : built.pass.layers) {
+      layer.lens.near *= scale;
+      layer.lens.far *= scale;
+      layer.lens.fx /= layer.lens.perspective ? 1 : scale;
+      layer.lens.fy /= layer.lens.perspective ? 1 : scale;
+    }
+    const Output scaled = run(built.pass);
+    CHECK(scaled.color == expected.color);
+    CHECK(scaled.visible == expected.visible);
+  }
+}
+
 TEST_CASE("a runner keeps nothing of one pass for the next") {
   PassRunner reused = plain_runner();
   for (int seed = 200; seed < 212; ++seed) {

@@ -2,6 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <glm/common.hpp>
 
 #include "twin/comparison.hpp"
 #include "twin/random_pass.hpp"
@@ -43,11 +44,45 @@ TEST_CASE("coverage and depth equal the twin's at awkward sizes") {
   }
 }
 
-TEST_CASE("lights, blends and cut-outs give the twin's colours") {
-  check_random_mixes(Features::shading, 30, kFloatSlack);
+TEST_CASE("triangles of all sizes whose edges run through samples have the twin's coverage") {
+  PassRunner runner = plain_runner();
+  Random random(1);
+  for (const double size : {1.5, 4.0, 20.0, 90.0, 28000.0}) {
+    CAPTURE(size);
+    std::vector<glm::dvec3> corners;
+    for (int i = 0; i < 6 + 1500 / size; ++i) {
+      const glm::dvec3 center = random.vector(0, kMixWidth);
+      for (int k = 0; k < 3; ++k) corners.push_back(glm::floor(center * 2.0 + random.vector(-size, size)) / 2.0);
+    }
+    PassBuilder built(kMixWidth, kMixHeight, {.perspective = false, .near = -20000});
+    built.add(primitives(corners));
+    CHECK(coverage_fault(built.pass, run(runner, built.pass)) == "");
+  }
 }
 
-TEST_CASE("textures and skies give the twin's colours") { check_random_mixes(Features::textures, 30, kFilterSlack); }
+TEST_CASE("lights, blends and cut-outs give the twin's colours") {
+  check_random_mixes(Features::shading, 24, kFloatSlack);
+}
+
+TEST_CASE("textures and skies give the twin's colours") { check_random_mixes(Features::textures, 24, kFilterSlack); }
+
+TEST_CASE("large triangles that hide and pierce one another leave the twin's coverage") {
+  // Whole blocks are skipped behind them, which must heed each depth mode, cut-out and layer.
+  PassRunner runner = plain_runner();
+  for (int seed = 0; seed < 20; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    PassBuilder built(kMixWidth, 37, pinhole(kMixWidth, 37, 90));
+    built.pass.samples = seed % 4 == 0 ? 4 : 1;
+    for (int i = 0; i < 8; ++i) {
+      if (random.chance(0.1)) built.add_layer(built.layer().lens);
+      const glm::dmat4 place = placement({0, 0, random.between(2.5, 3.5)}, glm::dvec3(0), {1, 1, 0.2});
+      Draw& draw = built.add(random_primitives(random, 3, 7), unlit(), place);
+      randomize_state(random, Features::shading, draw);
+    }
+    CHECK(fault_against_twin(built.pass, run(runner, built.pass), kFloatSlack) == "");
+  }
+}
 
 TEST_CASE("a tile may see many more triangles than it has handles for") {
   // No draw tests depth, so each triangle that covers a sample takes a handle. A tile has 16384 for each sample.

@@ -60,9 +60,11 @@ bool rounding_explains(const Pass& pass, const Output& output, size_t i, double 
   glm::dvec4 low(1);
   glm::dvec4 high(0);
   bool same_coverage = false;
-  for (int signs = 0; signs < 8; ++signs) {
-    const auto sign = [signs](int bit) { return (signs >> bit & 1) != 0 ? 1.0 : -1.0; };
-    const Nudge nudge{glm::dvec2(sign(0), sign(1)) / 512.0, sign(2) * slack};
+  for (int choice = 0; choice < 16; ++choice) {
+    const auto sign = [choice](int bit) { return (choice >> bit & 1) != 0 ? 1.0 : -1.0; };
+    const glm::dvec2 diagonal(sign(0), sign(1));
+    // A line along the border of a texel has the same uv wherever it is shaded, so that needs a nudge of its own.
+    const Nudge nudge{diagonal * (choice < 8 ? 1.0 / 512 : 0), diagonal * (choice < 8 ? 0 : 2e-5), sign(2) * slack};
     const Pixel center = draw(pass, 1, area, nudge)[0];
     const Pixel mean = pass.samples == 1 ? center : draw(pass, pass.samples, area, nudge)[0];
     if (center.unspecified || mean.unspecified) return true;

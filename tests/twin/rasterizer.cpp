@@ -153,7 +153,7 @@ class SampleRasterizer {
     const int bottom = std::min(area_.y + area_.height - 1, std::max({a.at.y, b.at.y, c.at.y}) >> 8);
     if (left > right || top > bottom) return;
     const DepthPlane plane(piece, draw.geometry, viewport);
-    const Surface surface(draw, layer, source, (piece.origin & origin::kSteep) != 0);
+    const Surface surface(draw, layer, source, (piece.origin & origin::kSteep) != 0, nudge_.uv);
     for (int y = top; y <= bottom; ++y) {
       for (int x = left; x <= right; ++x) {
         const Subpixel sample{x * 256 + sample_.x, y * 256 + sample_.y};

@@ -21,6 +21,7 @@ struct Pixel {
 /// A deliberate error, to find out whether rounding could decide a pixel.
 struct Nudge {
   glm::dvec2 pixels{0};  ///< Moves the point that is shaded.
+  glm::dvec2 uv{0};      ///< Added to every texture's uv.
   double alpha = 0;      ///< Added where alpha is compared with a threshold.
 };
 

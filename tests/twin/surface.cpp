@@ -36,12 +36,13 @@ glm::dvec3 pbr_neutral(const glm::dvec3& color) {
 
 }  // namespace
 
-Surface::Surface(const Draw& draw, const Layer& layer, const Visible& source, bool steep)
+Surface::Surface(const Draw& draw, const Layer& layer, const Visible& source, bool steep, glm::dvec2 uv_nudge)
     : material_(*draw.material),
       layer_(layer),
       fill_(effective_fill(draw.geometry)),
       corner_(source.corner),
-      steep_(steep) {
+      steep_(steep),
+      uv_nudge_(uv_nudge) {
   const Mesh& mesh = *draw.geometry.mesh;
   const glm::dmat4x3 view_from_mesh(draw.geometry.view_from_mesh);
   const glm::dmat3 inverse_transpose = glm::transpose(glm::inverse(glm::dmat3(view_from_mesh)));
@@ -81,7 +82,7 @@ glm::dvec4 Surface::texel(const Texture& texture, const Weights& weights, glm::d
   const auto uv = [&](const glm::dvec3& of, double is_point) {
     return glm::dmat3x2(texture.transform) * glm::dvec3(uvs_[texture.uv_set] * of * uv_scale, is_point);
   };
-  return sample_texture(texture, uv(weights.here, 1), uv(weights.per_column, 0), uv(weights.per_row, 0));
+  return sample_texture(texture, uv(weights.here, 1) + uv_nudge_, uv(weights.per_column, 0), uv(weights.per_row, 0));
 }
 
 glm::dvec4 Surface::mixed_layers(const Weights& weights) const {

@@ -23,8 +23,8 @@ class Surface {
     bool unspecified;
   };
 
-  /// `steep` is for a line that runs further down than across.
-  Surface(const Draw& draw, const Layer& layer, const Visible& source, bool steep);
+  /// `steep` is for a line that runs further down than across. `uv_nudge` is added to every texture's uv.
+  Surface(const Draw& draw, const Layer& layer, const Visible& source, bool steep, glm::dvec2 uv_nudge);
 
   Shaded shade(const glm::dvec2& point) const;
 
@@ -45,6 +45,7 @@ class Surface {
   Fill fill_;
   int corner_;
   bool steep_;
+  glm::dvec2 uv_nudge_;
   /// A column for each corner, in view space.
   glm::dmat3 positions_{}, normals_{};
   std::array<glm::dmat3x2, 2> uvs_{};
