@@ -152,9 +152,11 @@ TESSERA_DEFINE(Floats, max(const Floats& a, const Floats& b), hn::Max(a.part[i],
 TESSERA_LANEWISE Floats min(const Floats& a, const Floats& b) { return select(a < b, a, b); }
 TESSERA_LANEWISE Floats max(const Floats& a, const Floats& b) { return select(a > b, a, b); }
 #endif
-    // clang-format on
 
-    TESSERA_LANEWISE LaneBits bits(const Mask& mask) {
+static_assert(sizeof(Floats) == kLanes * sizeof(float) && sizeof(Ints) == sizeof(Floats));
+// clang-format on
+
+TESSERA_LANEWISE LaneBits bits(const Mask& mask) {
   LaneBits result = 0;
   TESSERA_EACH_PART {
     uint8_t bytes[8] = {};

@@ -63,6 +63,7 @@ class ColorTile {
       in_all &= lanes;
       in_any |= lanes;
     }
+    if (in_any == 0) return;
     if (kBlend == Blend::none && in_all == kAllLanes) {
       samples[0] = blend<kBlend>(color, color);
       stored = 1;
