@@ -1,5 +1,6 @@
 // The corners that meet at a position are sorted into sets that share a normal, one position at a time.
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -13,8 +14,6 @@ namespace {
 
 // The cosine of 29.9 degrees. Just short of 30, so that rounding cannot smooth some edges of a twelve-sided prism.
 constexpr float kCreaseCosine = 0.8668967F;
-// The cosine of half that angle: faces this close to one face cannot have a crease between them.
-constexpr float kHalfCreaseCosine = 0.9661513F;
 // An edge has two faces, or a few if sheets meet there. The cap keeps a pile of faces from taking quadratic time.
 constexpr size_t kFacesComparedAtEdge = 8;
 
@@ -57,10 +56,11 @@ class VertexFan {
   // Appends the vertex's normals to `normals`, and points the `indices` of its corners at them.
   void shade(size_t vertex, std::vector<glm::vec3>& normals, std::vector<uint32_t>& indices) {
     corners_ = adjacency_.corners_between(vertex, vertex + 1);
-    leaders_.assign(corners_.size(), 0);
     if (!surface_.smoothing_groups.empty()) {
       join_by_group();
-    } else if (!is_gentle()) {
+    } else if (is_gentle()) {
+      leaders_.assign(corners_.size(), 0);
+    } else {
       join_across_edges();
     }
 
@@ -81,11 +81,17 @@ class VertexFan {
     return glm::dot(face_normals_[corners_[a] / 3], face_normals_[corners_[b] / 3]);
   }
 
+  // At most vertices no two faces make a crease, and then it doesn't matter which of them share edges.
   bool is_gentle() const {
-    for (uint32_t i = 1; i < corners_.size(); ++i) {
-      if (cosine(0, i) <= kHalfCreaseCosine) return false;
+    constexpr size_t kLargestFanTried = 12;
+    if (corners_.size() > kLargestFanTried) return false;
+    std::array<glm::vec3, kLargestFanTried> faces;
+    float least = 1;
+    for (size_t i = 0; i < corners_.size(); ++i) {
+      faces[i] = face_normals_[corners_[i] / 3];
+      for (size_t j = 0; j < i; ++j) least = std::min(least, glm::dot(faces[i], faces[j]));
     }
-    return true;
+    return least > kCreaseCosine;
   }
 
   // Union-find, in which a set's leader is its first member.
@@ -97,6 +103,7 @@ class VertexFan {
   // Joins the members that were given equal keys, where `joins` agrees.
   template <typename Predicate>
   void join_equal_keys(Predicate joins) {
+    leaders_.resize(corners_.size());
     std::iota(leaders_.begin(), leaders_.end(), 0);
     std::sort(keyed_.begin(), keyed_.end());
     for (size_t i = 1; i < keyed_.size(); ++i) {

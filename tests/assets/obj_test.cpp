@@ -226,6 +226,7 @@ TEST_CASE("MTL colours and numbers") {
   CHECK(material_from("Tr 1.000").opacity == 1);
   CHECK(material_from("d -halo 0.5\nTr 0").opacity == 0.5F);
   CHECK(is_near(material_from("Kd 255 51 0").color, srgb(1, 0.2, 0)));
+  CHECK_MENTIONS(read_mtl("Kd\u00A01 0 0").warnings, "no-break space");
   CHECK_MENTIONS(read_mtl("Kd spectral x.rfl").warnings, "m.mtl:2: warning: Kd is ignored");
 }
 

@@ -93,7 +93,7 @@ TEST_CASE("a broken STL is refused") {
 TEST_CASE("binary PLY in both byte orders, with faces first and things to pass over") {
   for (const std::endian order : {std::endian::little, std::endian::big}) {
     std::string bytes = std::string("ply\r\nformat binary_") + (order == std::endian::big ? "big" : "little") +
-                        "_endian 1.0\r\nmade by hand\r\nelement face 1\r\nproperty uint8 flags\r\n"
+                        "_endian 1.0\r\nobj_info by hand\r\nelement face 1\r\nproperty uint8 flags\r\n"
                         "property list ushort uint vertex_index\r\nelement nothing 999999999999\r\nelement vertex 4\r\n"
                         "property short y\r\nproperty double x\r\nproperty float z\r\nproperty uchar red\r\n"
                         "property uchar green\r\nproperty uchar blue\r\nend_header\r\n\n" +
@@ -151,6 +151,7 @@ TEST_CASE("a broken PLY is refused, and one with too much in it is warned about"
   CHECK_REFUSED(read_ply(text_ply("element face -1\n", "")), "\"-1\"");
   CHECK_REFUSED(read_ply("ply\nformat ascii 1.0\n"), "end_header");
   CHECK_REFUSED(read_ply("OFF\n"), "not a PLY file");
+  CHECK_MENTIONS(read_ply(text_ply("Created by hand\n", "")).warnings, "a.ply:7: warning: unknown statement");
   CHECK_MENTIONS(read_ply(ply_with_face("3 0 1 2 3")).warnings, "more values");
   CHECK_MENTIONS(read_ply(ply_with_face("3 0 1 2\n3 0 2 3")).warnings, "a.ply:15: warning: the file goes on");
 }

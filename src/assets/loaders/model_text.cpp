@@ -11,7 +11,7 @@ namespace tessera {
 namespace {
 
 // A comment may well end in a Windows folder's backslash.
-bool is_continued(std::string_view line) {
+inline bool is_continued(std::string_view line) {
   while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
   return line.ends_with('\\') && line.find('#') == std::string_view::npos;
 }
@@ -122,7 +122,7 @@ bool Words::rare_number(double& value) {
     if (!number) return false;
     after.had_decimal_comma_ |= text.find(',') < text.size() - 1;
   }
-  if (is_microsoft_non_number({after.at_, static_cast<size_t>(end_ - after.at_)})) {
+  if (is_microsoft_non_number(after.rest())) {
     after.take('#');
     after.word();
     number = std::numeric_limits<double>::quiet_NaN();
@@ -141,6 +141,12 @@ std::string Words::position_fault() const {
   Words rest = *this;
   if (double value = 0; !rest.number(value)) return number_fault();
   return "the coordinate " + quoted(without_blank_ends({at_, rest.at_})) + " is not a number within -1e30..1e30";
+}
+
+std::string unknown_statement_warning(std::string_view keyword) {
+  const bool is_pasted = keyword.find("\u00A0") != std::string_view::npos;
+  return "unknown statement " + quoted(keyword) + " is ignored" +
+         (is_pasted ? "; it holds a no-break space, which should be a plain one" : "");
 }
 
 void refuse_impostor(std::string_view bytes, const std::string& file) {

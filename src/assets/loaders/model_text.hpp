@@ -53,6 +53,8 @@ class Words {
     return at_ != end_ && *at_ != '#';
   }
 
+  std::string_view rest() const { return {at_, static_cast<size_t>(end_ - at_)}; }
+
   /// Empty at the end of the line.
   std::string_view word();
 
@@ -133,6 +135,8 @@ class Words {
 };
 
 inline constexpr std::string_view kDecimalCommaWarning = "commas in numbers are read as decimal points";
+
+std::string unknown_statement_warning(std::string_view keyword);
 
 /// Throws Error if `bytes` are a web page or an archive, which downloads often leave in place of a model.
 void refuse_impostor(std::string_view bytes, const std::string& file);

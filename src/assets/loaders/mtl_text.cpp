@@ -99,7 +99,10 @@ class MtlTidier {
     if (keyword == "ns") return tidy_number("Ns", words);
     if (keyword == "tr") return tidy_number("Tr", words);
     if (keyword == "d") return tidy_number("d", words);
-    if (const std::optional<MtlMap> map = mtl_map_named(keyword)) tidy_map(*map, words);
+    if (const std::optional<MtlMap> map = mtl_map_named(keyword)) return tidy_map(*map, words);
+    // Exporters add many statements of their own, but spell them in ASCII.
+    const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+    if (!std::all_of(keyword.begin(), keyword.end(), is_ascii)) warn(unknown_statement_warning(keyword));
   }
 
   void warn_ignored(std::string_view keyword, const Words& words) const {

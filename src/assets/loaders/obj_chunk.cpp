@@ -13,20 +13,17 @@ namespace {
 // The first three are also the ObjList that they add to.
 enum class ObjKeyword : uint8_t { v, vt, vn, f, other };
 
-// Takes the keyword only if it is one of those that nearly all lines have.
+// Knows the keywords that nearly all lines have. After any other, it leaves `words` somewhere within that word.
 inline ObjKeyword take_common_keyword(Words& words) {
-  if (!words.more()) return ObjKeyword::other;
-  Words after = words;
-  const auto take = [&](char lower, char upper) { return after.take(lower) || after.take(upper); };
+  const auto take = [&](char lower, char upper) { return words.take(lower) || words.take(upper); };
   ObjKeyword keyword = ObjKeyword::other;
+  words.more();
   if (take('f', 'F')) {
     keyword = ObjKeyword::f;
   } else if (take('v', 'V')) {
     keyword = take('t', 'T') ? ObjKeyword::vt : (take('n', 'N') ? ObjKeyword::vn : ObjKeyword::v);
   }
-  if (!after.at_end_of_word()) return ObjKeyword::other;
-  words = after;
-  return keyword;
+  return words.at_end_of_word() ? keyword : ObjKeyword::other;
 }
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -54,7 +51,7 @@ class ObjChunkParser {
         case ObjKeyword::vt: read_uv(words); break;
         case ObjKeyword::vn: read_normal(words); break;
         case ObjKeyword::f: read_face(words); break;
-        case ObjKeyword::other: read_rare_statement(words); break;
+        case ObjKeyword::other: read_rare_statement(Words(*line)); break;
       }
       if (words.had_decimal_comma()) note(ObjOddity::decimal_comma, kDecimalCommaWarning);
     }
@@ -137,7 +134,7 @@ class ObjChunkParser {
   void read_corners(Words& words) {
     corners_.clear();
     while (words.more()) {
-      Words at_corner = words;
+      const std::string_view from_corner = words.rest();
       int64_t position = 0, uv = 0, normal = 0;
       const bool has_position = words.integer(position);
       if (words.take('/')) {
@@ -145,9 +142,12 @@ class ObjChunkParser {
         if (words.take('/')) words.integer(normal);
       }
       if (!has_position || !words.at_end_of_word()) {
-        fail("expected a corner such as 7, 7/2 or 7/2/5, found " + quoted(at_corner.word()));
+        fail("expected a corner such as 7, 7/2 or 7/2/5, found " + quoted(Words(from_corner).word()));
       }
-      corners_.push_back({resolve(kObjPositions, position), resolve(kObjUvs, uv), resolve(kObjNormals, normal)});
+      Corner& corner = corners_.emplace_back();
+      corner[kObjPositions] = resolve(kObjPositions, position);
+      corner[kObjUvs] = resolve(kObjUvs, uv);
+      corner[kObjNormals] = resolve(kObjNormals, normal);
     }
   }
 
@@ -192,7 +192,7 @@ class ObjChunkParser {
     for (size_t i = 0; i < corners_.size(); ++i) add_primitive(i);
   }
 
-  void read_rare_statement(Words& words) {
+  void read_rare_statement(Words words) {
     const std::string_view written = words.word();
     const std::string keyword = lower_case(written);
     if (keyword == "fo") return read_face(words);
@@ -209,7 +209,7 @@ class ObjChunkParser {
     if (!is_among(keyword, {"",      "vp",    "cstype", "deg",    "bmat",     "step",     "parm",       "trim",
                             "hole",  "scrv",  "sp",     "end",    "con",      "mg",       "bevel",      "lod",
                             "ctech", "stech", "maplib", "usemap", "c_interp", "d_interp", "shadow_obj", "trace_obj"})) {
-      note(ObjOddity::unknown_statement, "unknown statement " + quoted(written) + " is ignored");
+      note(ObjOddity::unknown_statement, unknown_statement_warning(written));
     }
   }
 

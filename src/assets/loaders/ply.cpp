@@ -280,6 +280,7 @@ MeshData load_ply(ModelSource& source) {
   refuse_impostor(source.bytes(), file);
   std::string converted;
   const PlyHeader header = read_ply_header(source.bytes(), file, converted);
+  if (header.stray_line) source.warn(*header.stray_line);
   return PlyReader(header, source).read();
 }
 

@@ -53,10 +53,14 @@ class PlyHeaderReader {
       read_element(words);
     } else if (keyword == "property") {
       read_property(words);
-    } else if (keyword == "comment" && equal_ignoring_case(words.word(), "TextureFile")) {
-      header_.textures.emplace_back(to_utf8(without_quotes(words.name())), place_);
+    } else if (keyword == "comment") {
+      if (equal_ignoring_case(words.word(), "TextureFile")) {
+        header_.textures.emplace_back(to_utf8(without_quotes(words.name())), place_);
+      }
+    } else if (!keyword.empty() && keyword != "obj_info" && keyword != "end_header" && !header_.stray_line) {
+      // Not an error: some exporters write comments without the word.
+      header_.stray_line = {place_, unknown_statement_warning(keyword)};
     }
-    // Any other line is passed over: some exporters write comments without the word.
     return keyword != "end_header";
   }
 

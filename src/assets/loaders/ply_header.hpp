@@ -34,6 +34,7 @@ struct PlyHeader {
   std::optional<std::endian> byte_order;  ///< Absent for text.
   std::vector<PlyElement> elements;       ///< The body is large enough for their counts.
   std::vector<std::pair<std::string, Place>> textures;
+  std::optional<Diagnostic> stray_line;  ///< A warning about the first line that is no statement.
   std::string_view body;
   int body_line = 0;
 };
