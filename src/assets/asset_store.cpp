@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <tuple>
 
 namespace tessera {
 
@@ -18,8 +19,10 @@ std::shared_ptr<const void> AssetStore::get_untyped(const std::string& key, cons
     } catch (...) {
       failure = std::current_exception();
     }
-    // A JSON file's images are loaded side by side, which must not show in the order of their warnings.
-    std::ranges::stable_sort(entry->warnings, {}, [](const Diagnostic& warning) { return warning.place.pointer; });
+    // A model's images are loaded side by side, which must not show in the order of their warnings.
+    std::ranges::stable_sort(entry->warnings, {}, [](const Diagnostic& warning) {
+      return std::tie(warning.place.file, warning.place.line, warning.place.pointer);
+    });
     entry->value = std::move(loaded.value);
     count(*entry, sizeof(Entry) + 2 * key.size() + loaded.bytes);
   }
