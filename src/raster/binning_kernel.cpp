@@ -58,12 +58,12 @@ HWY_NOINLINE LaneBits bound_clipped(const BinJob& job, uint32_t packet, LaneBits
   ProjectedPrimitives projected;
   project(primitives, job.geometry, job.viewport, projected);
   const float front = job.viewport.front_plane(job.geometry);
-  lanes &= ~bits(max(max(projected.view[0].z, projected.view[1].z), projected.view[2].z) < front);
+  lanes &= ~bits(max(max(projected.view_depth[0], projected.view_depth[1]), projected.view_depth[2]) < front);
   LaneBits kept = 0;
   Pieces pieces;
   for (; lanes != 0; lanes &= lanes - 1) {
     const int lane = first_lane(lanes);
-    cut_into_pieces(corners_of(projected, lane), job.geometry, job.viewport, pieces);
+    cut_into_pieces(corners_of(primitives, projected, lane), job.geometry, job.viewport, pieces);
     if (pieces.count == 0) continue;
     Subpixel low = pieces.items[0].vertices[0].at;
     Subpixel high = low;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <limits>
 
 namespace tessera {
 namespace {
@@ -10,6 +11,24 @@ namespace {
 // Past the guard band, so that rounding never puts a corner inside the one and outside the other.
 constexpr double kClipBand = kGuardBand + 100;
 constexpr int kClipPlanes = 6;
+
+struct ViewCorner {
+  glm::dvec3 view;
+  const ScreenVertex* settled;  // Null unless the corner is inside.
+};
+
+// In double precision: rounding the far corners of a vast floor would lift or sink it under the camera.
+ViewCorner in_view(const ProjectedCorner& corner, const glm::dmat4x3& view_from_mesh) {
+  const glm::dvec3 at(corner.position);
+  return {view_from_mesh[0] * at.x + view_from_mesh[1] * at.y + view_from_mesh[2] * at.z + view_from_mesh[3],
+          corner.inside ? &corner.screen : nullptr};
+}
+
+// Shading works in single precision, so it can do nothing with a corner that doesn't.
+bool fits_floats(const ViewCorner& corner) {
+  const auto fits = [](double value) { return std::abs(value) <= std::numeric_limits<float>::max(); };
+  return fits(corner.view.x) && fits(corner.view.y) && fits(corner.view.z);
+}
 
 // x and y are pixels from the middle of the picture, times w.
 struct ClipVertex {
@@ -22,12 +41,12 @@ class Clipper {
   Clipper(const Geometry& geometry, const Viewport& viewport)
       : viewport_(viewport), front_(viewport.front_plane(geometry)), back_(viewport.back_plane(geometry)) {}
 
-  ClipVertex vertex(const ProjectedCorner& corner) const {
-    const glm::dvec3 view(corner.view);
+  ClipVertex vertex(const ViewCorner& corner) const {
+    const glm::dvec3& view = corner.view;
     const double w = weight(view.z);
     return {view.x * viewport_.fx + (viewport_.cx - viewport_.middle.x / double{kSubpixels}) * w,
             view.y * viewport_.fy + (viewport_.cy - viewport_.middle.y / double{kSubpixels}) * w, view.z,
-            corner.inside ? &corner.screen : nullptr};
+            corner.settled};
   }
 
   bool is_inside(const ClipVertex& v, int plane) const { return v.settled != nullptr || distance(v, plane) >= 0; }
@@ -77,10 +96,10 @@ void start_nearest_to(Subpixel middle, Piece& piece) {
 }
 
 // Sutherland and Hodgman's algorithm, then a fan.
-void add_clipped_triangle(const std::array<ProjectedCorner, 3>& corners, const Clipper& clipper, Pieces& pieces) {
+void add_clipped_triangle(const std::array<ViewCorner, 3>& corners, const Clipper& clipper, Pieces& pieces) {
   std::array<std::array<ClipVertex, Pieces::kMaxCorners>, 2> polygons;
   int count = 0;
-  for (const ProjectedCorner& corner : corners) polygons[0][count++] = clipper.vertex(corner);
+  for (const ViewCorner& corner : corners) polygons[0][count++] = clipper.vertex(corner);
   for (int plane = 0; plane < kClipPlanes; ++plane) {
     const auto& polygon = polygons[plane % 2];
     auto& kept = polygons[(plane + 1) % 2];
@@ -113,7 +132,7 @@ class Stroker {
         pieces_(pieces) {}
 
   // As OpenGL's aliased lines, a parallelogram whose ends are upright if it runs across, and level if it runs down.
-  void add_line(const ProjectedCorner& start, const ProjectedCorner& end, int32_t corner) {
+  void add_line(const ViewCorner& start, const ViewCorner& end, int32_t corner) {
     ClipVertex a = clipper_.vertex(start);
     ClipVertex b = clipper_.vertex(end);
     for (int plane = 0; plane < kClipPlanes; ++plane) {
@@ -129,9 +148,9 @@ class Stroker {
     add_band(from, to, steep ? Subpixel{reach_, 0} : Subpixel{0, reach_}, corner | (steep ? origin::kSteep : 0));
   }
 
-  void add_point(const ProjectedCorner& point, int32_t corner) {
-    if (!point.inside) return;
-    const auto [at, key] = point.screen;
+  void add_point(const ViewCorner& point, int32_t corner) {
+    if (point.settled == nullptr) return;
+    const auto [at, key] = *point.settled;
     add_band({{at.x - reach_, at.y}, key}, {{at.x + reach_, at.y}, key}, {0, reach_}, corner);
   }
 
@@ -153,10 +172,10 @@ class Stroker {
 };
 
 // The edges or corners of a triangle, which face the way it does and take their depth bias from its slope.
-void add_outline(const std::array<ProjectedCorner, 3>& corners, const Geometry& geometry, const Viewport& viewport,
+void add_outline(const std::array<ViewCorner, 3>& corners, const Geometry& geometry, const Viewport& viewport,
                  Pieces& pieces) {
-  const glm::dvec3 first(corners[0].view);
-  const glm::dvec3 normal = glm::cross(glm::dvec3(corners[1].view) - first, glm::dvec3(corners[2].view) - first);
+  const glm::dvec3& first = corners[0].view;
+  const glm::dvec3 normal = glm::cross(corners[1].view - first, corners[2].view - first);
   const double turning = viewport.perspective ? glm::dot(normal, first) : normal.z;  // Positive is clockwise.
   const bool back = turning != 0 && (turning > 0) != geometry.clockwise_front;
   if (geometry.cull == (back ? Cull::back : Cull::front)) return;
@@ -175,16 +194,17 @@ void add_outline(const std::array<ProjectedCorner, 3>& corners, const Geometry& 
 
 }  // namespace
 
-void cut_into_pieces(const std::array<ProjectedCorner, 3>& corners, const Geometry& geometry, const Viewport& viewport,
-                     Pieces& pieces) {
+void cut_into_pieces(const std::array<ProjectedCorner, 3>& projected, const Geometry& geometry,
+                     const Viewport& viewport, Pieces& pieces) {
   pieces.count = 0;
-  for (const ProjectedCorner& corner : corners) {
-    if (!std::isfinite(corner.view.x) || !std::isfinite(corner.view.y) || !std::isfinite(corner.view.z)) return;
-  }
+  const glm::dmat4x3 view_from_mesh(geometry.view_from_mesh);
+  const std::array corners{in_view(projected[0], view_from_mesh), in_view(projected[1], view_from_mesh),
+                           in_view(projected[2], view_from_mesh)};
+  if (!std::ranges::all_of(corners, fits_floats)) return;
   const Fill fill = effective_fill(geometry);
   if (fill == Fill::solid) {
     add_clipped_triangle(corners, Clipper(geometry, viewport), pieces);
-    if (std::ranges::all_of(corners, &ProjectedCorner::inside)) return;  // It must stay as the kernels would draw it.
+    if (std::ranges::all_of(projected, &ProjectedCorner::inside)) return;  // It must stay as the kernels would draw it.
     for (int i = 0; i < pieces.count; ++i) start_nearest_to(viewport.middle, pieces.items[i]);
   } else if (geometry.part->topology == Topology::triangles) {
     add_outline(corners, geometry, viewport, pieces);

@@ -15,7 +15,7 @@ struct ScreenVertex {
 
 /// A corner as the kernels projected it.
 struct ProjectedCorner {
-  glm::vec3 view{0};
+  glm::vec3 position{0};  ///< In the mesh's space.
   /// Whether it lies between the planes and inside the guard band. If so it is never moved from `screen`, so a clipped
   /// triangle meets its unclipped neighbours exactly.
   bool inside = false;
@@ -38,7 +38,7 @@ struct Pieces {
 
 /// Replaces `pieces`. Those of a solid triangle keep its winding, and are still to be culled and biased. Those of lines
 /// and points have been through both, since it is their triangle that decides.
-void cut_into_pieces(const std::array<ProjectedCorner, 3>& corners, const Geometry& geometry, const Viewport& viewport,
-                     Pieces& pieces);
+void cut_into_pieces(const std::array<ProjectedCorner, 3>& projected, const Geometry& geometry,
+                     const Viewport& viewport, Pieces& pieces);
 
 }  // namespace tessera

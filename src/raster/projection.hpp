@@ -15,7 +15,7 @@ struct ScreenTriangles {
 };
 
 struct ProjectedPrimitives {
-  Vec3 view[3];
+  Floats view_depth[3];
   ScreenTriangles screen;  ///< Meaningful only for corners that are inside.
   LaneBits inside[3];      ///< By corner: between the planes and within the guard band.
 
@@ -33,7 +33,7 @@ TESSERA_LANEWISE void project(const Primitives& primitives, const Geometry& geom
     const Floats inverse_w = viewport.perspective ? 1.0F / view.z : Floats(1.0F);
     const Floats x = view.x * (viewport.fx * kScale) * inverse_w + shift_x;
     const Floats y = view.y * (viewport.fy * kScale) * inverse_w + shift_y;
-    out.view[k] = view;
+    out.view_depth[k] = view.z;
     out.screen.x[k] = round_to_ints(x) + viewport.middle.x;
     out.screen.y[k] = round_to_ints(y) + viewport.middle.y;
     out.screen.key[k] = viewport.perspective ? inverse_w : -view.z;
@@ -42,10 +42,11 @@ TESSERA_LANEWISE void project(const Primitives& primitives, const Geometry& geom
   }
 }
 
-inline std::array<ProjectedCorner, 3> corners_of(const ProjectedPrimitives& p, int lane) {
+inline std::array<ProjectedCorner, 3> corners_of(const Primitives& primitives, const ProjectedPrimitives& p, int lane) {
   std::array<ProjectedCorner, 3> corners;
   for (int k = 0; k < 3; ++k) {
-    corners[k] = {{p.view[k].x[lane], p.view[k].y[lane], p.view[k].z[lane]},
+    const Vec3& position = primitives.corner[k];
+    corners[k] = {{position.x[lane], position.y[lane], position.z[lane]},
                   (p.inside[k] >> lane & 1) != 0,
                   {{p.screen.x[k][lane], p.screen.y[k][lane]}, p.screen.key[k][lane]}};
   }

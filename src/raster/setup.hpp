@@ -144,7 +144,7 @@ HWY_NOINLINE void rasterize_pieces(const Primitives& primitives, const Geometry&
   Pieces pieces;
   for (LaneBits lanes = primitives.lanes; lanes != 0; lanes &= lanes - 1) {
     const int lane = first_lane(lanes);
-    cut_into_pieces(corners_of(projected, lane), geometry, *tile.viewport, pieces);
+    cut_into_pieces(corners_of(primitives, projected, lane), geometry, *tile.viewport, pieces);
     for (int i = 0; i < pieces.count; ++i, ++count) {
       if (count == kLanes) {
         triangles.lanes = kAllLanes;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include "twin/pass_builder.hpp"
 
@@ -84,6 +85,29 @@ TEST_CASE("without both planes, a unit of constant bias is 2^-24 of the view dep
       const double ratio = view_depths(lens, {constant, 0})[kOnTheEdge] / view_depths(lens, {})[kOnTheEdge];
       CHECK(std::abs((ratio - 1) * 0x1p24 - constant) < 8);
     }
+  }
+}
+
+TEST_CASE("a vast floor keeps its depth under the camera") {
+  constexpr double kEyeHeight = 1.7, kFocalLength = 32, kMiddle = kDepthSide / 2.0;
+  const glm::dmat4 view_from_floor = placement({0, 0, 0}, {50, 0, 10}) * placement({0, kEyeHeight, 0}, {0, 33, 0});
+  const glm::dvec3 down(view_from_floor[1]);
+  for (const double reach : {1e2, 1e6, 1e9}) {
+    CAPTURE(reach);
+    const glm::dvec3 across(reach, 0, 0);
+    const glm::dvec3 along(0, 0, reach);
+    PassBuilder built(kDepthSide, kDepthSide, pinhole(kDepthSide, kDepthSide, kFocalLength));
+    built.add(primitives({across, along, -across, -across, -along, across}), unlit(), view_from_floor);
+    const Output output = run(built.pass);
+    double worst = 0;
+    for (int y = 0; y < kDepthSide; ++y) {
+      for (int x = 0; x < kDepthSide; ++x) {
+        const glm::dvec3 ray((x + 0.5 - kMiddle) / kFocalLength, (y + 0.5 - kMiddle) / kFocalLength, 1);
+        const double height = glm::dot(ray, down) / output.depth[output.index(x, y)];
+        worst = std::max(worst, std::abs(height - kEyeHeight));
+      }
+    }
+    CHECK(worst < 0.001);
   }
 }
 

@@ -23,10 +23,10 @@ ProjectedCorner project(const glm::vec3& position, const Geometry& geometry, con
       view.y * (viewport.fy * 256) * inverse_w + (viewport.cy * 256 - static_cast<float>(viewport.middle.y));
   const bool inside = std::abs(x) <= kGuardBand * 256 && std::abs(y) <= kGuardBand * 256 &&
                       view.z >= viewport.front_plane(geometry) && view.z <= viewport.back_plane(geometry);
-  if (!inside) return {view};
+  if (!inside) return {position};
   const Subpixel at{static_cast<int32_t>(std::lrint(x)) + viewport.middle.x,
                     static_cast<int32_t>(std::lrint(y)) + viewport.middle.y};
-  return {view, true, {at, viewport.perspective ? inverse_w : -view.z}};
+  return {position, true, {at, viewport.perspective ? inverse_w : -view.z}};
 }
 
 // Twice the area of the triangle, positive if it runs clockwise.
