@@ -264,6 +264,8 @@ TEST_CASE_FIXTURE(GltfFixture, "a bad glTF is refused at its fault") {
       {"/meshes/0/primitives/0/indices", far_index, "/accessors/1: index 3 is out of range"},
       {"/meshes/0/primitives/0/attributes/NORMAL", far_index, "does not suit"},
       {"/accessors/0/count", 4, "/accessors/0: the elements end at byte 48"},
+      {"/accessors/0/count", 30'000'000, "/accessors/0: it declares 30000000 elements, but its view has only"},
+      {"/accessors/0", R"({"componentType": 5126, "type": "VEC3", "count": 30000000})"_json, "limit is then 65536"},
       {"/accessors/0/count", 2'000'000'000, "limit"},
       {"/accessors/0/byteOffset", UINT64_MAX, "/accessors/0/byteOffset"},
       {"/bufferViews/0/byteOffset", 8, "/bufferViews/0: the view ends"},

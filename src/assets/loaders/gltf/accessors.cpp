@@ -115,12 +115,31 @@ void read_accessor(const Document& document, int index, int components, std::spa
 
 }  // namespace
 
+void check_count(const Document& document, int accessor) {
+  constexpr size_t kMaxUnstoredElements = 65536;
+  const tinygltf::Accessor& declared = document.model().accessors[accessor];
+  const auto refuse = [&](const std::string& reason) {
+    throw Error(place_of("accessors", accessor),
+                "it declares " + std::to_string(declared.count) + " elements, " + reason);
+  };
+  if (declared.bufferView >= 0) {
+    const size_t bytes = document.view(declared.bufferView).size();
+    if (declared.count > bytes) refuse("but its view has only " + std::to_string(bytes) + " bytes");
+    return;
+  }
+  const size_t sparse_bytes = declared.sparse.isSparse ? document.view(declared.sparse.values.bufferView).size() : 0;
+  if (declared.count > sparse_bytes + kMaxUnstoredElements) {
+    refuse("but has no buffer view; the limit is then " + std::to_string(sparse_bytes + kMaxUnstoredElements));
+  }
+}
+
 void read_floats(const Document& document, int accessor, int components, std::span<float> out) {
   std::ranges::fill(out, 0.0F);
   read_accessor(document, accessor, components, out);
 }
 
 std::vector<uint32_t> read_indices(const Document& document, int accessor, size_t limit) {
+  check_count(document, accessor);
   std::vector<uint32_t> indices(document.model().accessors[accessor].count);
   read_accessor<uint32_t>(document, accessor, 1, indices);
   for (const uint32_t index : indices) {

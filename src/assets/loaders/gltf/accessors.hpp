@@ -10,6 +10,9 @@
 
 namespace tessera::gltf {
 
+/// Throws Error if the file is too small for the accessor's count, so that no memory is taken on its word alone.
+void check_count(const Document& document, int accessor);
+
 /// Fills `out` from the first elements of an accessor. Throws Error unless it has enough of them, each of `components`
 /// numbers, and all lie within their views.
 void read_floats(const Document& document, int accessor, int components, std::span<float> out);

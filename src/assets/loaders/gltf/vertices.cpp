@@ -104,6 +104,7 @@ size_t vertex_count(const tinygltf::Model& model, const tinygltf::Primitive& pri
 
 Vertices read_vertices(const Document& document, const tinygltf::Primitive& primitive, const Pose& pose,
                        const Place& place) {
+  check_count(document, primitive.attributes.at("POSITION"));
   const AttributeReader reader{document, primitive, vertex_count(document.model(), primitive)};
   const std::vector<glm::vec3> positions = reader.morphed<glm::vec3>("POSITION", pose.morph_weights);
   Vertices vertices{.positions = {positions.begin(), positions.end()},
