@@ -62,6 +62,19 @@ std::vector<JsonNode> parse_addition(JsonDocument& document, const SceneEdit& ed
   return parse_json_value(document, document.additions.back().offset, static_cast<int>(depth));
 }
 
+/// An edit that turns the material's name at the first `depth` tokens of `edit`'s pointer into an instance of it.
+SceneEdit instance_in_place_of(Json name, const SceneEdit& edit, size_t depth) {
+  size_t end = 0;
+  for (size_t i = 0; i < depth; ++i) end = edit.pointer.find('/', end + 1);
+  return {edit.pointer.substr(0, end), JsonObject{{"extends", name.text()}}.text()};
+}
+
+/// Whether the first `depth` tokens of `path` lead to where an object takes a material.
+bool leads_to_material(std::span<const std::string> path, size_t depth) {
+  return (depth >= 1 && (path[depth - 1] == "material" || path[depth - 1] == "override")) ||
+         (depth >= 2 && path[depth - 2] == "parts");
+}
+
 }  // namespace
 
 std::vector<std::string> edit_path(const SceneEdit& edit) {
@@ -89,7 +102,12 @@ void apply_edit(JsonDocument& document, const SceneEdit& edit) {
   std::vector<JsonNode>& nodes = document.nodes;
   std::vector<size_t> trail{0};  // The nodes along as much of the path as exists.
   for (const std::string& token : path) {
-    const Json next = step_into({&document, &nodes[trail.back()]}, token, edit);
+    const Json here{&document, &nodes[trail.back()]};
+    if (here.is(JsonType::string) && leads_to_material(path, trail.size() - 1)) {
+      apply_edit(document, instance_in_place_of(here, edit, trail.size() - 1));
+      return apply_edit(document, edit);
+    }
+    const Json next = step_into(here, token, edit);
     if (!next) break;
     trail.push_back(next.node() - nodes.data());
   }

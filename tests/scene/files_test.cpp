@@ -77,6 +77,15 @@ TEST_CASE_FIXTURE(SceneFixture, "an edit goes to the file that gives its section
   CHECK(scene.objects.at(2).name == "new");
 }
 
+TEST_CASE_FIXTURE(SceneFixture, "an edit through a material's name changes that object alone") {
+  options.edits = {{"/objects/0/material/color", "#f00"}};
+  const Scene scene = load(R"({"materials": {"wood": {"color": "#00f", "shininess": 3}},
+    "objects": [{"mesh": "cube", "material": "wood"}, {"mesh": "cube", "material": "wood"}]})");
+  const Material& edited = *scene.objects.at(0).material;
+  CHECK((edited.color == Color(1, 0, 0) && edited.shininess == 3));
+  CHECK(scene.objects.at(1).material->color == Color(0, 0, 1));
+}
+
 TEST_CASE_FIXTURE(SceneFixture, "a fault in an edit says so, and others keep their lines") {
   options.edits = {{"/image/width", "0"}};
   CHECK(refusal("{}") ==
