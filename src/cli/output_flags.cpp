@@ -49,7 +49,8 @@ std::vector<std::filesystem::path> OutputFlags::files(const NameFields& fields) 
   for (const auto& [kind, pattern] : buffers_) {
     files.push_back(expand_name(pattern, fields));
     check_buffer_file(kind, files.back());
-    if (kind == BufferKind::ids || kind == BufferKind::nodes) files.push_back(legend_file(files.back()));
+    const bool has_ids = kind == BufferKind::ids || kind == BufferKind::nodes;
+    if (const auto legend = has_ids ? legend_file(files.back()) : std::nullopt) files.push_back(*legend);
   }
   return files;
 }

@@ -19,7 +19,16 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "the files say that they are little-endian");
 static_assert(sizeof(glm::vec3) == 3 * sizeof(float));
 
-std::string extension_of(const std::filesystem::path& file) { return lower_case(file.extension().string()); }
+/// Whether this is a pipe, a device or an open descriptor, whose name the user may be unable to give an extension.
+bool is_nameless_stream(const std::filesystem::path& file) {
+  if (file.has_extension()) return false;
+  std::error_code ignored;
+  return is_other(file, ignored) || file == "/dev/stdout" || file.parent_path() == "/dev/fd";
+}
+
+std::string buffer_format(const std::filesystem::path& file) {
+  return is_nameless_stream(file) ? ".npy" : lower_case(file.extension().string());
+}
 
 template <typename T>
 void check_map(BufferKind kind, const std::filesystem::path& file, const PixelMap<T>& map) {
@@ -109,16 +118,19 @@ std::vector<std::string> extensions_for(BufferKind kind) {
 
 void check_buffer_file(BufferKind kind, const std::filesystem::path& file) {
   const std::vector<std::string> known = extensions_for(kind);
-  if (std::ranges::find(known, extension_of(file)) != known.end()) return;
+  if (std::ranges::find(known, buffer_format(file)) != known.end()) return;
   throw Error({file.string()},
               "the name must end in " + quoted_list(known, "or") + ", which chooses the buffer's format");
 }
 
-std::filesystem::path legend_file(const std::filesystem::path& file) { return file.string() + ".json"; }
+std::optional<std::filesystem::path> legend_file(const std::filesystem::path& file) {
+  if (is_nameless_stream(file)) return std::nullopt;
+  return file.string() + ".json";
+}
 
 void write_ids(const std::filesystem::path& file, const IdMap& ids) {
   check_map(BufferKind::ids, file, ids.ids);
-  if (extension_of(file) == ".npy") {
+  if (buffer_format(file) == ".npy") {
     write_npy(file, ids.ids, "<u4");
   } else {
     write_as_picture(file, ids.ids, [&](uint32_t id) {
@@ -127,19 +139,19 @@ void write_ids(const std::filesystem::path& file, const IdMap& ids) {
       return Rgba8{static_cast<uint8_t>(id >> 16), static_cast<uint8_t>(id >> 8), static_cast<uint8_t>(id), 255};
     });
   }
-  write_file(legend_file(file), legend_text(ids.legend));
+  if (const auto legend = legend_file(file)) write_file(*legend, legend_text(ids.legend));
 }
 
 void write_depth(const std::filesystem::path& file, const PixelMap<float>& depth) {
   check_map(BufferKind::depth, file, depth);
-  if (extension_of(file) == ".npy") return write_npy(file, depth, "<f4");
-  if (extension_of(file) == ".pfm") return write_pfm(file, depth);
+  if (buffer_format(file) == ".npy") return write_npy(file, depth, "<f4");
+  if (buffer_format(file) == ".pfm") return write_pfm(file, depth);
   write_depth_picture(file, depth);
 }
 
 void write_normals(const std::filesystem::path& file, const PixelMap<glm::vec3>& normals) {
   check_map(BufferKind::normals, file, normals);
-  if (extension_of(file) == ".npy") return write_npy(file, normals, "<f4");
+  if (buffer_format(file) == ".npy") return write_npy(file, normals, "<f4");
   write_as_picture(file, normals, [](const glm::vec3& normal) {
     if (normal == glm::vec3(0)) return Rgba8{0, 0, 0, 255};
     const glm::dvec3 level = (glm::dvec3(normal) + 1.0) * 127.5;

@@ -2,15 +2,17 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 namespace tessera {
 
 enum class BufferKind { ids, nodes, depth, normals, triangles };
 
-/// Throws Error unless the extension names a format that this buffer is written in.
+/// Throws Error unless the extension names a format that this buffer is written in. A pipe or device with no
+/// extension takes `.npy`.
 void check_buffer_file(BufferKind kind, const std::filesystem::path& file);
 
-/// Where the legend of an id or node buffer goes.
-std::filesystem::path legend_file(const std::filesystem::path& file);
+/// Where the legend of an id or node buffer goes. A stream such as /dev/stdout has no place beside it.
+std::optional<std::filesystem::path> legend_file(const std::filesystem::path& file);
 
 }  // namespace tessera

@@ -130,7 +130,7 @@ Scene load_scene(const std::filesystem::path& file, AssetCache& assets, const Lo
   const std::string extension = lower_case(file.extension().native());
   const std::vector<std::string> models = assets.extensions();
   std::error_code ignored;
-  if (std::ranges::binary_search(models, extension) && is_regular_file(file, ignored)) {
+  if (std::ranges::binary_search(models, extension) && exists(file, ignored)) {
     return read_bare_model(file, assets, options);
   }
   std::string text = read_file(file, Pipes::accept);

@@ -1,5 +1,6 @@
 """tessera render, one picture at a time."""
 
+import io
 import json
 import os
 
@@ -68,6 +69,16 @@ class Flags(Case):
         self.assertEqual(len(numpy.unique(nodes)), 2)
         self.assertTrue((depth == 5).all() and (normals == [0, 0, 1]).all())
         self.assertEqual((triangles[0, 0], triangles[7, 7]), (0, 1))
+
+    def test_a_buffer_goes_down_a_pipe_as_npy(self):
+        self.write("a.json", halves())
+        for flag, row in ("--depth", [5] * 16), ("--ids", [1] * 8 + [2] * 8):
+            piped = self.tessera("render", "a.json", flag, "/dev/fd/1").stdout
+            self.assertEqual(numpy.load(io.BytesIO(piped)).tolist(), [row] * 8)
+
+    def test_a_model_that_is_a_pipe_is_refused_without_waiting(self):
+        os.mkfifo(self.folder / "a.obj")
+        self.refused("render", "a.obj", saying="is a pipe or a device")
 
 
 class Warnings(Case):
