@@ -1,6 +1,7 @@
 #include "cli/batch_checks.hpp"
 
 #include <algorithm>
+#include <compare>
 #include <map>
 #include <set>
 
@@ -72,27 +73,29 @@ bool may_read_any(const Batch& batch, size_t input, const std::set<std::string>&
 }  // namespace
 
 void refuse_name_collisions(const Batch& batch) {
-  const size_t files_each = batch.files(0).size();
-  const size_t count = batch.size() * files_each;
-  if (count == 1) return;
-  const auto file_at = [&](size_t index) { return batch.files(index / files_each)[index % files_each]; };
+  if (batch.size() == 1 && batch.files(0).size() == 1) return;
 
   // Sorting hashes takes far less memory than keeping the names would.
+  struct Output {
+    size_t hash, picture, file;
+
+    auto operator<=>(const Output&) const = default;
+  };
   RealNames names;
-  std::vector<std::pair<size_t, size_t>> hashes;
-  hashes.reserve(count);
-  for (size_t number = 0; number < batch.size(); ++number) {
-    for (const fs::path& file : batch.files(number)) {
-      hashes.emplace_back(std::hash<std::string>()(names.of_file(file)), hashes.size());
+  std::vector<Output> outputs;
+  for (size_t picture = 0; picture < batch.size(); ++picture) {
+    size_t index = 0;
+    for (const fs::path& file : batch.files(picture)) {
+      outputs.push_back({std::hash<std::string>()(names.of_file(file)), picture, index++});
     }
   }
-  std::ranges::sort(hashes);
-  for (auto a = hashes.begin(); a != hashes.end(); ++a) {
-    for (auto b = a + 1; b != hashes.end() && b->first == a->first; ++b) {
-      if (names.of_file(file_at(a->second)) != names.of_file(file_at(b->second))) continue;
-      throw Error(
-          {.file = file_at(b->second).string()},
-          remedy_for_collision(batch, batch.picture(a->second / files_each), batch.picture(b->second / files_each)));
+  std::ranges::sort(outputs);
+  const auto file_of = [&](const Output& output) { return batch.files(output.picture)[output.file]; };
+  for (auto a = outputs.begin(); a != outputs.end(); ++a) {
+    for (auto b = a + 1; b != outputs.end() && b->hash == a->hash; ++b) {
+      if (names.of_file(file_of(*a)) != names.of_file(file_of(*b))) continue;
+      throw Error({.file = file_of(*b).string()},
+                  remedy_for_collision(batch, batch.picture(a->picture), batch.picture(b->picture)));
     }
   }
 }
