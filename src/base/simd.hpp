@@ -49,7 +49,8 @@ struct alignas(64) Lanes {
   hn::Vec<Tag<T>> part[kParts];
 
   Lanes() = default;
-  // NOLINTNEXTLINE(google-explicit-constructor): a number stands for itself in every lane, as in a shading language.
+  // A number stands for itself in every lane, as in a shading language.
+  // NOLINTNEXTLINE(modernize-loop-convert): the loop is the macro's.
   TESSERA_LANEWISE Lanes(T value) { TESSERA_EACH_PART part[i] = hn::Set(Tag<T>(), value); }
 
   static TESSERA_LANEWISE Lanes load(const T* values) {

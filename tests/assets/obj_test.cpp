@@ -118,7 +118,7 @@ TEST_CASE("chunks, threads, line ends and continued lines change neither a resul
     CHECK(corners_in(data) == corners_in(expected));
     CHECK(data.normals.indices == expected.normals.indices);
     const auto lines = std::count(text.begin(), text.end(), std::string_view(line_end).back());
-    CHECK_REFUSED(read_obj(text + "f 1 2 x", {}, 5), ("a.obj:" + std::to_string(lines + 1) + ":").c_str());
+    CHECK_REFUSED(read_obj(text + "f 1 2 x", {}, 5), "a.obj:" + std::to_string(lines + 1) + ":");
   }
 }
 
@@ -151,6 +151,7 @@ TEST_CASE("OBJ nodes, smoothing groups, lines and points") {
   CHECK(data.nodes == std::vector<std::string>{"lid #2", "my box"});
   CHECK(data.smoothing_groups == std::vector<uint32_t>{0, 1, 1, 0});
   std::vector<std::tuple<Topology, uint32_t, int>> sections;
+  sections.reserve(data.sections.size());
   for (const MeshSection& section : data.sections)
     sections.emplace_back(section.topology, section.index_count, section.node);
   CHECK(sections == decltype(sections){{Topology::triangles, 3, -1},

@@ -164,7 +164,8 @@ MeshData random_primitives(Random& random, int count, double size, Topology topo
     if (has_tangents) data.tangents.values.emplace_back(glm::normalize(random.vector(-1, 1)), 1);
     data.uvs.values.emplace_back(random.vector(-0.5, 1.5));
     data.second_uvs.values.emplace_back(random.vector(0, 1));
-    data.colors.values.push_back(glm::vec4{random.vector(0.1, 1), random.between(0.1, 1)});
+    const glm::vec4 color{random.vector(0.1, 1), random.between(0.1, 1)};
+    data.colors.values.push_back(color);
   }
   return data;
 }

@@ -119,7 +119,7 @@ class TextStlReader {
 
   void read_vertex(Words& words) {
     in_facet_ = true;
-    loop_.push_back({});
+    loop_.emplace_back();
     if (!words.position(loop_.back())) fail(words.position_fault());
   }
 
