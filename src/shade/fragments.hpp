@@ -62,9 +62,12 @@ struct Fragments {
 
   TESSERA_LANEWISE Floats at(const Plane& plane) const { return plane.x * ray_x + plane.y * ray_y + plane.z; }
   TESSERA_LANEWISE const Plane& varying(int index) const { return planes[1 + index]; }
-  /// Three varyings over w, which is as good as the varyings themselves for a direction.
-  TESSERA_LANEWISE Vec3 direction(int first) const {
+  TESSERA_LANEWISE Vec3 three_over_w(int first) const {
     return {at(varying(first)), at(varying(first + 1)), at(varying(first + 2))};
+  }
+  /// Three varyings, at any length. Of w it needs only the sign, which is negative beyond the horizon.
+  TESSERA_LANEWISE Vec3 direction(int first) const {
+    return three_over_w(first) * select(w < 0.0F, Floats(-1.0F), Floats(1.0F));
   }
 };
 

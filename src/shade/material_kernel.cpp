@@ -55,7 +55,7 @@ HWY_NOINLINE void apply_vertex_colors(const Batch& batch, Rgba* colors) {
     const Fragments& f = batch.blocks[i];
     // A division, so that an alpha of 1 at every corner is exactly 1 between them.
     const Floats alpha = f.at(f.varying(first + 3)) / (batch.viewport.perspective ? f.at(f.planes[0]) : Floats(1.0F));
-    colors[i] = {colors[i].rgb * saturate(f.direction(first) * f.w), colors[i].alpha * saturate(alpha)};
+    colors[i] = {colors[i].rgb * saturate(f.three_over_w(first) * f.w), colors[i].alpha * saturate(alpha)};
   }
 }
 
@@ -71,7 +71,7 @@ HWY_NOINLINE void map_normals(const Batch& batch, Vec3* normals) {
     const Vec3 tangent = f.direction(first);
     const Vec3 along_u = normalize(tangent - normal * dot(normal, tangent));
     const Vec3 along_v =
-        cross(normal, along_u) * select(f.at(f.varying(first + 3)) < 0.0F, Floats(-1.0F), Floats(1.0F));
+        cross(normal, along_u) * select(f.at(f.varying(first + 3)) * f.w < 0.0F, Floats(-1.0F), Floats(1.0F));
     normals[i] = normalize((along_u * bump.x + along_v * bump.y) * material.normal_scale + normal * bump.z);
   }
 }

@@ -39,6 +39,15 @@ Rgba8 swatch(const Material& material, const Lighting& lighting = {}) {
 
 }  // namespace
 
+TEST_CASE("with four samples, a floor stays lit in pixels whose centres are beyond its horizon") {
+  // The horizon is 0.6 of the way down the only row, so two samples of each pixel see the floor.
+  PassBuilder built(4, 1, {.fx = 100, .fy = 100, .cx = 2, .cy = 0.6});
+  built.pass.samples = 4;
+  built.layer().lighting.lights = {{.direction = {0, 1, 0}}};
+  built.add(primitives({{-1e5, 1, 1e5}, {0, 1, -1}, {1e5, 1, 1e5}}), Material{});
+  CHECK(run(built.pass).color.at(1, 0) == rounded(glm::dvec3(0.5)));
+}
+
 TEST_CASE("every sRGB value survives as a material's colour and as a vertex colour") {
   for (const int samples : {1, 4}) {
     for (const bool at_vertices : {false, true}) {
