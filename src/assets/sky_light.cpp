@@ -1,9 +1,12 @@
 #include "assets/sky_light.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+#include <utility>
 #include <vector>
 
 #include "assets/cube_faces.hpp"
@@ -13,6 +16,7 @@ namespace tessera {
 namespace {
 
 constexpr int kFinestPatches = 64;
+constexpr int kSkyBands = 6;
 constexpr float kBrightestSky = 1e9F;
 
 // `x` and `y` are in -1..1. The result is on the cube.
@@ -64,9 +68,10 @@ glm::vec3 sky_radiance(const SkyImage& sky, size_t face, size_t x, size_t y) {
   return glm::vec3(texel.r, texel.g, texel.b) / float{kTexelOne};
 }
 
-// Calls `add(direction, weight, radiance)` all over the sky, cutting up its texels if they are larger than patches.
+// Calls `add(direction, weight, radiance)` all over one band of the sky, which is a face if it has them. Texels that
+// are larger than patches are cut up.
 template <typename Add>
-void sweep_sky(const SkyImage& sky, const Add& add) {
+void sweep_sky(const SkyImage& sky, int band, const Add& add) {
   const bool cube = sky.layout == SkyLayout::cube;
   const int cuts = 1 + ((cube ? 2 : 8) * kFinestPatches - 1) / sky.height;
   const int columns = sky.width * cuts;
@@ -74,33 +79,72 @@ void sweep_sky(const SkyImage& sky, const Add& add) {
   std::vector<portable::SinCos> azimuths;
   for (int x = 0; x < columns && !cube; ++x)
     azimuths.push_back(portable::sin_cos_degrees(180.0 * cell_middle(x, columns)));
-  for (int face = 0; face < (cube ? 6 : 1); ++face) {
-    for (int y = 0; y < rows; ++y) {
-      const portable::SinCos up = portable::sin_cos_degrees(-90.0 * cell_middle(y, rows));
-      for (int x = 0; x < columns; ++x) {
-        const glm::vec3 direction = cube ? on_cube_face(face, cell_middle(x, columns), cell_middle(y, rows))
-                                         : glm::vec3(azimuths[x].sin * up.cos, up.sin, azimuths[x].cos * up.cos);
-        add(direction, cube ? cube_density(direction) : static_cast<float>(up.cos),
-            sky_radiance(sky, face, x / cuts, y / cuts));
-      }
+  const int face = cube ? band : 0;
+  const int end = cube ? rows : rows * (band + 1) / kSkyBands;
+  for (int y = cube ? 0 : rows * band / kSkyBands; y < end; ++y) {
+    const portable::SinCos up = portable::sin_cos_degrees(-90.0 * cell_middle(y, rows));
+    for (int x = 0; x < columns; ++x) {
+      const glm::vec3 direction = cube ? on_cube_face(face, cell_middle(x, columns), cell_middle(y, rows))
+                                       : glm::vec3(azimuths[x].sin * up.cos, up.sin, azimuths[x].cos * up.cos);
+      add(direction, cube ? cube_density(direction) : static_cast<float>(up.cos),
+          sky_radiance(sky, face, x / cuts, y / cuts));
     }
   }
 }
 
-// What a sky has above `threshold`, as patches of every size from whole faces down. Distant light is taken in large
-// patches and near light in small ones, as by Barnes and Hut, so a blur has no noise and takes a few hundred steps.
+// The finest patches of what a sky has above `threshold`.
+SkyPatches measure_sky(const SkyImage& sky, float threshold, ThreadPool& threads) {
+  SkyPatches patches(kFinestPatches);
+  std::array<std::vector<glm::vec4>, kSkyBands> bands;
+  threads.for_each(kSkyBands, [&](size_t band, int) {
+    bands[band].assign(patches.power.size(), glm::vec4(0));
+    sweep_sky(sky, static_cast<int>(band), [&](const glm::vec3& direction, float weight, const glm::vec3& radiance) {
+      bands[band][patches.index(direction)] += glm::vec4(glm::max(radiance - threshold, 0.0F), 1) * weight;
+    });
+  });
+  for (size_t i = 0; i < patches.power.size(); ++i) {
+    glm::vec4 sum(0);
+    for (const std::vector<glm::vec4>& band : bands) sum += band[i];
+    const glm::vec3 size = glm::abs(patches.directions[i]);
+    patches.power[i] = sum * (cube_density(size / std::max({size.x, size.y, size.z})) / sum.w);
+  }
+  return patches;
+}
+
+float brightness_of(const glm::vec4& power) { return power.r + power.g + power.b; }
+
+// The GGX lobes, of a surface that is seen head on, around a square of nearby directions. They meet the same patches,
+// so they are summed side by side.
+struct Lobes {
+  static constexpr int kSide = 4, kCount = kSide * kSide;
+
+  void add(const glm::vec3 direction, const glm::vec4 power) {
+    const float squared_alpha = alpha * alpha;
+    for (int i = 0; i < kCount; ++i) {
+      const float cosine = x[i] * direction.x + y[i] * direction.y + z[i] * direction.z;
+      const float spread = (1 - cosine) + (1 + cosine) * squared_alpha;
+      const float weight = (cosine + std::abs(cosine)) / (spread * spread);
+      red[i] += power.r * weight;
+      green[i] += power.g * weight;
+      blue[i] += power.b * weight;
+      total[i] += power.w * weight;
+    }
+  }
+
+  float alpha = 1;
+  glm::vec3 middle{0};
+  float radius = 0;  // Of a ball around `middle` that holds the directions.
+  std::array<float, kCount> x{}, y{}, z{};
+  std::array<float, kCount> red{}, green{}, blue{}, total{};
+};
+
+// A sky as patches of every size from whole faces down. As by Barnes and Hut, dim and distant light is taken in large
+// patches and the rest in small ones, so a blur has no noise and takes a few hundred steps.
 class SkyTree {
  public:
-  SkyTree(const SkyImage& sky, float threshold) {
-    for (int side = 1; side <= kFinestPatches; side *= 2) depths_.emplace_back(side);
-    SkyPatches& finest = depths_.back();
-    sweep_sky(sky, [&](const glm::vec3& direction, float weight, const glm::vec3& radiance) {
-      finest.power[finest.index(direction)] += glm::vec4(glm::max(radiance - threshold, 0.0F), 1) * weight;
-    });
-    for (size_t i = 0; i < finest.power.size(); ++i) {
-      const glm::vec3 size = glm::abs(finest.directions[i]);
-      finest.power[i] *= cube_density(size / std::max({size.x, size.y, size.z})) / finest.power[i].w;
-    }
+  explicit SkyTree(SkyPatches finest) {
+    for (int side = 1; side < finest.side; side *= 2) depths_.emplace_back(side);
+    depths_.push_back(std::move(finest));
     for (size_t depth = depths_.size() - 1; depth > 0; --depth) {
       const SkyPatches& fine = depths_[depth];
       SkyPatches& coarse = depths_[depth - 1];
@@ -108,52 +152,70 @@ class SkyTree {
         coarse.power[i / fine.side / 2 * coarse.side + i % fine.side / 2] += fine.power[i];
       }
     }
+    for (const glm::vec4& face : depths_.front().power) brightest_patch_ += brightness_of(face) * kGreatestShare;
   }
 
-  // The mean around `direction`, weighted by GGX of this `alpha` for a surface that is seen head on.
-  glm::vec4 blurred(const glm::vec3& direction, float alpha) const {
-    glm::vec4 sum(0);
-    for (int face = 0; face < 6; ++face) add_patch({direction, alpha}, 0, face, 0, 0, sum);
-    return sum / sum.w;
+  void shine_on(Lobes& lobes) const {
+    for (int face = 0; face < 6; ++face) add_patch(0, face, 0, 0, lobes);
   }
 
  private:
-  struct Lobe {
-    glm::vec3 direction;
-    float alpha;
-  };
+  // A patch is split if it has more than this share of all light, or if its area is more than this share of its
+  // squared distance from the lobes.
+  static constexpr float kGreatestShare = 1.0F / 200, kWidestPatch = 0.2F;
 
-  void add_patch(const Lobe& lobe, size_t depth, int face, int x, int y, glm::vec4& sum) const {
+  void add_patch(size_t depth, int face, int x, int y, Lobes& lobes) const {
     const SkyPatches& patches = depths_[depth];
     const int index = patches.index(face, x, y);
-    const float cosine = glm::dot(patches.directions[index], lobe.direction);
+    const float cosine = glm::dot(patches.directions[index], lobes.middle);
     const float width = 2 / static_cast<float>(patches.side);
-    if (cosine < -width) return;
-    const float squared_alpha = lobe.alpha * lobe.alpha;
-    // A wide lobe still needs to know where the sun is.
-    const bool too_large =
-        width * width > 0.2F * (2 - 2 * cosine + 4 * squared_alpha) || (lobe.alpha > 0.1F && width > 0.2F);
+    if (cosine < -(width + lobes.radius)) return;
+    const float gap = std::max(std::sqrt(std::abs(2 - 2 * cosine)) - lobes.radius, 0.0F);
+    const bool too_large = width * width > kWidestPatch * (gap * gap + 4 * lobes.alpha * lobes.alpha) ||
+                           brightness_of(patches.power[index]) > brightest_patch_;
     if (too_large && depth + 1 < depths_.size()) {
-      for (int i = 0; i < 4; ++i) add_patch(lobe, depth + 1, face, 2 * x + i % 2, 2 * y + i / 2, sum);
-    } else if (cosine > 0) {
-      const float spread = (1 - cosine) + (1 + cosine) * squared_alpha;
-      sum += patches.power[index] * (cosine / (spread * spread));
+      for (int i = 0; i < 4; ++i) add_patch(depth + 1, face, 2 * x + i % 2, 2 * y + i / 2, lobes);
+    } else {
+      lobes.add(patches.directions[index], patches.power[index]);
     }
   }
 
   std::vector<SkyPatches> depths_;
+  float brightest_patch_ = 0;
 };
 
-void blur_level(const SkyTree& tree, int level, float alpha, SkyLight& light, ThreadPool& threads) {
-  const int nodes = SkyLight::kCells[level] + 1;
-  const auto place = [nodes](int node) {
-    return static_cast<float>(2 * node - nodes + 1) / static_cast<float>(nodes - 1);
+// Fills the square that starts at `corner` of a face with `side` x `side` nodes.
+void blur_square(const SkyTree& tree, float alpha, int face, glm::ivec2 corner, int side, glm::vec4* nodes) {
+  const auto node_of = [&](int lobe) {
+    return glm::min(corner + glm::ivec2(lobe % Lobes::kSide, lobe / Lobes::kSide), side - 1);
   };
-  threads.for_each(size_t{6} * nodes, [&](size_t row, int) {
-    for (int x = 0; x < nodes; ++x) {
-      const glm::vec3 point =
-          on_cube_face(static_cast<int>(row) / nodes, place(x), place(static_cast<int>(row) % nodes));
-      light.nodes[light.first_node[level] + row * nodes + x] = tree.blurred(glm::normalize(point), alpha);
+  const auto direction_at = [&](const glm::vec2& node) {
+    const glm::vec2 place = node * (2 / static_cast<float>(side - 1)) - 1.0F;
+    return glm::normalize(on_cube_face(face, place.x, place.y));
+  };
+  Lobes lobes{.alpha = alpha, .middle = direction_at(glm::vec2(corner + node_of(Lobes::kCount - 1)) / 2.0F)};
+  for (int i = 0; i < Lobes::kCount; ++i) {
+    const glm::vec3 direction = direction_at(node_of(i));
+    lobes.x[i] = direction.x;
+    lobes.y[i] = direction.y;
+    lobes.z[i] = direction.z;
+    lobes.radius = std::max(lobes.radius, glm::distance(direction, lobes.middle));
+  }
+  tree.shine_on(lobes);
+  for (int i = 0; i < Lobes::kCount; ++i) {
+    nodes[node_of(i).y * side + node_of(i).x] =
+        glm::vec4(lobes.red[i], lobes.green[i], lobes.blue[i], 0) / lobes.total[i];
+  }
+}
+
+void blur_level(const SkyTree& tree, int level, float alpha, SkyLight& light, ThreadPool& threads) {
+  const int side = SkyLight::kCells[level] + 1;
+  const int strips = (side + Lobes::kSide - 1) / Lobes::kSide;
+  threads.for_each(size_t{6} * strips, [&](size_t strip, int) {
+    const int face = static_cast<int>(strip) / strips;
+    const int top = static_cast<int>(strip) % strips * Lobes::kSide;
+    for (int left = 0; left < side; left += Lobes::kSide) {
+      blur_square(tree, alpha, face, {left, top}, side, &light.nodes[light.first_node[level] + face * side * side]);
     }
   });
 }
@@ -168,10 +230,10 @@ std::shared_ptr<const SkyLight> make_sky_light(const SkyImage& sky, ThreadPool& 
   light->nodes = Buffer<glm::vec4>(light->first_node[SkyLight::kLevels]);
   threads.for_each(sky.radiance.empty() ? 1 : 2, [&](size_t job, int) {
     if (job == 1) {
-      blur_level(SkyTree(sky, 1), 0, 0.5F / kFinestPatches, *light, threads);
+      blur_level(SkyTree(measure_sky(sky, 1, threads)), 0, 0.5F / kFinestPatches, *light, threads);
       return;
     }
-    const SkyTree tree(sky, 0);
+    const SkyTree tree(measure_sky(sky, 0, threads));
     for (int level = 1; level < SkyLight::kLevels; ++level) {
       const float roughness = static_cast<float>(level) / (SkyLight::kLevels - 1);
       blur_level(tree, level, roughness * roughness, *light, threads);
