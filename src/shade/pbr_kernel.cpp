@@ -41,18 +41,12 @@ TESSERA_LANEWISE Vec3 reflect_light(const PbrSurface& s, const IncomingLight& in
   return mix(dielectric, metal, s.metallic) * (facing * incoming.strength);
 }
 
-// The shares of light from all around that a surface reflects at the first bounce off its microfacets, and at later
-// ones.
-struct Albedo {
-  Floats first, later;
-};
-
-// `scale` and `bias` are those of the split sum. The later bounces follow Fdez-Aguera (2019): with them, a white
-// surface under even light returns exactly what it gets.
-TESSERA_LANEWISE Albedo specular_albedo(const Floats& reflectance, const Floats& scale, const Floats& bias) {
-  const Floats first = reflectance * scale + bias;
+// The share of light from all around that microfacets reflect. `scale` and `bias` are those of the split sum, which
+// counts one bounce. The later ones follow Fdez-Aguera (2019): with them, a white surface under even light returns
+// exactly what it gets.
+TESSERA_LANEWISE Floats specular_albedo(const Floats& reflectance, const Floats& scale, const Floats& bias) {
   const Floats again = (1.0F - (scale + bias)) * mix(reflectance, 1.0F, 1.0F / 21);
-  return {first, first * again / (1.0F - again)};
+  return max(reflectance * scale + bias, 0.0F) / (1.0F - again);
 }
 
 TESSERA_LANEWISE Vec3 reflect_surroundings(const PbrSurface& s, const Lighting& lighting) {
@@ -74,14 +68,9 @@ TESSERA_LANEWISE Vec3 reflect_surroundings(const PbrSurface& s, const Lighting& 
   const Floats scale = (1.04F - s.roughness * 0.572F) - edge * 1.04F;
   const Floats bias = (s.roughness * 0.022F - 0.04F) + edge * 1.04F;
 
-  const Albedo coat = specular_albedo(kDielectricReflectance, scale, bias);
-  const Vec3 dielectric =
-      mirrored * coat.first + diffuse * (grey(coat.later) + s.base * (1.0F - coat.first - coat.later));
-  const Albedo red = specular_albedo(s.base.x, scale, bias);
-  const Albedo green = specular_albedo(s.base.y, scale, bias);
-  const Albedo blue = specular_albedo(s.base.z, scale, bias);
-  const Vec3 metal =
-      mirrored * Vec3{red.first, green.first, blue.first} + diffuse * Vec3{red.later, green.later, blue.later};
+  const Vec3 dielectric = mix(diffuse * s.base, mirrored, specular_albedo(kDielectricReflectance, scale, bias));
+  const Vec3 metal = mirrored * Vec3{specular_albedo(s.base.x, scale, bias), specular_albedo(s.base.y, scale, bias),
+                                     specular_albedo(s.base.z, scale, bias)};
   return mix(dielectric, metal, s.metallic);
 }
 
