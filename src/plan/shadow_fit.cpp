@@ -91,18 +91,31 @@ class ViewVolume {
   std::vector<glm::dvec3> vertices_;
 };
 
-// Whether a draw is a plane, or a box seen from outside.
+// Whether a draw is flat, or is convex and seen from outside. A mesh of many triangles is not examined.
 bool never_shadows_itself(const Geometry& geometry) {
-  constexpr uint32_t kTrianglesOfBox = 12;
+  constexpr uint32_t kMostTriangles = 256;
+  constexpr double kRounding = 1e-6;
   const MeshPart& part = *geometry.part;
-  const glm::vec3 size = part.bounds.size();
+  const glm::dvec3 size = part.bounds.size();
   if (std::min({size.x, size.y, size.z}) == 0) return true;
-  if (part.primitive_count != kTrianglesOfBox || geometry.cull != Cull::back) return false;
-  for (uint32_t i = 0; i < kTrianglesOfBox; ++i) {
-    Box flat;
-    for (const glm::vec3& corner : corner_positions(*geometry.mesh, part.first_primitive + i)) flat.add(corner);
-    if (!glm::any(glm::equal(flat.high, part.bounds.low)) && !glm::any(glm::equal(flat.low, part.bounds.high)))
-      return false;
+  if (part.topology != Topology::triangles || part.primitive_count > kMostTriangles) return false;
+
+  std::vector<glm::dvec3> corners;
+  for (uint32_t i = 0; i < part.primitive_count; ++i) {
+    for (const glm::vec3& corner : corner_positions(*geometry.mesh, part.first_primitive + i)) {
+      corners.push_back(glm::dvec3(corner) / size);
+    }
+  }
+  const bool shows_outside =
+      geometry.cull == Cull::back && geometry.clockwise_front == mirrors(Affine(geometry.view_from_mesh));
+  for (size_t i = 0; i < corners.size(); i += 3) {
+    const glm::dvec3 normal = glm::cross(corners[i + 1] - corners[i], corners[i + 2] - corners[i]);
+    const double slack = kRounding * glm::length(normal);
+    const auto is_in_the_way = [&](const glm::dvec3& corner) {
+      const double height = glm::dot(normal, corner - corners[i]);
+      return (shows_outside ? height : std::abs(height)) > slack;
+    };
+    if (std::ranges::any_of(corners, is_in_the_way)) return false;
   }
   return true;
 }
@@ -114,18 +127,18 @@ struct LitExtent {
   double area() const { return whole.size().x * whole.size().y; }
 };
 
-// Cuts `box` down to what lies before or behind `other`.
-void overlap(DoubleBox& box, const DoubleBox& other) {
+// The part of `box` that lies before or behind `other`.
+DoubleBox in_line_with(DoubleBox box, const DoubleBox& other) {
   for (int axis = 0; axis < 2; ++axis) {
     box.low[axis] = std::max(box.low[axis], other.low[axis]);
     box.high[axis] = std::min(box.high[axis], other.high[axis]);
+    if (box.low[axis] > box.high[axis]) return {};
   }
+  return box;
 }
 
-}  // namespace
-
-DoubleBox shadowed_space(const ShadowSubject& subject, const glm::dmat3& light_from_view, ThreadPool& threads) {
-  if (subject.draws.empty()) return {};
+std::vector<LitExtent> lit_extents(const ShadowSubject& subject, const glm::dmat3& light_from_view,
+                                   ThreadPool& threads) {
   const ViewVolume volume(subject.lens, subject.picture_size);
   std::vector<LitExtent> extents(subject.draws.size());
   threads.for_ranges(extents.size(), kPlanGrain, [&](size_t begin, size_t end) {
@@ -141,6 +154,14 @@ DoubleBox shadowed_space(const ShadowSubject& subject, const glm::dmat3& light_f
       if (receives) volume.outline(corners, [&](const glm::dvec3& p) { extents[i].seen.add(light_from_view * p); });
     }
   });
+  return extents;
+}
+
+}  // namespace
+
+DoubleBox shadowed_space(const ShadowSubject& subject, const glm::dmat3& light_from_view, ThreadPool& threads) {
+  if (subject.draws.empty()) return {};
+  const std::vector<LitExtent> extents = lit_extents(subject, light_from_view, threads);
 
   // The largest draw is often a floor. If it can't shadow itself, every shadow is cast by or falls on another draw.
   const auto largest = static_cast<size_t>(
@@ -148,19 +169,17 @@ DoubleBox shadowed_space(const ShadowSubject& subject, const glm::dmat3& light_f
       extents.begin());
   const bool is_floor = never_shadows_itself(subject.draws[largest].geometry);
   DoubleBox seen;
+  for (const LitExtent& extent : extents) seen.add(extent.seen);
   DoubleBox casters;
   DoubleBox involved;
   for (size_t i = 0; i < extents.size(); ++i) {
-    seen.add(extents[i].seen);
-    if (subject.casts[i] != 0) casters.add(extents[i].whole);
-    if (i != largest || !is_floor) involved.add(subject.casts[i] != 0 ? extents[i].whole : extents[i].seen);
+    const bool casts = subject.casts[i] != 0;
+    const DoubleBox relevant = casts ? in_line_with(extents[i].whole, seen) : extents[i].seen;
+    if (casts) casters.add(relevant);
+    if (i != largest || !is_floor) involved.add(relevant);
   }
-  overlap(seen, casters);
-  overlap(seen, involved);
-  if (seen.low.x >= seen.high.x || seen.low.y >= seen.high.y) return {};
-  seen.low.z = involved.low.z;
-  seen.high.z = involved.high.z;
-  return seen;
+  const DoubleBox space = in_line_with(involved, casters);
+  return space.low.x < space.high.x && space.low.y < space.high.y ? space : DoubleBox{};
 }
 
 }  // namespace tessera

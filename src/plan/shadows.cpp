@@ -1,8 +1,11 @@
 #include "plan/shadows.hpp"
 
 #include <algorithm>
+#include <array>
 #include <glm/matrix.hpp>
+#include <limits>
 #include <string>
+#include <utility>
 
 #include "base/portable_math.hpp"
 #include "plan/shadow_fit.hpp"
@@ -13,6 +16,8 @@ namespace {
 // A cone any wider is better served by a cube than by one stretched map.
 constexpr double kWidestFlatCone = 60;
 constexpr double kNarrowestFlatCone = 0.01;
+// A point is looked up a little way off its surface, and must still be on the map.
+constexpr double kRoomToLift = 1.0625;
 // A blended fragment casts a whole shadow or none.
 constexpr float kLeastCastingAlpha = 0.5F;
 
@@ -53,7 +58,7 @@ std::optional<View> view_from_light(const Light& light, int size, const View& ca
   const DoubleBox space = shadowed_space(subject, view.view_from_world * camera.world_from_view, threads);
   if (space.empty()) return std::nullopt;
   // Texels far longer than they are wide would blur one way only.
-  const glm::dvec3 extent = space.size();
+  const glm::dvec3 extent = space.size() * kRoomToLift;
   view.eye = camera.eye + view.world_from_view * space.center();
   view.lens = shadow_lens(false, std::max(extent.x, extent.y / 4), std::max(extent.y, extent.x / 4), size);
   return view;
@@ -65,6 +70,21 @@ View cube_face_view(View view, int face) {
   if (face % 2 == 1) view.world_from_view[2] *= -1;
   view.view_from_world = glm::transpose(view.world_from_view);
   return view;
+}
+
+// Rounding moves a surface by a share of its size, which for a huge floor is more than a point is lifted. So a caster
+// is sunk by that much, away from the light along its thinnest axis.
+Affine sunk_by_rounding(Affine light_from_mesh, const Box& bounds, const Lens& lens) {
+  constexpr double kRounding = 0x1p-22;
+  const DoubleBox box = widened(bounds);
+  std::array<double, 3> sides{};
+  for (int axis = 0; axis < 3; ++axis) sides[axis] = box.size()[axis] * glm::length(light_from_mesh[axis]);
+  const auto thinnest = static_cast<int>(std::ranges::min_element(sides) - sides.begin());
+  const glm::dvec3 normal = transform_normal(light_from_mesh, glm::dmat3(1)[thinnest]);
+  if (normal == glm::dvec3(0)) return light_from_mesh;
+  const double facing = lens.perspective ? glm::dot(normal, transform_point(light_from_mesh, box.center())) : normal.z;
+  light_from_mesh[3] += direction_of(facing < 0 ? -normal : normal) * (kRounding * std::ranges::max(sides));
+  return light_from_mesh;
 }
 
 }  // namespace
@@ -144,6 +164,7 @@ const ShadowMap* ShadowMaps::draw_map(const Job& job, PassRunner& runner) {
   map.lens = view->lens;
   map.size = size;
   map.is_cube = needs_cube(job.light);
+  map.multisampled = picture.samples > 1;
   const uint64_t texels = texels_for(job.light, job.shadows);
   if (map.keys.size() != texels) map.keys = Buffer<float>(texels);
   for (int face = 0; face < (map.is_cube ? 6 : 1); ++face) {
@@ -160,10 +181,11 @@ void ShadowMaps::draw_face(const Job& job, const View& from_light, int size, flo
   runner.threads().for_ranges(casters_.size(), kPlanGrain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
       const StagedPart& part = job.stage.part(job.draws.parts()[casters_[i]]);
+      const Affine placed = view_from_mesh(from_light, job.stage.pose(part.id), *part.mesh);
       pass_.draws[i] = {
           .geometry = {.mesh = part.mesh,
                        .part = part.part,
-                       .view_from_mesh = view_from_mesh(from_light, job.stage.pose(part.id), *part.mesh),
+                       .view_from_mesh = sunk_by_rounding(placed, part.part->bounds, from_light.lens),
                        .cull = Cull::none,
                        .fill = part.raster.fill},
           .material = part.material,

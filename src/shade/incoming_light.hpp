@@ -34,7 +34,7 @@ TESSERA_LANEWISE IncomingLight incoming_light(const ViewLight& light, const Frag
   IncomingLight incoming = unshadowed_light(light, view_position(f, viewport));
   if (light.shadow != nullptr && any(dot(normal, incoming.toward) * incoming.strength > 0.0F)) {
     Floats lit;
-    look_up_shadow(*light.shadow, f, viewport, lit);
+    look_up_shadow(*light.shadow, f, viewport, incoming.toward, lit);
     incoming.strength = incoming.strength * lit;
   }
   return incoming;

@@ -21,6 +21,7 @@ struct ShadowMap {
   int size = 0;
   /// Face 2 a + n looks along axis a of the light's space, backward if n is 1. The next two axes are its x and y.
   bool is_cube = false;
+  bool multisampled = false;  ///< Whether the picture that it serves is.
   Buffer<float> keys;
 };
 
