@@ -70,7 +70,7 @@ struct AssetCache::State {
   }
 
   FileBytes read(const path& file) {
-    FileBytes bytes(file);
+    FileBytes bytes(file, threads.get());
     refuse_lfs_pointer(bytes.view(), file);
     note_read(file);
     return bytes;

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/thread_pool.hpp"
 #include "tessera/error.hpp"
 
 namespace tessera {
@@ -171,10 +172,19 @@ std::string read_file(const fs::path& file, Pipes pipes) {
 
 std::string read_standard_input() { return read_to_end(STDIN_FILENO, 0, "standard input"); }
 
-FileBytes::FileBytes(const fs::path& file) {
+FileBytes::FileBytes(const fs::path& file, ThreadPool* threads) {
   const ReadableFile opened = open_for_reading(file, Pipes::refuse);
   bytes_ = Buffer<char>(opened.size);
-  size_ = read_up_to(opened.descriptor.number(), bytes_.data(), bytes_.size(), file);
+  constexpr size_t kPiece = size_t{4} << 20;
+  std::atomic<bool> whole = threads != nullptr && opened.size > kPiece;
+  if (whole) {
+    threads->for_ranges(opened.size, kPiece, [&](size_t begin, size_t end) {
+      const ssize_t count = pread(opened.descriptor.number(), &bytes_[begin], end - begin, static_cast<off_t>(begin));
+      if (count != static_cast<ssize_t>(end - begin)) whole = false;
+    });
+  }
+  // If a piece fell short, reading from the start finds out why.
+  size_ = whole ? opened.size : read_up_to(opened.descriptor.number(), bytes_.data(), bytes_.size(), file);
 }
 
 void refuse_lfs_pointer(std::string_view bytes, const fs::path& file) {

@@ -11,6 +11,8 @@
 
 namespace tessera {
 
+class ThreadPool;
+
 /// A pipe may keep its reader waiting for ever, so only a path that the user typed should be allowed to be one.
 enum class Pipes { refuse, accept };
 
@@ -22,7 +24,8 @@ std::string read_standard_input();
 /// program cuts short kills its reader with a signal.
 class FileBytes {
  public:
-  explicit FileBytes(const std::filesystem::path& file);
+  /// With `threads`, a large file is read in pieces side by side.
+  explicit FileBytes(const std::filesystem::path& file, ThreadPool* threads = nullptr);
 
   std::string_view view() const { return {bytes_.data(), size_}; }
 

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <thread>
 
+#include "base/thread_pool.hpp"
 #include "support/error_text.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -28,6 +29,14 @@ TEST_CASE("files of any size are read whole") {
     CHECK((read_file(file) == bytes));
     CHECK((FileBytes(file).view() == bytes));
   }
+}
+
+TEST_CASE("a large file that is read in pieces is whole") {
+  const test::ScratchFolder folder;
+  std::string bytes;
+  for (int i = 0; bytes.size() < 9'000'000; ++i) bytes += std::to_string(i);
+  ThreadPool threads(3);
+  CHECK((FileBytes(folder.write("file", bytes), &threads).view() == bytes));
 }
 
 TEST_CASE("what is not a file is refused without waiting for it") {

@@ -63,7 +63,7 @@ class Words {
 
   /// Takes the next word if it is a number in any spelling, which may be NaN or infinite. The result is the nearest
   /// double. Most numbers are short decimals, for which one division by a power of ten gives just that (Clinger, 1990).
-  bool number(double& value) {
+  [[gnu::always_inline]] bool number(double& value) {
     static constexpr std::array<double, 16> kPowersOfTen = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                             1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     if (!more()) return false;
@@ -94,7 +94,7 @@ class Words {
   }
 
   /// Takes a sign and up to 18 digits right here, even within a word.
-  bool integer(int64_t& value) {
+  [[gnu::always_inline]] bool integer(int64_t& value) {
     const bool negative = at_ != end_ && *at_ == '-';
     const char* const first = at_ + (negative || (at_ != end_ && *at_ == '+') ? 1 : 0);
     uint64_t digits = 0;

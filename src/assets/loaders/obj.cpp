@@ -13,6 +13,7 @@
 #include "assets/loaders/vertex_colors.hpp"
 #include "assets/mesh_builder.hpp"
 #include "assets/mesh_check.hpp"
+#include "base/huge_vector.hpp"
 #include "base/text.hpp"
 
 namespace tessera {
@@ -162,7 +163,7 @@ void gather_indices(std::vector<ObjChunk>& chunks, MeshData& data, const Place& 
   pool.for_ranges(lists.size(), chunks.size() > 1 ? 1 : lists.size(), [&](size_t begin, size_t end) {
     for (size_t list = begin; list < end; ++list) {
       for (const ObjChunk& chunk : chunks) {
-        if (!chunk.indices[list].empty()) lists[list]->reserve(count);
+        if (lists[list]->empty() && !chunk.indices[list].empty()) reserve_on_huge_pages(*lists[list], count);
         lists[list]->insert(lists[list]->end(), chunk.indices[list].begin(), chunk.indices[list].end());
       }
     }
@@ -212,9 +213,13 @@ MeshData load_obj(ModelSource& source, ThreadPool& pool) {
 
   // Uvs and normals end with a zero, for the corners that have none.
   MeshData data;
-  data.positions.resize(total.values[kObjPositions]);
-  if (total.values[kObjUvs] > 0) data.uvs.values.resize(total.values[kObjUvs] + 1);
-  if (total.values[kObjNormals] > 0) data.normals.values.resize(total.values[kObjNormals] + 1);
+  const auto make_room = [](auto& values, size_t count) {
+    reserve_on_huge_pages(values, count);
+    values.resize(count);
+  };
+  make_room(data.positions, total.values[kObjPositions]);
+  if (total.values[kObjUvs] > 0) make_room(data.uvs.values, total.values[kObjUvs] + 1);
+  if (total.values[kObjNormals] > 0) make_room(data.normals.values, total.values[kObjNormals] + 1);
   pool.for_each(chunks.size(), [&](size_t i, int) { parse_obj_chunk(chunks[i], total, file.file, data); });
 
   gather_indices(chunks, data, file, pool);

@@ -131,7 +131,8 @@ class ObjChunkParser {
     fail(fault);
   }
 
-  void read_corners(Words& words) {
+  // `words` is a copy, so that it can stay in registers.
+  void read_corners(Words words) {
     corners_.clear();
     while (words.more()) {
       const std::string_view from_corner = words.rest();
