@@ -56,7 +56,7 @@ struct Object {
 struct Sprite {
   std::string name;
   glm::dvec4 rect{0};  ///< x, y, width and height in pixels.
-  Texture texture{.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
+  Texture texture{.image = nullptr, .wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
   Color color{1};
   float opacity = 1;
   bool visible = true, pickable = true;
