@@ -61,11 +61,14 @@ class Clipper {
 
   ScreenVertex project(const ClipVertex& v) const {
     if (v.settled != nullptr) return *v.settled;
-    const auto snap = [&](double position) {
-      const double pixels = std::min(kClipBand, std::max(-kClipBand, position / weight(v.z)));
-      return static_cast<int32_t>(std::floor(pixels * kSubpixels + 0.5));
+    const auto subpixels = [&](double position) {
+      return std::min(kClipBand, std::max(-kClipBand, position / weight(v.z))) * kSubpixels;
     };
-    return {{viewport_.middle.x + snap(v.x), viewport_.middle.y + snap(v.y)}, viewport_.depth_key(v.z)};
+    const glm::dvec2 exact(subpixels(v.x), subpixels(v.y));
+    const glm::ivec2 snapped(glm::floor(exact + 0.5));
+    return {{viewport_.middle.x + snapped.x, viewport_.middle.y + snapped.y},
+            viewport_.depth_key(v.z),
+            exact - glm::dvec2(snapped)};
   }
 
  private:
@@ -150,7 +153,8 @@ class Stroker {
 
   void add_point(const ViewCorner& point, int32_t corner) {
     if (point.settled == nullptr) return;
-    const auto [at, key] = *point.settled;
+    const Subpixel at = point.settled->at;
+    const float key = point.settled->key;
     add_band({{at.x - reach_, at.y}, key}, {{at.x + reach_, at.y}, key}, {0, reach_}, corner);
   }
 

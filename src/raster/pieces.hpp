@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
 #include "raster/screen.hpp"
@@ -11,6 +12,7 @@ namespace tessera {
 struct ScreenVertex {
   Subpixel at;
   float key = 0;
+  glm::vec2 lost{0};  ///< What snapping took off the position, in sub-pixels.
 };
 
 /// A corner as the kernels projected it.

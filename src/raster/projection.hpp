@@ -12,6 +12,7 @@ namespace tessera::HWY_NAMESPACE {
 struct ScreenTriangles {
   Ints x[3], y[3];
   Floats key[3];
+  Floats lost_x[3], lost_y[3];  ///< What snapping took off.
 };
 
 struct ProjectedPrimitives {
@@ -36,6 +37,8 @@ TESSERA_LANEWISE void project(const Primitives& primitives, const Geometry& geom
     out.view_depth[k] = view.z;
     out.screen.x[k] = round_to_ints(x) + viewport.middle.x;
     out.screen.y[k] = round_to_ints(y) + viewport.middle.y;
+    out.screen.lost_x[k] = x - to_floats(round_to_ints(x));
+    out.screen.lost_y[k] = y - to_floats(round_to_ints(y));
     out.screen.key[k] = viewport.perspective ? inverse_w : -view.z;
     out.inside[k] = bits((abs(x) <= kGuardBand * kScale) & (abs(y) <= kGuardBand * kScale) &
                          (view.z >= viewport.front_plane(geometry)) & (view.z <= viewport.back_plane(geometry)));
@@ -48,7 +51,9 @@ inline std::array<ProjectedCorner, 3> corners_of(const Primitives& primitives, c
     const Vec3& position = primitives.corner[k];
     corners[k] = {{position.x[lane], position.y[lane], position.z[lane]},
                   (p.inside[k] >> lane & 1) != 0,
-                  {{p.screen.x[k][lane], p.screen.y[k][lane]}, p.screen.key[k][lane]}};
+                  {{p.screen.x[k][lane], p.screen.y[k][lane]},
+                   p.screen.key[k][lane],
+                   {p.screen.lost_x[k][lane], p.screen.lost_y[k][lane]}}};
   }
   return corners;
 }

@@ -63,16 +63,29 @@ TESSERA_LANEWISE void set_up_edges(const ScreenTriangles& t, const Mask& clockwi
   }
 }
 
+/// The plane goes through the vertices as they were before snapping, so that triangles in one plane agree on its depth.
+/// A sliver whose area snapping has changed by half keeps the snapped ones, or its depth could be far out.
+template <int kSamples>
+TESSERA_LANEWISE void fit_depth_plane(const ScreenTriangles& t, const Floats& area, TileTriangles<kSamples>& out) {
+  const Vec3 side1{to_floats(t.x[1] - t.x[0]), to_floats(t.y[1] - t.y[0]), t.key[1] - t.key[0]};
+  const Vec3 side2{to_floats(t.x[2] - t.x[0]), to_floats(t.y[2] - t.y[0]), t.key[2] - t.key[0]};
+  const Floats x1 = t.lost_x[1] - t.lost_x[0];
+  const Floats y1 = t.lost_y[1] - t.lost_y[0];
+  const Floats x2 = t.lost_x[2] - t.lost_x[0];
+  const Floats y2 = t.lost_y[2] - t.lost_y[0];
+  const Floats lost_area = ((side1.x + x1) * y2 + x1 * side2.y) - ((side2.x + x2) * y1 + x2 * side1.y);
+  const Floats restore = select(abs(lost_area) < abs(area) * 0.5F, Floats(1.0F), Floats(0.0F));
+  const Floats per_area = float{kSubpixels} / (area + lost_area * restore);
+  out.key_per_column = (side1.z * (side2.y + y2 * restore) - side2.z * (side1.y + y1 * restore)) * per_area;
+  out.key_per_row = (side2.z * (side1.x + x1 * restore) - side1.z * (side2.x + x2 * restore)) * per_area;
+  out.key =
+      t.key[0] - (out.key_per_column * t.lost_x[0] + out.key_per_row * t.lost_y[0]) * (restore * (1.0F / kSubpixels));
+}
+
 template <int kSamples>
 TESSERA_LANEWISE void set_up_depth(const ScreenTriangles& t, const Floats& area, const Geometry& geometry,
                                    const Viewport& viewport, TileTriangles<kSamples>& out) {
-  const Floats rise1 = t.key[1] - t.key[0];
-  const Floats rise2 = t.key[2] - t.key[0];
-  const Floats per_area = float{kSubpixels} / area;
-  out.key = t.key[0];
-  out.key_per_column = (rise1 * to_floats(t.y[2] - t.y[0]) - rise2 * to_floats(t.y[1] - t.y[0])) * per_area;
-  out.key_per_row = (rise2 * to_floats(t.x[1] - t.x[0]) - rise1 * to_floats(t.x[2] - t.x[0])) * per_area;
-
+  fit_depth_plane(t, area, out);
   const DepthBias& bias = geometry.depth_bias;
   if ((bias.constant != 0 || bias.slope != 0) && effective_fill(geometry) == Fill::solid) {
     const KeyBias key_bias(bias, viewport);
@@ -155,6 +168,8 @@ HWY_NOINLINE void rasterize_pieces(const Primitives& primitives, const Geometry&
       for (int k = 0; k < 3; ++k) {
         screen.x[k].set(count, pieces.items[i].vertices[k].at.x);
         screen.y[k].set(count, pieces.items[i].vertices[k].at.y);
+        screen.lost_x[k].set(count, pieces.items[i].vertices[k].lost.x);
+        screen.lost_y[k].set(count, pieces.items[i].vertices[k].lost.y);
         screen.key[k].set(count, pieces.items[i].vertices[k].key);
       }
       triangles.primitive.set(count, primitives.index[lane]);

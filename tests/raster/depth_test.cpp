@@ -88,6 +88,20 @@ TEST_CASE("without both planes, a unit of constant bias is 2^-24 of the view dep
   }
 }
 
+TEST_CASE("a small constant bias lifts a decal off the slanted floor that it lies in") {
+  constexpr Lens kLens{.fx = 290, .fy = 290, .cx = 160, .cy = 120, .near = 0.5, .far = 50, .has_both_planes = true};
+  const auto decal_pixels = [&](float bias, bool with_floor) {
+    const glm::dmat4 view_from_floor = placement({0.1, 0.2, 4.5}, {-62, 14, 0});
+    PassBuilder built(320, 240, kLens);
+    built.add(rectangle(-1, -1, 2, 2, 0), unlit(), view_from_floor).geometry.depth_bias.constant = bias;
+    if (with_floor) built.add(rectangle(-3, -3, 6, 6, 0), unlit(), view_from_floor);
+    return std::ranges::count(run(built.pass).visible, 0U, &Visible::draw);
+  };
+  REQUIRE(decal_pixels(0, false) > 1000);
+  CHECK(decal_pixels(-4, true) == decal_pixels(0, false));
+  CHECK(decal_pixels(4, true) == 0);
+}
+
 TEST_CASE("a vast floor keeps its depth under the camera") {
   constexpr double kEyeHeight = 1.7, kFocalLength = 32, kMiddle = kDepthSide / 2.0;
   const glm::dmat4 view_from_floor = placement({0, 0, 0}, {50, 0, 10}) * placement({0, kEyeHeight, 0}, {0, 33, 0});

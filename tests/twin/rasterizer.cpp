@@ -26,7 +26,7 @@ ProjectedCorner project(const glm::vec3& position, const Geometry& geometry, con
   if (!inside) return {position};
   const Subpixel at{static_cast<int32_t>(std::lrint(x)) + viewport.middle.x,
                     static_cast<int32_t>(std::lrint(y)) + viewport.middle.y};
-  return {position, true, {at, viewport.perspective ? inverse_w : -view.z}};
+  return {position, true, {at, viewport.perspective ? inverse_w : -view.z, {x - std::rint(x), y - std::rint(y)}}};
 }
 
 // Twice the area of the triangle, positive if it runs clockwise.
@@ -51,11 +51,24 @@ class DepthPlane {
  public:
   DepthPlane(const Piece& piece, const Geometry& geometry, const Viewport& viewport) : anchor_(piece.vertices[0]) {
     const auto& [a, b, c] = piece.vertices;
-    const glm::vec3 side1(b.at.x - a.at.x, b.at.y - a.at.y, b.key - a.key);
-    const glm::vec3 side2(c.at.x - a.at.x, c.at.y - a.at.y, c.key - a.key);
+    glm::vec3 side1(b.at.x - a.at.x, b.at.y - a.at.y, b.key - a.key);
+    glm::vec3 side2(c.at.x - a.at.x, c.at.y - a.at.y, c.key - a.key);
     const float estimate = side1.x * side2.y - side2.x * side1.y;
-    const float area = std::abs(estimate) < 0x1p30F ? static_cast<float>(edge_function(a.at, b.at, c.at)) : estimate;
+    float area = std::abs(estimate) < 0x1p30F ? static_cast<float>(edge_function(a.at, b.at, c.at)) : estimate;
+
+    // Snapping is undone, unless the triangle is a sliver.
+    const glm::vec2 lost1 = b.lost - a.lost;
+    const glm::vec2 lost2 = c.lost - a.lost;
+    const float lost_area =
+        ((side1.x + lost1.x) * lost2.y + lost1.x * side2.y) - ((side2.x + lost2.x) * lost1.y + lost2.x * side1.y);
+    const bool sliver = std::abs(lost_area) >= std::abs(area) / 2;
+    if (!sliver) {
+      side1 += glm::vec3(lost1, 0);
+      side2 += glm::vec3(lost2, 0);
+      area += lost_area;
+    }
     slope_ = glm::vec2(side1.z * side2.y - side2.z * side1.y, side2.z * side1.x - side1.z * side2.x) * (256 / area);
+    if (!sliver) anchor_.key -= (slope_.x * a.lost.x + slope_.y * a.lost.y) / 256;
 
     const DepthBias& wanted = geometry.depth_bias;
     if (effective_fill(geometry) == Fill::solid && (wanted.constant != 0 || wanted.slope != 0)) {
