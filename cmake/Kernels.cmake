@@ -21,8 +21,8 @@ function(tessera_add_kernels target folder)
       target_compile_options(${kernels} PRIVATE $<$<CONFIG:Release>:-O2>)
     endif()
     # Highway's assertions, which debug and sanitized builds turn on, call into libhwy, and that is not linked.
-  target_compile_definitions(${kernels} PRIVATE HWY_IS_DEBUG_BUILD=0)
-  if(simd STREQUAL "SCALAR")
+    target_compile_definitions(${kernels} PRIVATE HWY_IS_DEBUG_BUILD=0)
+    if(simd STREQUAL "SCALAR")
       target_compile_definitions(${kernels} PRIVATE HWY_COMPILE_ONLY_SCALAR)
       # Unrolling sixteen lanes of everything would take a quarter of the whole build, for a target of last resort.
       target_compile_options(${kernels} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
