@@ -1,5 +1,5 @@
 # Adds the *_kernel.cpp files below `folder` to `target`. They are compiled once for each SIMD target, as one
-# translation unit, into that target's own namespace. No -m flag is needed: Highway enables a target's instructions
+# translation unit, into that target's own namespace. No flag enables a target's instructions: Highway does that
 # function by function. src/render/kernels.cpp chooses among them at run time.
 function(tessera_add_kernels target folder)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
@@ -19,6 +19,10 @@ function(tessera_add_kernels target folder)
     set_target_properties(${kernels} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     if(simd STREQUAL "SSE4")
       target_compile_options(${kernels} PRIVATE $<$<CONFIG:Release>:-O2>)
+    endif()
+    if(simd STREQUAL "AVX2" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER 12)
+      # Or GCC copies a struct of vectors 16 bytes at a time, and the next load of a whole register stalls.
+      target_compile_options(${kernels} PRIVATE -mmove-max=256 -mstore-max=256)
     endif()
     # Highway's assertions, which debug and sanitized builds turn on, call into libhwy, and that is not linked.
     target_compile_definitions(${kernels} PRIVATE HWY_IS_DEBUG_BUILD=0)

@@ -162,7 +162,7 @@ TESSERA_LANEWISE LaneBits bits(const Mask& mask) {
   TESSERA_EACH_PART {
     uint8_t bytes[8] = {};
     hn::StoreMaskBits(Tag<float>(), mask.part[i], bytes);
-    uint16_t part_bits;
+    std::conditional_t<(kPartLanes > 8), uint16_t, uint8_t> part_bits;
     std::memcpy(&part_bits, bytes, sizeof part_bits);
     result |= LaneBits{part_bits} << (i * kPartLanes);
   }
