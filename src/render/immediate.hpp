@@ -40,6 +40,8 @@ class ImmediateDraw {
     const Mesh& mesh = *draw_.geometry.mesh;
     shader_ = leaves_ == Leaves::color ? full_shader(*draw_.material, mesh) : base_shader(*draw_.material, mesh);
     tests_early_ = tests_depth(draw_.depth) && trace_ == nullptr;
+    // An earlier triangle of a batch may write depth after a later one has passed the early test.
+    tests_late_ = tests_depth(draw_.depth) && (writes_depth(draw_.depth) || !tests_early_);
     for (LaneBits lanes = triangles_.lanes; lanes != 0; lanes &= lanes - 1) {
       lane_ = first_lane(lanes);
       TriangleWalk(triangles_, lane_)
@@ -82,8 +84,8 @@ class ImmediateDraw {
     if (first_surface_ == Surfaces::kSky) set_up_surfaces();
     const Batch batch{shader_, *tile_.view.viewport, {tile_.fragments, std::exchange(count_, 0)}};
     for (size_t i = 0; i < batch.size(); ++i) {
-      tile_.surfaces.interpolate(first_surface_ + targets_[i].lane, block_corner(tile_.view, targets_[i].block),
-                                 tile_.fragments[i]);
+      tile_.surfaces.interpolate(Surfaces::in_lane(first_surface_, targets_[i].lane),
+                                 block_corner(tile_.view, targets_[i].block), tile_.fragments[i]);
     }
     if (leaves_ == Leaves::color) {
       shade(batch, tile_.layer->lighting, tile_.colors);
@@ -97,9 +99,8 @@ class ImmediateDraw {
     const LaneBits kept = draw_.alpha_cutoff > 0 ? bits(color.alpha >= draw_.alpha_cutoff) : kAllLanes;
     SampleBits<kSamples> passed;
     for (int s = 0; s < kSamples; ++s) {
-      // The test is made again, as an earlier triangle of this batch may have written here since.
       Floats& depth = tile_.visibility.depth[target.block][s];
-      passed[s] = target.covered[s] & kept & (tests_depth(draw_.depth) ? bits(target.keys[s] >= depth) : kAllLanes);
+      passed[s] = target.covered[s] & kept & (tests_late_ ? bits(target.keys[s] >= depth) : kAllLanes);
       if (writes_depth(draw_.depth)) depth = select(mask_of(passed[s]), target.keys[s], depth);
     }
     if (leaves_ == Leaves::handle) {
@@ -146,7 +147,7 @@ class ImmediateDraw {
   const Leaves leaves_;
   std::vector<TracedFragment>* const trace_;
   Shader shader_;
-  bool tests_early_ = false;
+  bool tests_early_ = false, tests_late_ = false;
   size_t count_ = 0;
   int lane_ = 0, lane_with_handle_ = -1;
   int32_t handle_ = kNoHandle, first_surface_ = Surfaces::kSky;

@@ -66,7 +66,7 @@ class Resolver {
       const Draw& draw = tile_.pass->draws[index];
       const int32_t surface =
           tile_.surfaces.add(draw.geometry, full_shader(*draw.material, *draw.geometry.mesh), lanes);
-      for (int lane = 0; lane < count; ++lane) surface_of_[shown[first++]] = surface + lane;
+      for (int lane = 0; lane < count; ++lane) surface_of_[shown[first++]] = Surfaces::in_lane(surface, lane);
     }
   }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <glm/vec2.hpp>
+#include <glm/vec4.hpp>
 #include <vector>
 
 #include "raster/primitives.hpp"
@@ -12,7 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 
-/// Surfaces are set up in groups of sixteen, and are numbered 16 * group + lane.
+/// Surfaces are set up sixteen at a time. A surface's number is the place of its first plane, and the others follow
+/// sixteen apart.
 class Surfaces {
  public:
   static constexpr int32_t kSky = 0;
@@ -22,8 +24,10 @@ class Surfaces {
 
   /// Returns the number of lane 0's surface.
   int32_t add(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes);
+  /// The number of another lane's. This order is the one that a transposition leaves them in.
+  static constexpr int32_t in_lane(int32_t first, int lane) { return first + (lane & 3) * 4 + (lane >> 2); }
 
-  const Shader& shader(int32_t surface) const { return groups_[surface / kLanes].shader; }
+  const Shader& shader(int32_t surface) const { return run_of(surface).shader; }
 
   /// Fills `out` for the block whose top left pixel is `corner`, from one surface. It is good for kBatchSize calls.
   TESSERA_LANEWISE void interpolate(int32_t surface, glm::ivec2 corner, Fragments& out) {
@@ -35,11 +39,14 @@ class Surfaces {
   LaneBits interpolate(const Ints& surfaces, LaneBits wanted, glm::ivec2 corner, Fragments& out);
 
  private:
-  struct Group {
+  /// Surfaces that follow one another and share a shader.
+  struct Run {
     Shader shader;
-    uint32_t first_plane = 0;
     int plane_count = 0;
+    int32_t begin = 0, end = 0;
   };
+
+  const Run& run_of(int32_t surface) const { return runs_[run_index_[surface / kLanes]]; }
 
   /// Moves on to the next slot, and gives all of its lanes the planes of one surface.
   void spread(int32_t surface);
@@ -60,9 +67,10 @@ class Surfaces {
 
   glm::vec2 center_offset_{0}, pixel_size_{1};
   const Viewport* viewport_ = nullptr;
-  std::vector<Group> groups_;
-  std::vector<Plane> planes_;  ///< Only ever grows.
-  size_t planes_used_ = 0;
+  std::vector<Run> runs_;
+  // These two only ever grow.
+  std::vector<uint32_t> run_index_;  ///< By sixteens of planes.
+  std::vector<glm::vec4> planes_;    ///< Each is padded to one load.
 };
 
 }  // namespace tessera::HWY_NAMESPACE

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "shade/surfaces.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -64,81 +66,92 @@ TESSERA_LANEWISE Plane plane_through(const Weights& weights, const Floats& a, co
   return weights.whole * a + (weights.second * (b - a) + weights.third * (c - a));
 }
 
-TESSERA_LANEWISE Plane permute_plane(const Plane& plane, const Ints& lane) {
-  return {permute(plane.x, lane), permute(plane.y, lane), permute(plane.z, lane)};
+// From a plane in each lane to one in each of sixteen vec4s.
+TESSERA_LANEWISE void store_planes(const Plane& plane, glm::vec4* out) {
+  // Lanes 0 to 3 of x, y, z and, as padding, z again; then lanes 4 to 7, and so on.
+  static constexpr int32_t kFours[kLanes] = {0, 16, 32, 32, 4, 20, 36, 36, 8, 24, 40, 40, 12, 28, 44, 44};
+  alignas(64) float coefficients[3 * kLanes];
+  plane.x.store(coefficients);
+  plane.y.store(coefficients + kLanes);
+  plane.z.store(coefficients + 2 * kLanes);
+  Ints words[4];
+  gather_four_words(coefficients, kFours, words);
+  std::memcpy(static_cast<void*>(out), words, sizeof words);
 }
 
 }  // namespace
 
 void Surfaces::reset(const Viewport& viewport) {
   viewport_ = &viewport;
-  groups_.assign(1, Group{});
-  planes_used_ = 0;
+  runs_.assign(1, {.end = kLanes});
+  if (run_index_.empty()) run_index_.push_back(0);
   spread_surface_ = -1;
   center_offset_ = {0.5F - viewport.cx, 0.5F - viewport.cy};
   pixel_size_ = {1 / viewport.fx, 1 / viewport.fy};
 }
 
 int32_t Surfaces::add(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes) {
-  const auto first_surface = static_cast<int32_t>(groups_.size() * kLanes);
-  groups_.push_back({shader, static_cast<uint32_t>(planes_used_), 0});
-  if (shader.inputs == 0) return first_surface;
+  const int32_t first_surface = runs_.back().end;
+  const int plane_count = shader.inputs == 0 ? 0 : 1 + VaryingLayout(shader).count;
+  if (shader != runs_.back().shader) runs_.push_back({shader, plane_count, first_surface});
+  runs_.back().end = first_surface + kLanes * std::max(plane_count, 1);
+  if (const auto end = static_cast<size_t>(runs_.back().end); planes_.size() < end) {
+    planes_.resize(end);
+    run_index_.resize(end / kLanes);
+  }
+  run_index_[first_surface / kLanes] = runs_.size() - 1;
+  if (plane_count == 0) return first_surface;
 
   Corner corners[3];
   const int varyings = fetch_corners(geometry, shader, lanes, corners);
   if (const Fill fill = effective_fill(geometry); fill != Fill::solid) {
     stand_in_for_strokes(fill, lanes.origin, varyings, corners);
   }
-  groups_.back().plane_count = 1 + varyings;
-  planes_used_ += 1 + varyings;
-  if (planes_.size() < planes_used_) planes_.resize(planes_used_);
-  Plane* planes = &planes_[groups_.back().first_plane];
-
   const Weights weights = barycentric_planes(corners, *viewport_);
-  planes[0] = viewport_->perspective
-                  ? weights.whole
-                  : plane_through(weights, corners[0].position.z, corners[1].position.z, corners[2].position.z);
+  glm::vec4* planes = &planes_[first_surface];
+  store_planes(viewport_->perspective
+                   ? weights.whole
+                   : plane_through(weights, corners[0].position.z, corners[1].position.z, corners[2].position.z),
+               planes);
   for (int i = 0; i < varyings; ++i) {
-    planes[1 + i] = plane_through(weights, corners[0].varying[i], corners[1].varying[i], corners[2].varying[i]);
+    store_planes(plane_through(weights, corners[0].varying[i], corners[1].varying[i], corners[2].varying[i]),
+                 planes += kLanes);
   }
   return first_surface;
 }
 
 void Surfaces::spread(int32_t surface) {
-  const Group& group = groups_[surface / kLanes];
-  const Plane* planes = planes_.data() + group.first_plane;
-  const int lane = surface % kLanes;
-  const int count = group.plane_count;
+  const int count = run_of(surface).plane_count;
   Plane* slot = next_slot();
-  for (int i = 0; i < count; ++i) slot[i] = {planes[i].x[lane], planes[i].y[lane], planes[i].z[lane]};
+  for (int i = 0; i < count; ++i) {
+    const glm::vec4& plane = planes_[surface + i * kLanes];
+    slot[i] = {plane.x, plane.y, plane.z};
+  }
   spread_surface_ = surface;
   divides_ = count > 0 && viewport_->perspective;
 }
 
 LaneBits Surfaces::interpolate(const Ints& surfaces, LaneBits wanted, glm::ivec2 corner, Fragments& out) {
-  const Ints group_of = shift_right<4>(surfaces);
-  const Ints lane_of = surfaces & (kLanes - 1);
-  const Shader& common = shader(surfaces[first_lane(wanted)]);
-  Plane* chosen = next_slot();
-  spread_surface_ = -1;
-  divides_ = common.inputs != 0 && viewport_->perspective;
+  const int32_t first = surfaces[first_lane(wanted)];
+  const Run& common = run_of(first);
   LaneBits taken = 0;
   while (wanted != 0) {
-    const int32_t index = surfaces[first_lane(wanted)] / kLanes;
-    const Group& group = groups_[index];
-    const Mask here = equal(group_of, index);
-    const LaneBits lanes = wanted & bits(here);
+    const Run& run = run_of(surfaces[first_lane(wanted)]);
+    const LaneBits lanes = wanted & bits((surfaces > run.begin - 1) & (surfaces < run.end));
     wanted &= ~lanes;
-    if (group.shader != common) continue;
-    const Plane* planes = planes_.data() + group.first_plane;
-    const int count = group.plane_count;
-    if (taken == 0) {
-      for (int i = 0; i < count; ++i) chosen[i] = permute_plane(planes[i], lane_of);
-    } else {
-      for (int i = 0; i < count; ++i) chosen[i] = select(here, permute_plane(planes[i], lane_of), chosen[i]);
-    }
-    taken |= lanes;
+    if (run.shader == common.shader) taken |= lanes;
   }
+  alignas(64) int32_t at[kLanes];
+  select(mask_of(taken), surfaces, Ints(first)).store(at);
+  Plane* slot = next_slot();
+  const glm::vec4* planes = planes_.data();
+  for (int i = 0, count = common.plane_count; i < count; ++i, planes += kLanes) {
+    Ints words[4];
+    gather_four_words(planes, at, words);
+    slot[i] = {float_from_bits(words[0]), float_from_bits(words[1]), float_from_bits(words[2])};
+  }
+  spread_surface_ = -1;
+  divides_ = common.plane_count > 0 && viewport_->perspective;
   aim(corner, out);
   return taken;
 }
