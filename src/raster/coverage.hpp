@@ -53,10 +53,11 @@ class TriangleWalk {
       walk_every_block(visitor);
       return;
     }
+    const BlockEdges edges = block_edges();
     for (int row = top & -kBlockSide; row <= bottom; row += kBlockSide) {
       for (int column = left & -kBlockSide; column <= right; column += kBlockSide) {
-        walk_patch(column, row, occlusion, coarse.farthest[row / kBlockSide * kPatchesPerRow + column / kBlockSide],
-                   visitor);
+        walk_patch(edges, column, row, occlusion,
+                   coarse.farthest[row / kBlockSide * kPatchesPerRow + column / kBlockSide], visitor);
       }
     }
   }
@@ -112,15 +113,14 @@ class TriangleWalk {
     }
   }
 
-  /// Here each lane is a block of the patch that starts at block (`column`, `row`).
-  template <typename Visitor>
-  TESSERA_LANEWISE void walk_patch(int column, int row, Occlusion occlusion, Floats& farthest, Visitor& visitor) const {
-    const Ints across = shift_left<2>(lane_column() + (column - t_.blocks.left[lane_]));
-    const Ints down = shift_left<2>(lane_row() + (row - t_.blocks.top[lane_]));
-    Ints step[3];
-    Ints best = across | down | (t_.blocks.right[lane_] - column - lane_column()) |
-                (t_.blocks.bottom[lane_] - row - lane_row());
-    Ints worst = best;
+  /// By edge, with a block of a patch in each lane.
+  struct BlockEdges {
+    Ints step[3];            ///< From the patch's first block.
+    Ints most[3], least[3];  ///< Added to a step, these bound the edge over a block's samples.
+  };
+
+  TESSERA_LANEWISE BlockEdges block_edges() const {
+    BlockEdges edges;
 #pragma GCC unroll 3
     for (int e = 0; e < 3; ++e) {
       const int32_t a = t_.per_column[e][lane_];
@@ -131,25 +131,46 @@ class TriangleWalk {
         most = std::max(most, t_.start[s][e][lane_]);
         least = std::min(least, t_.start[s][e][lane_]);
       }
-      step[e] = across * a + down * b;
-      best = best | (step[e] + (most + (kBlockSide - 1) * (std::max(a, 0) + std::max(b, 0))));
-      worst = worst | (step[e] + (least + (kBlockSide - 1) * (std::min(a, 0) + std::min(b, 0))));
+      edges.step[e] = shift_left<2>(edge_[e] - t_.start[0][e][lane_]);
+      edges.most[e] = most + (kBlockSide - 1) * (std::max(a, 0) + std::max(b, 0));
+      edges.least[e] = least + (kBlockSide - 1) * (std::min(a, 0) + std::min(b, 0));
     }
+    return edges;
+  }
+
+  /// Here each lane is a block of the patch that starts at block (`column`, `row`).
+  template <typename Visitor>
+  TESSERA_LANEWISE void walk_patch(const BlockEdges& edges, int column, int row, Occlusion occlusion, Floats& farthest,
+                                   Visitor& visitor) const {
+    const int first_across = (column - t_.blocks.left[lane_]) * kBlockSide;
+    const int first_down = (row - t_.blocks.top[lane_]) * kBlockSide;
+    const Ints across = shift_left<2>(lane_column()) + first_across;
+    const Ints down = shift_left<2>(lane_row()) + first_down;
     const Floats shift_x = to_floats(across);
     const Floats shift_y = to_floats(down);
-    LaneBits blocks = bits(best > -1);
-    if (occlusion != Occlusion::ignore) {
-      // Rounding keeps the order of its inputs, so no sample's key lies outside those of its block's corners.
-      const Floats near_x = select(key_per_column_ > 0.0F, Floats(kBlockSide), Floats(0.0F));
-      const Floats near_y = select(key_per_row_ > 0.0F, Floats(kBlockSide), Floats(0.0F));
-      const Floats dx = shift_x + t_.dx[lane_];
-      const Floats dy = shift_y + t_.dy[lane_];
-      blocks &= ~bits(key_at(dx + near_x, dy + near_y) < farthest);
-      if (occlusion == Occlusion::test_and_raise) {
-        const Floats far_key = key_at(dx + (float{kBlockSide} - near_x), dy + (float{kBlockSide} - near_y));
-        farthest = select(worst > -1, max(far_key, farthest), farthest);
-      }
+    // Rounding keeps the order of its inputs, so no sample's key lies outside those of its block's corners.
+    const Floats near_x = select(key_per_column_ > 0.0F, Floats(kBlockSide), Floats(0.0F));
+    const Floats near_y = select(key_per_row_ > 0.0F, Floats(kBlockSide), Floats(0.0F));
+    const Floats dx = shift_x + t_.dx[lane_];
+    const Floats dy = shift_y + t_.dy[lane_];
+    const LaneBits hidden = occlusion == Occlusion::ignore ? 0 : bits(key_at(dx + near_x, dy + near_y) < farthest);
+    if (hidden == kAllLanes) return;
+
+    Ints step[3];
+    Ints best = across | down | (t_.blocks.right[lane_] - column - lane_column()) |
+                (t_.blocks.bottom[lane_] - row - lane_row());
+    Ints worst = best;
+#pragma GCC unroll 3
+    for (int e = 0; e < 3; ++e) {
+      step[e] = edges.step[e] + (first_across * t_.per_column[e][lane_] + first_down * t_.per_row[e][lane_]);
+      best = best | (step[e] + edges.most[e]);
+      worst = worst | (step[e] + edges.least[e]);
     }
+    if (occlusion == Occlusion::test_and_raise) {
+      const Floats far_key = key_at(dx + (float{kBlockSide} - near_x), dy + (float{kBlockSide} - near_y));
+      farthest = select(worst < 0, farthest, max(far_key, farthest));
+    }
+    LaneBits blocks = kAllLanes & ~(hidden | bits(best < 0));
     for (; blocks != 0; blocks &= blocks - 1) {
       const int i = first_lane(blocks);
       const Ints edge[3] = {edge_[0] + step[0][i], edge_[1] + step[1][i], edge_[2] + step[2][i]};

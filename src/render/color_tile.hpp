@@ -72,8 +72,13 @@ class ColorTile {
     const int needed = kSamples > 1 && in_all != in_any ? kMaxSamples : 1;
     for (; stored < needed; ++stored) samples[stored] = stored == 0 ? background_ : samples[0];
     for (int s = 0; s < (kSamples == 1 ? 1 : stored); ++s) {
-      const Mask mask = mask_of(covered[s]);
       const Rgba blended = blend<kBlend>(color, samples[s]);
+      if (kBlend != Blend::none && in_all == kAllLanes) {
+        samples[s].rgb = blended.rgb;
+        if (!opaque_) samples[s].alpha = blended.alpha;
+        continue;
+      }
+      const Mask mask = mask_of(covered[s]);
       samples[s].rgb = select(mask, blended.rgb, samples[s].rgb);
       if (!opaque_) samples[s].alpha = select(mask, blended.alpha, samples[s].alpha);
     }

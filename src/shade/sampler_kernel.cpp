@@ -99,22 +99,34 @@ class Sampler {
     }
     for (Tap& tap : taps) {
       if (tap.two_levels) {
-        locate_in_level(tap.u, tap.v, shift_right<kSubtexelBits>(tap.level), tap.levels[0]);
-        locate_in_level(tap.u, tap.v, shift_right<kSubtexelBits>(tap.level) + 1, tap.levels[1]);
+        locate_in_levels(tap);
       } else if (nearest_) {
         locate(nearest_position(tap.u, width_), nearest_position(tap.v, height_), offset_, width_, tap.levels[0]);
       } else {
-        locate(linear_position(tap.u, width_, wrap_u_), linear_position(tap.v, height_, wrap_v_), offset_, width_,
-               tap.levels[0]);
+        locate_in_level(tap, width_, height_, offset_, tap.levels[0]);
       }
     }
   }
 
  private:
-  TESSERA_LANEWISE void locate_in_level(const Floats& u, const Floats& v, const Ints& level, Footprint& out) const {
-    const Ints width = permute(widths_, level);
-    locate(linear_position(u, width, wrap_u_), linear_position(v, permute(heights_, level), wrap_v_),
-           permute(offsets_, level), width, out);
+  TESSERA_LANEWISE void locate_in_level(const Tap& tap, const Ints& width, const Ints& height, const Ints& offset,
+                                        Footprint& out) const {
+    locate(linear_position(tap.u, width, wrap_u_), linear_position(tap.v, height, wrap_v_), offset, width, out);
+  }
+
+  TESSERA_LANEWISE void locate_in_levels(Tap& tap) const {
+    const Ints level = shift_right<kSubtexelBits>(tap.level);
+    // Most blocks lie within one level. That is worth finding out where a permutation takes several instructions.
+    if (const int first = tap.level[0] >> kSubtexelBits; kParts > 1 && bits(equal(level, first)) == kAllLanes) {
+      for (int i = 0; i < 2; ++i) {
+        locate_in_level(tap, widths_[first + i], heights_[first + i], offsets_[first + i], tap.levels[i]);
+      }
+      return;
+    }
+    for (int i = 0; i < 2; ++i) {
+      locate_in_level(tap, permute(widths_, level + i), permute(heights_, level + i), permute(offsets_, level + i),
+                      tap.levels[i]);
+    }
   }
 
   Ints widths_, heights_, offsets_;  // By level.
@@ -128,6 +140,10 @@ class Sampler {
 };
 
 HWY_NOINLINE void read_taps(const Texel* texels, std::span<const Tap> taps, glm::vec4 tint, Rgba* out) {
+  for (const Tap& tap : taps) {
+    // A block's diagonal touches most of the rows of texels that the block does.
+    for (const int lane : {3, 6, 9, 12}) __builtin_prefetch(texels + tap.levels[0].rows[lane & 1][lane]);
+  }
   for (const Tap& tap : taps) {
     PackedTexels result = filter_footprint(texels, tap.levels[0]);
     if (tap.two_levels) result = mix(result, filter_footprint(texels, tap.levels[1]), mix_weight(tap.level));
