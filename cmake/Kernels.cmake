@@ -24,6 +24,11 @@ function(tessera_add_kernels target folder)
       # Or GCC copies a struct of vectors 16 bytes at a time, and the next load of a whole register stalls.
       target_compile_options(${kernels} PRIVATE -mmove-max=256 -mstore-max=256)
     endif()
+    if(simd STREQUAL "NEON")
+      # Every AArch64 processor has NEON. This turns off Highway's own dispatch, for which it would enable the
+      # cryptography extension under GCC, and then its vectors' constructors could not be inlined into implicit ones.
+      target_compile_definitions(${kernels} PRIVATE TOOLCHAIN_MISS_SYS_AUXV_H)
+    endif()
     # Highway's assertions, which debug and sanitized builds turn on, call into libhwy, and that is not linked.
     target_compile_definitions(${kernels} PRIVATE HWY_IS_DEBUG_BUILD=0)
     if(simd STREQUAL "SCALAR")

@@ -73,7 +73,8 @@ class RayWalk {
     const auto [a, b, c] = placed_corners(ray_from_mesh_, *geometry_.mesh, primitive);
     // Two triangles that share an edge get the same number for it, with opposite signs.
     const glm::dvec3 weights(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
-    const auto [least, most] = std::minmax({weights.x, weights.y, weights.z});
+    const double least = std::min({weights.x, weights.y, weights.z});
+    const double most = std::max({weights.x, weights.y, weights.z});
     const double area = weights.x + weights.y + weights.z;
     if ((least < 0 && most > 0) || area == 0) return;
 
