@@ -78,10 +78,8 @@ enum class RayVerdict { nothing, lit, shadowed };
 // For each pixel, the face that it shows and whether a ray from there reaches the light.
 std::vector<std::pair<RayVerdict, glm::dvec3>> trace_shadows(Renderer& renderer, const Scene& scene) {
   const Light& light = scene.lights->front();
-  std::vector<glm::ivec2> pixels;
-  for (int i = 0; i < scene.image.width * scene.image.height; ++i) {
-    pixels.emplace_back(i % scene.image.width, i / scene.image.width);
-  }
+  std::vector<glm::ivec2> pixels(static_cast<size_t>(scene.image.width) * scene.image.height);
+  for (int i = 0; i < std::ssize(pixels); ++i) pixels[i] = {i % scene.image.width, i / scene.image.width};
   Inspector inspector(renderer, scene);
   std::vector<std::pair<RayVerdict, glm::dvec3>> traced;
   for (const std::optional<Hit>& hit : inspector.pick(pixels)) {
