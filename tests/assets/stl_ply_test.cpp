@@ -67,6 +67,16 @@ TEST_CASE("binary STL is welded, whatever its header says") {
   CHECK_MENTIONS(read_stl(binary_square("solid", 1)).warnings, "the rest is ignored");
 }
 
+TEST_CASE("text STL may be all on one line") {
+  const LoadedScan stl = read_stl(
+      "solid left half facet normal 0 0 1 outer loop vertex 0 0 0 vertex 1.5 0 0 vertex 1.5 1 0 endloop endfacet "
+      "endsolid left half solid facet one facet normal 0 0 1 outer loop vertex 0 0 0 vertex 1.5 1 0 vertex 0 1 0 "
+      "endloop endfacet endsolid a solid part");
+  CHECK(corners_in(stl) == square_corners());
+  CHECK(stl.nodes == std::vector<std::string>{"left half", "facet one"});
+  CHECK(stl.warnings == "");
+}
+
 TEST_CASE("text STL has a node for each solid") {
   const LoadedScan stl = read_stl(
       "\uFEFF  SOLID left half\r\nFACET NORMAL -1.#IND 0 0\r\nOUTER LOOP\r\nVERTEX 0 0 0\r\nVERTEX 1,5E+000 0 0\r\n"

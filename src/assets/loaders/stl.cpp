@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "assets/loaders/binary_value.hpp"
@@ -63,6 +64,21 @@ MeshData read_binary_stl(ModelSource& source, const Place& file) {
   return data;
 }
 
+// A name takes the rest of its line, unless the line goes on to a facet, as in a file that has lost its line ends.
+// Then it stops before the first `next_keyword`, or else before that facet.
+std::string_view take_solid_name(Words& words, std::string_view next_keyword) {
+  std::optional<Words> next;
+  for (Words scan = words; scan.more();) {
+    const Words here = scan;
+    const std::string word = lower_case(scan.word());
+    if (!next && word == next_keyword) next = here;
+    if (word != "facet" || lower_case(Words(scan).word()) != "normal") continue;
+    const std::string_view line = std::exchange(words, next.value_or(here)).rest();
+    return Words(line.substr(0, line.size() - words.rest().size())).name();
+  }
+  return words.name();
+}
+
 class TextStlReader {
  public:
   TextStlReader(std::string_view text, ModelSource& source)
@@ -103,7 +119,7 @@ class TextStlReader {
     } else if (keyword == "solid" || keyword == "endsolid") {
       if (in_facet_) fail("expected \"endfacet\", found " + quoted(keyword));
       in_solid_ = keyword == "solid";
-      const std::string_view name = without_quotes(words.name());
+      const std::string_view name = without_quotes(take_solid_name(words, in_solid_ ? "endsolid" : "solid"));
       if (in_solid_) begin_solid(name);
     } else if (keyword != "outer" && keyword != "loop") {
       fail("expected a word of STL such as \"facet\" or \"vertex\", found " + quoted(keyword));
