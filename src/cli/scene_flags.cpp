@@ -129,8 +129,8 @@ std::string input_label(const std::string& input) { return input == "-" ? "<stdi
 
 Diagnostic nothing_drawn(const std::string& input) {
   return {{.file = input_label(input)},
-          "nothing was drawn; check the camera, the culling and any --only or --exclude (\"tessera info\" shows the "
-          "bounds and the camera)"};
+          "nothing was drawn; check the camera, the culling, the opacity and any --only or --exclude (\"tessera info\" "
+          "shows the bounds and the camera)"};
 }
 
 }  // namespace tessera::cli

@@ -107,13 +107,18 @@ class ImmediateDraw {
       leave_handle(target, passed, draw_.blend == Blend::none ? kAllLanes : bits(color.alpha > 0.0F));
       return;
     }
+    // What cannot be seen changes no colour, and must not count as drawn.
+    if (draw_.blend == Blend::none || draw_.material->opacity > 0) leave_color(target, passed, color);
+    if (HWY_UNLIKELY(trace_ != nullptr)) record(target, kept, passed[0]);
+  }
+
+  TESSERA_LANEWISE void leave_color(const Target& target, const SampleBits<kSamples>& passed, const Rgba& color) {
     switch (draw_.blend) {
       case Blend::none: tile_.color.template write<Blend::none>(target.block, passed, color); break;
       case Blend::alpha: tile_.color.template write<Blend::alpha>(target.block, passed, color); break;
       case Blend::add: tile_.color.template write<Blend::add>(target.block, passed, color); break;
       case Blend::multiply: tile_.color.template write<Blend::multiply>(target.block, passed, color); break;
     }
-    if (HWY_UNLIKELY(trace_ != nullptr)) record(target, kept, passed[0]);
   }
 
   TESSERA_LANEWISE void leave_handle(const Target& target, const SampleBits<kSamples>& passed, LaneBits seen) {

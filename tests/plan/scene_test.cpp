@@ -374,4 +374,15 @@ TEST_CASE("a scene that is not valid is refused by name, and the renderer goes o
   }
 }
 
+TEST_CASE("a wholly transparent object does not count as drawn") {
+  Renderer renderer;
+  Scene scene;
+  scene.objects = {shape(Shape::cube)};
+  for (const float opacity : {0.0F, 0.1F}) {
+    scene.objects[0].material = std::make_shared<Material>(Material{.opacity = opacity});
+    Image picture;
+    CHECK(renderer.render_into(picture, scene).drew_something == (opacity > 0));
+  }
+}
+
 }  // namespace tessera::test
