@@ -1,4 +1,4 @@
-set(targets golden_chunk_target.cpp model_targets.cpp scene_target.cpp)
+set(targets golden_chunk_target.cpp image_target.cpp model_targets.cpp scene_target.cpp)
 
 add_executable(fuzz_tests replay_test.cpp ${targets})
 tessera_test_options(fuzz_tests)
@@ -16,7 +16,7 @@ if(TESSERA_BUILD_FUZZERS)
   target_compile_definitions(fuzzed PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
   target_link_libraries(fuzzed PUBLIC glm::glm Threads::Threads ${TESSERA_LIBDEFLATE})
 
-  foreach(name scene obj stl ply golden_chunk)
+  foreach(name scene obj stl ply gltf image golden_chunk)
     add_executable(fuzz_${name} entry.cpp)
     tessera_compile_options(fuzz_${name})
     target_compile_definitions(fuzz_${name} PRIVATE TESSERA_FUZZ_TARGET=${name})

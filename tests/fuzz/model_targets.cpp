@@ -2,6 +2,7 @@
 #include <glm/geometric.hpp>
 #include <stdexcept>
 
+#include "assets/loaders/gltf.hpp"
 #include "assets/loaders/obj.hpp"
 #include "assets/loaders/ply.hpp"
 #include "assets/loaders/stl.hpp"
@@ -44,16 +45,20 @@ bool load_and_build(test::MemoryModel model, const MeshLoader& loader) {
   return true;
 }
 
+bool load_with_companion(const char* name, const char* companion, std::string_view bytes,
+                         MeshData (*loader)(ModelSource&, ThreadPool&)) {
+  const size_t split = std::min(bytes.find('\f'), bytes.size());
+  const std::string_view rest = bytes.substr(std::min(split + 1, bytes.size()));
+  ThreadPool pool(1);
+  return load_and_build({name, bytes.substr(0, split), {{companion, std::string(rest)}}},
+                        [&](ModelSource& source) { return loader(source, pool); });
+}
+
 }  // namespace
 
-bool obj(std::string_view bytes) {
-  const size_t split = std::min(bytes.find('\f'), bytes.size());
-  return load_and_build({"a.obj", bytes.substr(0, split), {{"a.mtl", std::string(bytes.substr(split))}}},
-                        [](ModelSource& source) {
-                          ThreadPool pool(1);
-                          return load_obj(source, pool);
-                        });
-}
+bool obj(std::string_view bytes) { return load_with_companion("a.obj", "a.mtl", bytes, load_obj); }
+
+bool gltf(std::string_view bytes) { return load_with_companion("a.gltf", "a.bin", bytes, load_gltf); }
 
 bool stl(std::string_view bytes) { return load_and_build({"a.stl", bytes}, load_stl); }
 

@@ -38,6 +38,8 @@ TEST_CASE("scene seeds, whole and cut short at every byte") { replay("scene", sc
 TEST_CASE("OBJ seeds, whole and cut short at every byte") { replay("obj", obj); }
 TEST_CASE("STL seeds, whole and cut short at every byte") { replay("stl", stl); }
 TEST_CASE("PLY seeds, whole and cut short at every byte") { replay("ply", ply); }
+TEST_CASE("glTF seeds, whole and cut short at every byte") { replay("gltf", gltf); }
+TEST_CASE("image seeds, whole and cut short at every byte") { replay("image", image); }
 TEST_CASE("golden chunk seeds, whole and cut short at every byte") { replay("golden_chunk", golden_chunk); }
 
 }  // namespace tessera::fuzz
