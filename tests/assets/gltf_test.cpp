@@ -166,6 +166,15 @@ TEST_CASE_FIXTURE(GltfFixture, "a glTF primitive without normals is flat, beside
   CHECK(data.colors.values.back() == glm::vec4(1));
 }
 
+TEST_CASE_FIXTURE(GltfFixture, "glTF colours are within 0..1, whether or not the file says to normalise them") {
+  primitive()["attributes"]["COLOR_0"] = add<uint8_t>("VEC3", 3, {255, 51, 0, 0, 0, 0, 0, 0, 0});
+  load();
+  CHECK(data.colors.values[0] == glm::vec4(1, 0.2F, 0, 1));
+  primitive()["attributes"]["COLOR_0"] = add<float>("VEC3", 3, {2, 0.5, -1, 0, 0, 0, 0, 0, 0});
+  load();
+  CHECK(data.colors.values[0] == glm::vec4(1, 0.5F, 0, 1));
+}
+
 TEST_CASE_FIXTURE(GltfFixture, "glTF morphs and skins take their default pose") {
   primitive()["targets"][0]["POSITION"] = add<float>("VEC3", 3, {0, 0, 4, 0, 0, 0, 0, 0, 0});
   file["meshes"][0]["weights"] = {0.5};

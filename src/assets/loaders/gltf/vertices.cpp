@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
 
@@ -44,6 +45,19 @@ struct AttributeReader {
     return values;
   }
 };
+
+// Integer colours must be normalised, and can mean nothing else if a file forgets to say so.
+std::vector<glm::vec4> read_colors(const AttributeReader& reader, const Pose& pose) {
+  std::vector<glm::vec4> colors = reader.morphed<glm::vec4>("COLOR_0", pose.morph_weights);
+  if (colors.empty()) return colors;
+  const tinygltf::Accessor& accessor = reader.document.model().accessors[reader.primitive.attributes.at("COLOR_0")];
+  glm::vec4 white(1);
+  if (!accessor.normalized && accessor.componentType == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE) white *= 255;
+  if (!accessor.normalized && accessor.componentType == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT) white *= 65535;
+  if (accessor.type == TINYGLTF_TYPE_VEC3) white.a = 1;
+  for (glm::vec4& color : colors) color = glm::clamp(color / white, 0.0F, 1.0F);
+  return colors;
+}
 
 // Each vertex's mix of its joints; empty if the primitive is not skinned.
 std::vector<glm::dmat4> skin_matrices(const AttributeReader& reader, const Pose& pose, const Place& place) {
@@ -112,7 +126,7 @@ Vertices read_vertices(const Document& document, const tinygltf::Primitive& prim
                     .uvs = reader.morphed<glm::vec2>("TEXCOORD_0", pose.morph_weights),
                     .second_uvs = reader.morphed<glm::vec2>("TEXCOORD_1", pose.morph_weights)};
   if (!vertices.normals.empty()) vertices.tangents = reader.morphed<glm::vec4>("TANGENT", pose.morph_weights);
-  vertices.colors = reader.morphed<glm::vec4>("COLOR_0", pose.morph_weights);
+  vertices.colors = read_colors(reader, pose);
   for (auto* uvs : {&vertices.uvs, &vertices.second_uvs}) {
     for (glm::vec2& uv : *uvs) uv.y = 1 - uv.y;
   }
