@@ -21,6 +21,13 @@ function(tessera_compile_options target)
   endif()
 endfunction()
 
+# For the targets of the current folder that compile stb_image. A damaged JPEG overflows its inverse DCT, which must then
+# do the same under every compiler. One whose scan ends early has it shift a zero too far, which is zero on any processor.
+function(tessera_stb_options)
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/image/formats/stb.cpp PROPERTIES
+    COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift-exponent")
+endfunction()
+
 # Adds the .cpp files below `folder` to `target`, as one translation unit if TESSERA_UNITY is on. Kernels.cmake adds the
 # kernels.
 function(tessera_add_folder target folder)

@@ -7,8 +7,7 @@ tessera_compile_options(tessera)
 target_include_directories(tessera PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(tessera PUBLIC glm::glm PRIVATE Threads::Threads $<BUILD_INTERFACE:${TESSERA_LIBDEFLATE}>)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS TESSERA_VERSION="${PROJECT_VERSION}")
-# A damaged JPEG overflows stb's inverse DCT, which must then do the same under every compiler.
-set_source_files_properties(image/formats/stb.cpp PROPERTIES COMPILE_OPTIONS -fwrapv)
+tessera_stb_options()
 
 foreach(layer IN LISTS layers)
   tessera_add_folder(tessera ${layer})
