@@ -57,10 +57,14 @@ def start_up(options: argparse.Namespace) -> Iterator[Finding]:
     cube = workloads.write_scene(options.folder, "cube", {"image": {"width": 64, "height": 64},
                                                           "objects": [{"mesh": "cube"}]})
     report = options.folder / "start-up.json"
-    commands = [shlex.join(map(str, words)) for words in ([options.empty], render(options, cube).words)]
-    measure.run(Command(["hyperfine", "--shell=none", "--style=none", "--warmup=20", f"--runs={60 * options.rounds}",
-                         f"--export-json={report}", *commands]))
-    empty, tiny = (1000 * result["median"] for result in json.loads(report.read_text())["results"])
+
+    def median_of_many(command: Command) -> measure.Figures:
+        measure.run(Command(["hyperfine", "--shell=none", "--style=none", "--warmup=10", "--runs=50",
+                             f"--export-json={report}", shlex.join(map(str, command.words))]))
+        return {"ms": 1000 * json.loads(report.read_text())["results"][0]["median"]}
+
+    commands = [Command([options.empty]), render(options, cube)]
+    empty, tiny = (figures["ms"] for figures in measure.best_in_turns(median_of_many, commands, options.rounds))
     yield Finding("a cube at 64x64 against an empty program", tiny / empty, 3, "x", f"{empty:.2f} and {tiny:.2f} ms")
 
 
