@@ -66,7 +66,8 @@ class Docs(Case):
 
     def test_links_lead_somewhere(self):
         for page in PAGES:
-            for target in re.findall(r"\]\((?!\w+:)([^)#]+)", page.read_text()):
+            prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+            for target in re.findall(r"\]\((?!\w+:)([^)#]+)", prose):
                 self.assertTrue((page.parent / target).exists(), f"{page.name} links to {target}")
 
     def test_every_flag_is_documented(self):
