@@ -77,6 +77,13 @@ TEST_CASE("text STL may be all on one line") {
   CHECK(stl.warnings == "");
 }
 
+TEST_CASE("text STL may have any number of empty solids on one line") {
+  std::string text;
+  for (int i = 0; i < 100'000; ++i) text += "solid a endsolid a ";
+  text += "solid b facet normal 0 0 1 outer loop vertex 0 0 0 vertex 1 0 0 vertex 0 1 0 endloop endfacet endsolid";
+  CHECK(read_stl(text).nodes == std::vector<std::string>{"a", "b"});
+}
+
 TEST_CASE("text STL has a node for each solid") {
   const LoadedScan stl = read_stl(
       "\uFEFF  SOLID left half\r\nFACET NORMAL -1.#IND 0 0\r\nOUTER LOOP\r\nVERTEX 0 0 0\r\nVERTEX 1,5E+000 0 0\r\n"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <optional>
 #include <utility>
 
 #include "assets/loaders/binary_value.hpp"
@@ -64,19 +63,13 @@ MeshData read_binary_stl(ModelSource& source, const Place& file) {
   return data;
 }
 
-// A name takes the rest of its line, unless the line goes on to a facet, as in a file that has lost its line ends.
-// Then it stops before the first `next_keyword`, or else before that facet.
-std::string_view take_solid_name(Words& words, std::string_view next_keyword) {
-  std::optional<Words> next;
-  for (Words scan = words; scan.more();) {
-    const Words here = scan;
-    const std::string word = lower_case(scan.word());
-    if (!next && word == next_keyword) next = here;
-    if (word != "facet" || lower_case(Words(scan).word()) != "normal") continue;
-    const std::string_view line = std::exchange(words, next.value_or(here)).rest();
-    return Words(line.substr(0, line.size() - words.rest().size())).name();
+// Takes words up to the line's next facet, and tells whether there is one.
+bool skip_to_facet(Words& words) {
+  for (; words.more(); words.word()) {
+    Words ahead = words;
+    if (lower_case(ahead.word()) == "facet" && lower_case(ahead.word()) == "normal") return true;
   }
-  return words.name();
+  return false;
 }
 
 class TextStlReader {
@@ -88,6 +81,7 @@ class TextStlReader {
     bool has_commas = false;
     while (const std::optional<std::string_view> line = lines_.next()) {
       Words words(*line);
+      facet_from_end_ = line->size();
       while (words.more()) read_statement(words);
       if (words.had_decimal_comma() && !std::exchange(has_commas, true)) warn(kDecimalCommaWarning);
     }
@@ -126,6 +120,21 @@ class TextStlReader {
     }
   }
 
+  // A name takes the rest of its line, unless the line goes on to a facet, as in a file that has lost its line ends.
+  // Then it stops before the first `next_keyword`, or else before that facet.
+  std::string_view take_solid_name(Words& words, std::string_view next_keyword) {
+    const std::string_view line = words.rest();
+    if (line.size() <= facet_from_end_) {
+      Words scan = words;
+      if (!skip_to_facet(scan)) return words.name();
+      facet_from_end_ = scan.rest().size();
+    }
+    while (words.more() && words.rest().size() > facet_from_end_ && lower_case(Words(words).word()) != next_keyword) {
+      words.word();
+    }
+    return Words(line.substr(0, line.size() - words.rest().size())).name();
+  }
+
   void begin_solid(std::string_view name) {
     const std::string node = name.empty() ? std::to_string(data_.sections.size()) : std::string(name);
     const auto [known, is_new] = node_numbers_.try_emplace(node, static_cast<int>(data_.nodes.size()));
@@ -161,6 +170,7 @@ class TextStlReader {
   std::map<std::string, int> node_numbers_;
   std::vector<glm::dvec3> loop_;
   std::vector<uint32_t> outline_;
+  size_t facet_from_end_ = 0;  // Of the line's last facet found, so that many names before it cost one search.
   bool in_solid_ = false, in_facet_ = false;
 };
 
