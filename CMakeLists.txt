@@ -15,6 +15,7 @@ option(TESSERA_BUILD_BENCH "Build the benchmarks" OFF)
 option(TESSERA_BUILD_FUZZERS "With the tests, build the libFuzzer targets; scripts/fuzz sets the flags" OFF)
 option(TESSERA_STATIC "Link the program fully statically, the C library included" OFF)
 option(TESSERA_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+set(TESSERA_SIMD_TARGETS "" CACHE STRING "For a quicker build, only some of AVX3;AVX2;SSE4;NEON;SCALAR")
 
 include(cmake/Dependencies.cmake)
 include(cmake/CompileOptions.cmake)

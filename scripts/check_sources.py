@@ -23,7 +23,7 @@ FORBIDDEN = {
 # In compiled code, which also shows what the compiler and other libraries' headers have added.
 FORBIDDEN_INSTRUCTION = r"\t(v?fn?m(?:add|sub)\w*|fml[as]|v?rcp\w*|v?rsqrt\w*|frecp[es]|frsqrt[es])\s"
 FORBIDDEN_CALL = rf"\sR_\w+\s+({INEXACT_LIBM}[fl]?)(?:[-+]0x\w+)?$"
-# Its number parser calls pow only for spellings that src/assets/loaders/mtl_text.cpp has rewritten by then.
+# Its number parser calls pow only for spellings that src/loaders/mtl_text.cpp has rewritten by then.
 EXCUSED_FUNCTION = "<tessera_tinyobj::"
 
 COMMENT_OR_LITERAL = re.compile(

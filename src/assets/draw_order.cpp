@@ -55,7 +55,7 @@ std::vector<MeshPart> DrawOrder::parts(std::vector<NamedMaterial> materials) con
     if (previous == nullptr || part_key(*previous) != part_key(section)) {
       MeshPart part = parts.empty() ? MeshPart{} : parts.back();
       part.first_primitive += std::exchange(part.primitive_count, 0);
-      part.first_run += part.run_count();
+      part.first_meshlet += part.meshlet_count();
       part.first_packet += part.packet_count;
       part.topology = section.topology;
       if (section.material != (previous == nullptr ? -1 : previous->material)) {

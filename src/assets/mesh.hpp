@@ -14,7 +14,8 @@
 namespace tessera {
 
 inline constexpr uint32_t kPacketSize = 16;
-inline constexpr uint32_t kPacketsPerRun = 8;
+/// A meshlet is the unit of culling: this many consecutive packets, with a bounding box.
+inline constexpr uint32_t kPacketsPerMeshlet = 8;
 
 /// The most primitives, and the most values of one attribute, in a mesh. It keeps gathers within 32-bit offsets.
 inline constexpr uint32_t kMaxMeshElements = 1U << 28;
@@ -30,13 +31,13 @@ struct MeshPart {
   std::string name;
   std::shared_ptr<const Material> material;  ///< Null if the file gives none.
   Topology topology = Topology::triangles;
-  /// Its primitives are `first_primitive` onward. It starts a new packet, and a new run of kPacketsPerRun packets.
+  /// Its primitives are `first_primitive` onward. It starts a new packet, and a new meshlet.
   uint32_t first_primitive = 0, primitive_count = 0;
   uint32_t first_packet = 0, packet_count = 0;
-  uint32_t first_run = 0;
+  uint32_t first_meshlet = 0;
   Box bounds;  ///< Relative to the mesh's origin.
 
-  uint32_t run_count() const { return (packet_count + kPacketsPerRun - 1) / kPacketsPerRun; }
+  uint32_t meshlet_count() const { return (packet_count + kPacketsPerMeshlet - 1) / kPacketsPerMeshlet; }
 };
 
 /// Values at corners: corner `k` of primitive `p` has `values[indices[3 * p + k]]`.
@@ -73,7 +74,7 @@ struct Mesh {
   glm::dvec3 origin{0};
   Box bounds;  ///< Relative to `origin`.
   std::vector<MeshPart> parts;
-  std::vector<Box> run_bounds;
+  std::vector<Box> meshlet_bounds;
 
   /// A terrain has `grid` and one part, and none of the packets and attributes below.
   std::optional<HeightGrid> grid;

@@ -59,12 +59,12 @@ glm::vec3 grid_position(const HeightGrid& grid, uint32_t column, uint32_t row) {
 
 const MeshPart& part_of(const Mesh& mesh, uint32_t primitive) { return range_holding(mesh.parts, primitive); }
 
-PrimitiveRange run_primitives(const Mesh& mesh, const MeshPart& part, uint32_t run) {
+PrimitiveRange meshlet_primitives(const Mesh& mesh, const MeshPart& part, uint32_t meshlet) {
   const auto start = [&](uint32_t packet) {
     const uint32_t offset = mesh.grid ? first_primitive_of_packet(*mesh.grid, packet) : packet * kPacketSize;
     return part.first_primitive + std::min(offset, part.primitive_count);
   };
-  return {start(run * kPacketsPerRun), start((run + 1) * kPacketsPerRun)};
+  return {start(meshlet * kPacketsPerMeshlet), start((meshlet + 1) * kPacketsPerMeshlet)};
 }
 
 std::array<glm::vec3, 3> corner_positions(const Mesh& mesh, uint32_t primitive) {
@@ -94,7 +94,7 @@ PrimitiveSource source_of(const Mesh& mesh, uint32_t primitive) {
 }
 
 size_t size_in_bytes(const Mesh& mesh) {
-  size_t bytes = sizeof mesh + array_bytes(mesh.parts) + array_bytes(mesh.run_bounds) + array_bytes(mesh.packets) +
+  size_t bytes = sizeof mesh + array_bytes(mesh.parts) + array_bytes(mesh.meshlet_bounds) + array_bytes(mesh.packets) +
                  array_bytes(mesh.sources) + (mesh.grid ? array_bytes(mesh.grid->heights) : 0);
   for (const std::string& node : mesh.nodes) bytes += sizeof(std::string) + node.size();
 

@@ -17,8 +17,8 @@ const MeshPart& part_of(const Mesh& mesh, uint32_t primitive);
 struct PrimitiveRange {
   uint32_t begin = 0, end = 0;
 };
-/// The primitives inside `mesh.run_bounds[part.first_run + run]`.
-PrimitiveRange run_primitives(const Mesh& mesh, const MeshPart& part, uint32_t run);
+/// The primitives inside `mesh.meshlet_bounds[part.first_meshlet + meshlet]`.
+PrimitiveRange meshlet_primitives(const Mesh& mesh, const MeshPart& part, uint32_t meshlet);
 
 /// Relative to the mesh's origin.
 std::array<glm::vec3, 3> corner_positions(const Mesh& mesh, uint32_t primitive);

@@ -60,12 +60,13 @@ MeshPlacement placement_of(const DoubleBox& bounds, const MeshOptions& options) 
   return {origin, anchor, scale};
 }
 
-Box pack_run(const TriangleSurface& surface, const MeshPlacement& placement, const MeshPart& part, uint32_t run,
-             Mesh& mesh) {
-  constexpr uint32_t kRunSize = kPacketsPerRun * kPacketSize;
+Box pack_meshlet(const TriangleSurface& surface, const MeshPlacement& placement, const MeshPart& part, uint32_t meshlet,
+                 Mesh& mesh) {
+  constexpr uint32_t kMeshletSize = kPacketsPerMeshlet * kPacketSize;
   const uint32_t* corners = surface.corners->data() + size_t{3} * part.first_primitive;
   Box bounds;
-  for (size_t i = size_t{run} * kRunSize; i < std::min(part.primitive_count, (run + 1) * kRunSize); ++i) {
+  for (size_t i = size_t{meshlet} * kMeshletSize; i < std::min(part.primitive_count, (meshlet + 1) * kMeshletSize);
+       ++i) {
     PrimitivePacket& packet = mesh.packets[part.first_packet + i / kPacketSize];
     for (size_t k = 0; k < 3; ++k) {
       const glm::vec3 position((surface.positions[corners[3 * i + k]] - placement.anchor) * placement.scale);
@@ -85,17 +86,19 @@ void pack_positions(const TriangleSurface& surface, const MeshOptions& options, 
   if (mesh.parts.empty()) return;
   const MeshPart& last = mesh.parts.back();
   mesh.packets = Buffer<PrimitivePacket>(last.first_packet + last.packet_count);
-  mesh.run_bounds.resize(last.first_run + last.run_count());
-  pool.for_ranges(mesh.run_bounds.size(), kMeshGrain / kPacketSize / kPacketsPerRun, [&](size_t begin, size_t end) {
-    for (auto run = static_cast<uint32_t>(begin); run < end; ++run) {
-      const MeshPart& part = *std::partition_point(mesh.parts.begin(), mesh.parts.end(), [&](const MeshPart& earlier) {
-        return earlier.first_run + earlier.run_count() <= run;
+  mesh.meshlet_bounds.resize(last.first_meshlet + last.meshlet_count());
+  pool.for_ranges(
+      mesh.meshlet_bounds.size(), kMeshGrain / kPacketSize / kPacketsPerMeshlet, [&](size_t begin, size_t end) {
+        for (auto meshlet = static_cast<uint32_t>(begin); meshlet < end; ++meshlet) {
+          const MeshPart& part = *std::partition_point(
+              mesh.parts.begin(), mesh.parts.end(),
+              [&](const MeshPart& earlier) { return earlier.first_meshlet + earlier.meshlet_count() <= meshlet; });
+          mesh.meshlet_bounds[meshlet] = pack_meshlet(surface, placement, part, meshlet - part.first_meshlet, mesh);
+        }
       });
-      mesh.run_bounds[run] = pack_run(surface, placement, part, run - part.first_run, mesh);
-    }
-  });
   for (MeshPart& part : mesh.parts) {
-    for (uint32_t run = 0; run < part.run_count(); ++run) part.bounds.add(mesh.run_bounds[part.first_run + run]);
+    for (uint32_t meshlet = 0; meshlet < part.meshlet_count(); ++meshlet)
+      part.bounds.add(mesh.meshlet_bounds[part.first_meshlet + meshlet]);
     mesh.bounds.add(part.bounds);
   }
 }

@@ -63,14 +63,14 @@ std::shared_ptr<const Mesh> make_terrain(std::span<const float> heights, int col
   part.packet_count = grid.packets_per_row() * (grid.rows - 1);
   mesh->sources = {{.first_triangle = 0}};
 
-  mesh->run_bounds.resize(part.run_count());
-  pool.for_ranges(part.run_count(), kMeshGrain / 8, [&](size_t begin, size_t end) {
-    for (size_t run = begin; run < end; ++run) {
-      const PrimitiveRange range = run_primitives(*mesh, part, static_cast<uint32_t>(run));
-      mesh->run_bounds[run] = bounds_of_cells(grid, range.begin / 2, range.end / 2);
+  mesh->meshlet_bounds.resize(part.meshlet_count());
+  pool.for_ranges(part.meshlet_count(), kMeshGrain / 8, [&](size_t begin, size_t end) {
+    for (size_t meshlet = begin; meshlet < end; ++meshlet) {
+      const PrimitiveRange range = meshlet_primitives(*mesh, part, static_cast<uint32_t>(meshlet));
+      mesh->meshlet_bounds[meshlet] = bounds_of_cells(grid, range.begin / 2, range.end / 2);
     }
   });
-  for (const Box& bounds : mesh->run_bounds) part.bounds.add(bounds);
+  for (const Box& bounds : mesh->meshlet_bounds) part.bounds.add(bounds);
   mesh->bounds = part.bounds;
   return mesh;
 }

@@ -8,7 +8,7 @@
 
 #include "cli/batch.hpp"
 #include "cli/batch_report.hpp"
-#include "plan/orbit.hpp"
+#include "frame/orbit.hpp"
 
 namespace tessera::cli {
 

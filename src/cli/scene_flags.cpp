@@ -3,7 +3,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/values.hpp"
-#include "plan/orbit.hpp"
+#include "frame/orbit.hpp"
 
 namespace tessera::cli {
 namespace {

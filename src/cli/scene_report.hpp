@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/json_writer.hpp"
-#include "plan/summary.hpp"
+#include "query/summary.hpp"
 
 namespace tessera::cli {
 

@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 #include "image/png_writer.hpp"
-#include "plan/summary.hpp"
+#include "query/summary.hpp"
 #include "tessera/query.hpp"
 #include "tessera/version.hpp"
 

@@ -5,7 +5,7 @@
 #include <glm/matrix.hpp>
 
 #include "assets/mesh_access.hpp"
-#include "plan/checks.hpp"
+#include "model/rules.hpp"
 
 namespace tessera {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/portable_math.hpp"
-#include "plan/checks.hpp"
+#include "model/rules.hpp"
 
 namespace tessera {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "assets/sky_light.hpp"
-#include "plan/checks.hpp"
+#include "model/rules.hpp"
 #include "plan/framing.hpp"
 #include "plan/lights.hpp"
 

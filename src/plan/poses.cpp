@@ -4,7 +4,7 @@
 
 #include "base/portable_math.hpp"
 #include "base/text.hpp"
-#include "plan/checks.hpp"
+#include "model/rules.hpp"
 
 namespace tessera {
 namespace {

@@ -12,7 +12,7 @@ namespace tessera {
 namespace {
 
 constexpr double kNoReach = -std::numeric_limits<double>::infinity();
-constexpr uint32_t kReachRunsPerTask = 512;
+constexpr uint32_t kReachMeshletsPerTask = 512;
 
 /// Searches one part along one direction, and looks at vertices only where a box promises more than is known.
 class ReachSearch {
@@ -25,17 +25,17 @@ class ReachSearch {
 
   double improve(double known, ThreadPool& threads) const {
     if (reach(part_.bounds) <= known) return known;
-    const uint32_t count = part_.run_count();
+    const uint32_t count = part_.meshlet_count();
     uint32_t likeliest = 0;
-    for (uint32_t run = 1; run < count; ++run) {
-      if (promise(run) > promise(likeliest)) likeliest = run;
+    for (uint32_t meshlet = 1; meshlet < count; ++meshlet) {
+      if (promise(meshlet) > promise(likeliest)) likeliest = meshlet;
     }
     known = search({likeliest, likeliest + 1}, known);
-    if (count <= kReachRunsPerTask) return count == 1 ? known : search({0, count}, known);
+    if (count <= kReachMeshletsPerTask) return count == 1 ? known : search({0, count}, known);
 
-    std::vector<double> found(count / kReachRunsPerTask + 1, known);
-    threads.for_ranges(count, kReachRunsPerTask, [&](size_t begin, size_t end) {
-      found[begin / kReachRunsPerTask] = search({static_cast<uint32_t>(begin), static_cast<uint32_t>(end)}, known);
+    std::vector<double> found(count / kReachMeshletsPerTask + 1, known);
+    threads.for_ranges(count, kReachMeshletsPerTask, [&](size_t begin, size_t end) {
+      found[begin / kReachMeshletsPerTask] = search({static_cast<uint32_t>(begin), static_cast<uint32_t>(end)}, known);
     });
     return *std::max_element(found.begin(), found.end());
   }
@@ -49,13 +49,13 @@ class ReachSearch {
     return reach(box.corner((along_.x > 0 ? 1 : 0) | (along_.y > 0 ? 2 : 0) | (along_.z > 0 ? 4 : 0)));
   }
 
-  double promise(uint32_t run) const { return reach(mesh_.run_bounds[part_.first_run + run]); }
+  double promise(uint32_t meshlet) const { return reach(mesh_.meshlet_bounds[part_.first_meshlet + meshlet]); }
 
-  double search(IndexRange runs, double known) const {
-    for (uint32_t run = runs.begin; run < runs.end; ++run) {
-      const double most = promise(run);
+  double search(IndexRange meshlets, double known) const {
+    for (uint32_t meshlet = meshlets.begin; meshlet < meshlets.end; ++meshlet) {
+      const double most = promise(meshlet);
       if (most <= known) continue;
-      const PrimitiveRange primitives = run_primitives(mesh_, part_, run);
+      const PrimitiveRange primitives = meshlet_primitives(mesh_, part_, meshlet);
       for (uint32_t primitive = primitives.begin; primitive < primitives.end && known < most; ++primitive) {
         for (const glm::vec3& corner : corner_positions(mesh_, primitive)) known = std::max(known, reach(corner));
       }

@@ -1,7 +1,7 @@
 #include "plan/stage.hpp"
 
 #include "assets/texture_image.hpp"
-#include "plan/checks.hpp"
+#include "model/rules.hpp"
 
 namespace tessera {
 namespace {

@@ -42,9 +42,9 @@ class RayWalk {
     const Mesh& mesh = *geometry_.mesh;
     const MeshPart& part = *geometry_.part;
     if (!meets_sphere_around(mesh.bounds) || !meets(part.bounds)) return std::nullopt;
-    for (uint32_t run = 0; run < part.run_count(); ++run) {
-      if (!meets(mesh.run_bounds[part.first_run + run])) continue;
-      const PrimitiveRange primitives = run_primitives(mesh, part, run);
+    for (uint32_t meshlet = 0; meshlet < part.meshlet_count(); ++meshlet) {
+      if (!meets(mesh.meshlet_bounds[part.first_meshlet + meshlet])) continue;
+      const PrimitiveRange primitives = meshlet_primitives(mesh, part, meshlet);
       for (uint32_t primitive = primitives.begin; primitive < primitives.end; ++primitive) try_triangle(primitive);
     }
     return drawn_ ? drawn_ : culled_;

@@ -1,7 +1,7 @@
 // What all of an inspector's questions share.
 #pragma once
 
-#include "plan/renderer_state.hpp"
+#include "frame/renderer_state.hpp"
 #include "query/inside_picture.hpp"
 #include "query/surface.hpp"
 #include "tessera/query.hpp"

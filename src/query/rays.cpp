@@ -4,7 +4,7 @@
 #include <tuple>
 #include <unordered_set>
 
-#include "plan/checks.hpp"
+#include "model/rules.hpp"
 #include "query/cast.hpp"
 #include "query/inspection.hpp"
 

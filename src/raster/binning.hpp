@@ -6,8 +6,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 
-/// Culls the job's part, then its runs, then its primitives, and adds what is left to `chunk`.
-void bin_runs(const BinJob& job, BinChunk& chunk);
+/// Culls the job's part, then its meshlets, then its primitives, and adds what is left to `chunk`.
+void bin_meshlets(const BinJob& job, BinChunk& chunk);
 
 }  // namespace tessera::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -147,18 +147,18 @@ TESSERA_LANEWISE void add_entries(const BinJob& job, uint32_t packet, LaneBits l
 
 }  // namespace
 
-void bin_runs(const BinJob& job, BinChunk& chunk) {
+void bin_meshlets(const BinJob& job, BinChunk& chunk) {
   const MeshPart& part = *job.geometry.part;
   const Frustum frustum(job);
   if (frustum.excludes(part.bounds)) return;
-  const Box* run_bounds = &job.geometry.mesh->run_bounds[part.first_run];
-  for (uint32_t run = job.first_run; run < job.end_run; ++run) {
-    if (part.packet_count > kPacketsPerRun && frustum.excludes(run_bounds[run])) continue;
-    // Adding entries is all unforeseeable branches, so it waits until the run's arithmetic has streamed through.
-    const uint32_t first = run * kPacketsPerRun;
-    const uint32_t count = std::min(part.packet_count - first, kPacketsPerRun);
-    Boxes pixels[kPacketsPerRun];
-    LaneBits lanes[kPacketsPerRun];
+  const Box* meshlet_bounds = &job.geometry.mesh->meshlet_bounds[part.first_meshlet];
+  for (uint32_t meshlet = job.first_meshlet; meshlet < job.end_meshlet; ++meshlet) {
+    if (part.packet_count > kPacketsPerMeshlet && frustum.excludes(meshlet_bounds[meshlet])) continue;
+    // Adding entries is all unforeseeable branches, so it waits until the meshlet's arithmetic has streamed through.
+    const uint32_t first = meshlet * kPacketsPerMeshlet;
+    const uint32_t count = std::min(part.packet_count - first, kPacketsPerMeshlet);
+    Boxes pixels[kPacketsPerMeshlet];
+    LaneBits lanes[kPacketsPerMeshlet];
     for (uint32_t i = 0; i < count; ++i) lanes[i] = cull_packet(job, first + i, pixels[i]);
     for (uint32_t i = 0; i < count; ++i) {
       if (lanes[i] != 0) add_entries(job, first + i, lanes[i], pixels[i], chunk);

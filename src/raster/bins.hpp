@@ -53,13 +53,13 @@ class alignas(64) BinChunk {
   std::vector<uint32_t> starts_;
 };
 
-/// Some consecutive runs of one draw.
+/// Some consecutive meshlets of one draw.
 struct BinJob {
   const Geometry& geometry;
   const Viewport& viewport;
   const TiledArea& region;
   int samples;
-  uint32_t draw, first_run, end_run;
+  uint32_t draw, first_meshlet, end_meshlet;
 };
 
 }  // namespace tessera

@@ -30,7 +30,7 @@ class Binner {
   const Pass* pass_ = nullptr;
   int samples_ = 1;
   std::vector<Viewport> viewports_;
-  std::vector<uint64_t> first_runs_;  ///< By draw, counting through the whole pass, and then the total.
+  std::vector<uint64_t> first_meshlets_;  ///< By draw, counting through the whole pass, and then the total.
   std::vector<BinChunk> chunks_;
   size_t chunk_count_ = 0;
 };

@@ -29,15 +29,25 @@ std::vector<SimdTarget> usable_targets() {
   const bool sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
   const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                     __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
-  const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+  [[maybe_unused]] const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") &&
+                                       __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                                       __builtin_cpu_supports("avx512bw");
+#endif
+#ifdef TESSERA_HAS_AVX3
   if (avx512) targets.push_back({"avx512", N_AVX3::kernels});
+#endif
+#ifdef TESSERA_HAS_AVX2
   if (avx2) targets.push_back({"avx2", N_AVX2::kernels});
+#endif
+#ifdef TESSERA_HAS_SSE4
   if (sse4) targets.push_back({"sse4", N_SSE4::kernels});
-#elif defined(__aarch64__)
+#endif
+#ifdef TESSERA_HAS_NEON
   targets.push_back({"neon", N_NEON::kernels});
 #endif
+#ifdef TESSERA_HAS_SCALAR
   targets.push_back({"scalar", N_SCALAR::kernels});
+#endif
   return targets;
 }
 

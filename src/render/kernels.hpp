@@ -35,7 +35,7 @@ class TileWorker {
 };
 
 struct Kernels {
-  void (*bin_runs)(const BinJob& job, BinChunk& chunk);
+  void (*bin_meshlets)(const BinJob& job, BinChunk& chunk);
   std::unique_ptr<TileWorker> (*make_tile_worker)(int samples);
 };
 

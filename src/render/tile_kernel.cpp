@@ -183,7 +183,7 @@ std::unique_ptr<TileWorker> make_tile_worker(int samples) {
 
 }  // namespace
 
-Kernels kernels() { return {bin_runs, make_tile_worker}; }
+Kernels kernels() { return {bin_meshlets, make_tile_worker}; }
 
 }  // namespace tessera::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

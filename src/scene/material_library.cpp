@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "assets/loaders/mtl.hpp"
-#include "assets/model_file.hpp"
 #include "base/text.hpp"
+#include "loaders/model_file.hpp"
+#include "loaders/mtl.hpp"
 
 namespace tessera {
 namespace {

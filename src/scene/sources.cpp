@@ -4,9 +4,9 @@
 #include <system_error>
 #include <utility>
 
-#include "assets/file_search.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "loaders/file_search.hpp"
 #include "scene/json_parser.hpp"
 
 namespace tessera {

@@ -5,7 +5,7 @@
 
 #include "assets/mesh_access.hpp"
 #include "assets/mesh_builder.hpp"
-#include "mesh_checks.hpp"
+#include "support/mesh_checks.hpp"
 
 namespace tessera::test {
 namespace {
@@ -29,18 +29,18 @@ uint32_t primitives_in(const Mesh& mesh) {
   return mesh.parts.back().first_primitive + mesh.parts.back().primitive_count;
 }
 
-void check_runs_are_tight(const Mesh& mesh) {
+void check_meshlets_are_tight(const Mesh& mesh) {
   uint32_t next = 0;
   for (const MeshPart& part : mesh.parts) {
-    for (uint32_t run = 0; run < part.run_count(); ++run) {
-      const PrimitiveRange range = run_primitives(mesh, part, run);
+    for (uint32_t meshlet = 0; meshlet < part.meshlet_count(); ++meshlet) {
+      const PrimitiveRange range = meshlet_primitives(mesh, part, meshlet);
       REQUIRE(range.begin == next);
       Box bounds;
       for (; next < range.end; ++next) {
         for (const glm::vec3& corner : corner_positions(mesh, next)) bounds.add(corner);
       }
-      REQUIRE(bounds.low == mesh.run_bounds.at(part.first_run + run).low);
-      REQUIRE(bounds.high == mesh.run_bounds.at(part.first_run + run).high);
+      REQUIRE(bounds.low == mesh.meshlet_bounds.at(part.first_meshlet + meshlet).low);
+      REQUIRE(bounds.high == mesh.meshlet_bounds.at(part.first_meshlet + meshlet).high);
     }
   }
   CHECK(next == primitives_in(mesh));
@@ -86,7 +86,7 @@ TEST_CASE("parts follow the materials, and triangles keep the file's numbers") {
   CHECK(corner_positions(*mesh, 5) == std::array<glm::vec3, 3>{{{-1, 0, 0}, {1, 0, 1}, {1, 0, 1}}});
   CHECK(corner_normals(*mesh, 5)[0] == glm::vec3(0));
   CHECK(corner_normals(*mesh, 4)[0] == glm::vec3(0, 1, 0));
-  check_runs_are_tight(*mesh);
+  check_meshlets_are_tight(*mesh);
 
   const auto subset = make_mesh(data, {.node = "r*"});
   CHECK(primitives_in(*subset) == 3);
@@ -160,7 +160,7 @@ TEST_CASE("a mesh is the same on any pool") {
                together = make_mesh(data, {.shading = shading}, shuffled);
     CHECK(alone->normals.values == together->normals.values);
     CHECK(*alone->normals.indices == *together->normals.indices);
-    check_runs_are_tight(*together);
+    check_meshlets_are_tight(*together);
     CHECK(size_in_bytes(*alone) > 16 * data.indices.size());
   }
 }
@@ -241,12 +241,12 @@ TEST_CASE("a terrain lies as a plane does, with normals from differences") {
   CHECK_REFUSED(make_terrain(heights, 16384, 16384, {1, 1, 1}), "limit");
 }
 
-TEST_CASE("a terrain's runs are bounded tightly, also where they straddle rows") {
+TEST_CASE("a terrain's meshlets are bounded tightly, also where they straddle rows") {
   std::mt19937 random(2);
   for (const int columns : {2, 9, 10, 30, 65, 100}) {
     std::vector<float> heights(static_cast<size_t>(columns) * 21);
     for (float& height : heights) height = static_cast<float>(random() % 1000) / 999;
-    check_runs_are_tight(*make_terrain(heights, columns, 21, {3, -2, 5}));
+    check_meshlets_are_tight(*make_terrain(heights, columns, 21, {3, -2, 5}));
   }
 }
 

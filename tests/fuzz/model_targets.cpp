@@ -2,12 +2,12 @@
 #include <glm/geometric.hpp>
 #include <stdexcept>
 
-#include "assets/loaders/gltf.hpp"
-#include "assets/loaders/obj.hpp"
-#include "assets/loaders/ply.hpp"
-#include "assets/loaders/stl.hpp"
 #include "assets/mesh_access.hpp"
 #include "fuzz/targets.hpp"
+#include "loaders/gltf.hpp"
+#include "loaders/obj.hpp"
+#include "loaders/ply.hpp"
+#include "loaders/stl.hpp"
 #include "support/memory_model.hpp"
 
 namespace tessera::fuzz {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "plan/orbit.hpp"
-#include "plan/summary.hpp"
+#include "frame/orbit.hpp"
+#include "query/summary.hpp"
 #include "support/built_scenes.hpp"
 
 namespace tessera::test {

@@ -10,7 +10,7 @@
 
 #include "base/thread_pool.hpp"
 #include "plan/outline.hpp"
-#include "plan/summary.hpp"
+#include "query/summary.hpp"
 #include "support/built_scenes.hpp"
 
 namespace tessera::test {

@@ -1,0 +1,139 @@
+#include "model/rules.hpp"
+
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+namespace tessera {
+namespace {
+
+/// Calibration files round their rotations, often to four decimals.
+constexpr double kRigidTolerance = 1e-2;
+constexpr int kMostAnisotropy = 16;
+
+bool is_positive(double value) { return value > 0 && is_usable(value); }
+bool is_not_negative(double value) { return value >= 0 && is_usable(value); }
+bool is_within(double value, double low, double high) { return value >= low && value <= high; }
+
+bool is_rigid(const glm::dmat4& matrix) {
+  if (!is_usable(matrix) || !is_affine(matrix)) return false;
+  const glm::dmat3 turn(matrix);
+  const glm::dmat3 error = glm::transpose(turn) * turn - glm::dmat3(1);
+  for (int column = 0; column < 3; ++column) {
+    if (glm::length(error[column]) > kRigidTolerance) return false;
+  }
+  return glm::determinant(turn) > 0;
+}
+
+const char* problem_with_pose(const Camera& camera) {
+  if (camera.extrinsics) {
+    return is_rigid(*camera.extrinsics) ? nullptr : "extrinsics must be a rotation and a translation";
+  }
+  const glm::dvec3 target = camera.target.value_or(glm::dvec3(0));
+  if (!is_usable(camera.position.value_or(target)) || !is_usable(target)) {
+    return "position and target must be finite, and no larger than 1e30";
+  }
+  if (camera.position == target) return "position and target are the same point, so it looks nowhere";
+  if (!is_usable(camera.up) || camera.up == glm::dvec3(0)) return "up must be finite and not zero";
+  return is_usable(camera.view) ? nullptr : "view must be finite";
+}
+
+const char* problem_with_lens(const Camera& camera) {
+  const bool perspective = camera.projection == Projection::perspective;
+  if (!(camera.fov >= 1e-9 && camera.fov < 180)) return "fov must be above 0 and below 180";
+  if (!is_within(camera.height.value_or(1), 1 / kMaxMagnitude, kMaxMagnitude)) return "height must be above 0";
+  const double near = camera.near.value_or(0);
+  if (!is_usable(near) || (perspective && near < 0)) return "near must be finite, and not negative in perspective";
+  if (camera.far && !(*camera.far > near && is_usable(*camera.far))) return "far must be finite and beyond near";
+  if (!camera.intrinsics) return nullptr;
+
+  const Intrinsics& k = *camera.intrinsics;
+  if (!perspective) return "intrinsics describe a perspective camera, not an orthographic one";
+  if (!is_positive(k.fx) || !is_positive(k.fy)) return "the intrinsics' fx and fy must be above 0";
+  if (!is_usable(k.cx) || !is_usable(k.cy)) return "the intrinsics' cx and cy must be finite";
+  return k.width > 0 && k.height > 0 ? nullptr : "the intrinsics' width and height must be above 0";
+}
+
+const char* problem_with_texture(const Texture& texture) {
+  if (!texture) return nullptr;
+  if (texture.anisotropy < 1 || texture.anisotropy > kMostAnisotropy) return "a texture's anisotropy must be in 1..16";
+  if (texture.uv_set != 0 && texture.uv_set != 1) return "a texture's uv_set must be 0 or 1";
+  return is_usable(texture.transform) ? nullptr : "a texture's transform must be finite";
+}
+
+const char* problem_with_maps(const Material& material) {
+  for (const Texture* texture : {&material.texture, &material.alpha_map, &material.normal_map, &material.splat,
+                                 &material.metallic_roughness_map, &material.occlusion_map, &material.emissive_map}) {
+    if (const char* problem = problem_with_texture(*texture)) return problem;
+  }
+  if (material.layers.size() > kMaxSplatLayers) return "a material has at most 4 layers";
+  for (const SplatLayer& layer : material.layers) {
+    if (!is_usable(layer.uv_scale)) return "a layer's uv_scale must be finite";
+    if (const char* problem = problem_with_texture(layer.texture)) return problem;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool is_affine(const glm::dmat4& matrix) {
+  // An inverted or multiplied matrix is often a rounding error away from 0 0 0 1.
+  return glm::length(glm::dvec4(matrix[0].w, matrix[1].w, matrix[2].w, matrix[3].w - 1)) < 1e-5;
+}
+
+const char* problem_with(const ImageSettings& image) {
+  if (!is_within(image.width, 1, kMaxImageSide) || !is_within(image.height, 1, kMaxImageSide)) {
+    return "width and height must be in 1..16384";
+  }
+  if (image.samples != 1 && image.samples != 4) return "samples must be 1 or 4";
+  if (image.background && !is_usable(*image.background)) return "background must be finite";
+  return is_not_negative(image.exposure) ? nullptr : "exposure must be finite and not negative";
+}
+
+const char* problem_with(const Camera& camera) {
+  const char* problem = problem_with_pose(camera);
+  return problem != nullptr ? problem : problem_with_lens(camera);
+}
+
+const char* problem_with(const Light& light) {
+  if (!is_usable(glm::dvec3(light.color) * double{light.intensity})) return "color and intensity must be finite";
+  if (!is_usable(light.position)) return "position must be finite";
+  const bool aims = light.type == LightType::directional || light.type == LightType::spot;
+  if (aims && (!is_usable(light.direction) || light.direction == glm::dvec3(0))) {
+    return "direction must be finite and not zero";
+  }
+  if (light.range && !is_positive(*light.range)) return "range must be above 0";
+  if (!is_within(light.inner_angle, 0, 180) || !is_within(light.outer_angle, 0, 180)) {
+    return "inner_angle and outer_angle must be in 0..180";
+  }
+  if (light.shadows && !is_within(light.shadows->size, kMinShadowSize, kMaxShadowSize)) {
+    return "the size of its shadows must be in 16..8192";
+  }
+  return nullptr;
+}
+
+const char* problem_with(const Material& material) {
+  if (!is_usable(material.color) || !is_usable(material.specular) || !is_usable(material.emissive)) {
+    return "a material's colours must be finite";
+  }
+  if (!is_usable(material.opacity) || !is_usable(material.alpha_cutoff.value_or(0))) {
+    return "opacity and alpha_cutoff must be finite";
+  }
+  if (!is_usable(material.uv_scale) || !is_usable(material.uv_offset)) return "uv_scale and uv_offset must be finite";
+  if (!is_not_negative(material.shininess)) return "shininess must be finite and not negative";
+  if (!is_usable(
+          glm::vec4(material.metallic, material.roughness, material.normal_scale, material.occlusion_strength))) {
+    return "metallic, roughness, normal_scale and occlusion_strength must be finite";
+  }
+  return problem_with_maps(material);
+}
+
+const char* problem_with(const RasterState& raster) {
+  const auto is_stroke_size = [](float size) { return size > 0 && size <= kMaxStrokeSize; };
+  if (!is_stroke_size(raster.line_width) || !is_stroke_size(raster.point_size)) {
+    return "line_width and point_size must be above 0 and at most 1024";
+  }
+  const DepthBias& bias = raster.depth_bias;
+  return is_usable(bias.constant) && is_usable(bias.slope) ? nullptr : "depth_bias must be finite";
+}
+
+}  // namespace tessera
