@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
-project(tessera VERSION 1.0.0 LANGUAGES CXX
+
+file(STRINGS include/tessera/version.hpp version_macros REGEX "^#define TESSERA_VERSION_(MAJOR|MINOR|PATCH) ")
+string(REGEX MATCHALL "[0-9]+" version_numbers "${version_macros}")
+list(JOIN version_numbers . version_text)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/tessera/version.hpp)
+
+project(tessera VERSION ${version_text} LANGUAGES CXX
   DESCRIPTION "Headless CPU rasterizer that draws the same pixels on every machine")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

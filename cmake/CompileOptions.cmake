@@ -10,7 +10,7 @@ function(tessera_compile_options target)
     # The linker can then drop what a program doesn't use.
     -ffunction-sections -fdata-sections
     # A project that includes this one and names no build type should not get a renderer that is 20 times too slow.
-    $<$<CONFIG:>:-O2>
+    $<$<CONFIG:>:-O2> $<$<CONFIG:>:-DNDEBUG>
     -Wall -Wextra -Wpedantic -Wshadow
     # Designated initialisers leave members at their defaults on purpose.
     -Wno-missing-field-initializers

@@ -21,8 +21,9 @@ foreach(package libcli11-dev libdeflate-dev libglm-dev libhwy-dev libstb-dev lib
 endforeach()
 
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
-  add_custom_command(OUTPUT scene.schema.json COMMAND tessera_cli schema > scene.schema.json DEPENDS tessera_cli)
-  add_custom_target(tessera_schema ALL DEPENDS scene.schema.json)
+  # A step of the program's own target, so that whoever builds only that, as scripts/run does, can install.
+  add_custom_command(TARGET tessera_cli POST_BUILD COMMAND tessera_cli schema > scene.schema.json
+    BYPRODUCTS scene.schema.json)
   install(FILES ${PROJECT_BINARY_DIR}/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera)
 endif()
 

@@ -1,10 +1,9 @@
 // Where a picture is taken from. The members are named as the scene file's keys are.
 #pragma once
 
-#include <glm/mat4x4.hpp>
-#include <glm/vec2.hpp>
-#include <glm/vec3.hpp>
 #include <optional>
+
+#include "tessera/glm_layout.hpp"
 
 namespace tessera {
 

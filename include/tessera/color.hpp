@@ -1,9 +1,10 @@
 // Colours. Inside the library they are linear light; files and pictures hold sRGB.
 #pragma once
 
-#include <glm/vec3.hpp>
 #include <optional>
 #include <string_view>
+
+#include "tessera/glm_layout.hpp"
 
 namespace tessera {
 
@@ -11,9 +12,9 @@ namespace tessera {
 using Color = glm::vec3;
 
 /// The colour whose sRGB-encoded channels, in 0..1, are given.
-Color srgb(double red, double green, double blue);
+TESSERA_PASSES_VECTOR Color srgb(double red, double green, double blue);
 
 /// Reads "#rgb" or "#rrggbb".
-std::optional<Color> parse_color(std::string_view text);
+TESSERA_PASSES_VECTOR std::optional<Color> parse_color(std::string_view text);
 
 }  // namespace tessera

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <array>
-#include <glm/mat3x2.hpp>
 #include <memory>
 #include <optional>
 
+#include "tessera/glm_layout.hpp"
 #include "tessera/image.hpp"
 
 namespace tessera {

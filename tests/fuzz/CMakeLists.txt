@@ -14,7 +14,6 @@ if(TESSERA_BUILD_FUZZERS)
   tessera_stb_options()
   tessera_compile_options(fuzzed)
   target_include_directories(fuzzed PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-  target_compile_definitions(fuzzed PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
   target_link_libraries(fuzzed PUBLIC glm::glm Threads::Threads ${TESSERA_LIBDEFLATE})
 
   foreach(name scene obj stl ply gltf image golden_chunk)
