@@ -1,12 +1,11 @@
 # A folder includes only from those before it.
-set(layers base image model assets loaders raster shade render scene plan frame query golden)
+set(layers base image assets model loaders raster shade render scene plan frame query golden)
 
 add_library(tessera STATIC)
 add_library(tessera::tessera ALIAS tessera)
 tessera_compile_options(tessera)
 target_include_directories(tessera PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(tessera PUBLIC glm::glm PRIVATE Threads::Threads $<BUILD_INTERFACE:${TESSERA_LIBDEFLATE}>)
-set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS TESSERA_VERSION="${PROJECT_VERSION}")
 tessera_stb_options()
 
 foreach(layer IN LISTS layers)

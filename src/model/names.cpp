@@ -1,5 +1,5 @@
 // Giving names to objects, and finding objects by them.
-#include "scene/names.hpp"
+#include "model/names.hpp"
 
 #include <string>
 #include <string_view>
@@ -7,7 +7,7 @@
 
 #include "assets/mesh.hpp"
 #include "base/text.hpp"
-#include "scene/walk.hpp"
+#include "model/walk.hpp"
 #include "tessera/error.hpp"
 #include "tessera/scene.hpp"
 

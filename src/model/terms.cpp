@@ -1,12 +1,11 @@
 // Predicates written as terms, such as "tag:glass".
-#include "tessera/predicate.hpp"
-
 #include <algorithm>
 #include <utility>
 
 #include "base/glob.hpp"
 #include "base/text.hpp"
 #include "tessera/error.hpp"
+#include "tessera/predicate.hpp"
 
 namespace tessera {
 namespace {

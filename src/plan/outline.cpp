@@ -4,7 +4,7 @@
 
 #include "assets/mesh.hpp"
 #include "base/text.hpp"
-#include "scene/names.hpp"
+#include "model/names.hpp"
 
 namespace tessera {
 namespace {

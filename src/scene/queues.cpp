@@ -5,18 +5,7 @@
 #include "base/text.hpp"
 #include "scene/record.hpp"
 
-namespace tessera {
-
-std::map<std::string, Queue> default_queues() {
-  return {{"init", {100}},   {"sky", {200}},
-          {"sky2", {300}},   {"portal", {400}},
-          {"wall", {500}},   {"wall2", {600}},
-          {"object", {700}}, {"object2", {800}},
-          {"transp", {900}}, {"alpha", {1000, Sort::back_to_front}},
-          {"final", {1100}}};
-}
-
-namespace form {
+namespace tessera::form {
 namespace {
 
 constexpr auto kSortWords = std::to_array<std::string_view>({"none", "back_to_front", "front_to_back"});
@@ -67,5 +56,4 @@ const std::string& QueueName::read(Json json) const {
   json.fail("unknown queue " + json.shown() + suggestion(name, keys_of(scene->queues), "the queues are"));
 }
 
-}  // namespace form
-}  // namespace tessera
+}  // namespace tessera::form

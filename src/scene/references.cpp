@@ -7,8 +7,8 @@
 
 #include "assets/mesh.hpp"
 #include "base/text.hpp"
+#include "model/walk.hpp"
 #include "scene/record.hpp"
-#include "scene/walk.hpp"
 
 namespace tessera {
 namespace {
