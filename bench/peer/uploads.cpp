@@ -31,10 +31,10 @@ std::array<Vertex, 3> corners_of(const Mesh& mesh, uint32_t primitive) {
 IndexedMesh index_model(const Mesh& mesh) {
   IndexedMesh indexed;
   std::vector<std::vector<uint32_t>> vertices_by_normal(mesh.normals.values.size());
-  const std::vector<uint32_t>& normal_indices = *mesh.normals.indices;
-  for (uint32_t primitive = 0; primitive < normal_indices.size() / 3; ++primitive) {
+  const uint32_t primitive_count = mesh.parts.back().first_primitive + mesh.parts.back().primitive_count;
+  for (uint32_t primitive = 0; primitive < primitive_count; ++primitive) {
     for (const Vertex& corner : corners_of(mesh, primitive)) {
-      std::vector<uint32_t>& known = vertices_by_normal[normal_indices[indexed.indices.size()]];
+      std::vector<uint32_t>& known = vertices_by_normal[mesh.normals.index(primitive, indexed.indices.size() % 3)];
       auto found = std::ranges::find(known, corner, [&](uint32_t index) { return indexed.vertices[index]; });
       if (found == known.end()) {
         found = known.insert(found, indexed.vertices.size());
@@ -131,6 +131,7 @@ GLuint Uploads::texture(const TextureImage& image) {
   const auto [entry, is_new] = textures_.try_emplace(&image);
   if (!is_new) return entry->second;
   entry->second = bind_new_texture(GL_TEXTURE_2D, GL_LINEAR_MIPMAP_LINEAR);
+  image.require_level(0);
   for (int level = 0; level < image.level_count; ++level) {
     upload_level(GL_TEXTURE_2D, level, &image.texels[image.offset[level]], image.width[level], image.height[level]);
   }

@@ -56,7 +56,7 @@ std::vector<MeshPart> DrawOrder::parts(std::vector<NamedMaterial> materials) con
       MeshPart part = parts.empty() ? MeshPart{} : parts.back();
       part.first_primitive += std::exchange(part.primitive_count, 0);
       part.first_meshlet += part.meshlet_count();
-      part.first_packet += part.packet_count;
+      part.first_corner = part.end_corner();
       part.topology = section.topology;
       if (section.material != (previous == nullptr ? -1 : previous->material)) {
         part.name = std::move(materials[section.material].name);

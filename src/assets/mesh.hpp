@@ -20,10 +20,19 @@ inline constexpr uint32_t kPacketsPerMeshlet = 8;
 /// The most primitives, and the most values of one attribute, in a mesh. It keeps gathers within 32-bit offsets.
 inline constexpr uint32_t kMaxMeshElements = 1U << 28;
 
-/// Sixteen consecutive primitives, one in each lane. Corners are written out, not indexed: transforming a vertex again
-/// costs less than gathering it. A line is (a, b, b) and a point (a, a, a). Lanes past a part's end hold zeros.
-struct alignas(64) PrimitivePacket {
-  float position[3][3][kPacketSize];  ///< By corner, axis and lane; relative to the mesh's origin.
+/// One corner of sixteen consecutive primitives, one in each lane. Lanes past a part's end hold zeros.
+struct alignas(64) PacketCorner {
+  float position[3][kPacketSize];  ///< By axis and lane; relative to the mesh's origin.
+};
+
+/// Sixteen consecutive primitives. Corners are written out, not indexed: transforming a vertex again costs less than
+/// gathering it. A line is (a, b, b), and a point is (a, a, a) with `a` stored once.
+struct PrimitivePacket {
+  const PacketCorner* first;
+  size_t corner_step;  ///< 1, or 0 for points.
+
+  /// A value for each lane.
+  const float* row(int corner, int axis) const { return first[corner * corner_step].position[axis]; }
 };
 
 /// The primitives of one material and topology, in file order: what one draw draws. Never empty.
@@ -33,21 +42,26 @@ struct MeshPart {
   Topology topology = Topology::triangles;
   /// Its primitives are `first_primitive` onward. It starts a new packet, and a new meshlet.
   uint32_t first_primitive = 0, primitive_count = 0;
-  uint32_t first_packet = 0, packet_count = 0;
+  uint32_t first_corner = 0;  ///< Into the mesh's `packet_corners`.
+  uint32_t packet_count = 0;
   uint32_t first_meshlet = 0;
   Box bounds;  ///< Relative to the mesh's origin.
 
+  uint32_t stored_corners() const { return topology == Topology::points ? 1 : 3; }
+  uint32_t end_corner() const { return first_corner + stored_corners() * packet_count; }
   uint32_t meshlet_count() const { return (packet_count + kPacketsPerMeshlet - 1) / kPacketsPerMeshlet; }
 };
 
-/// Values at corners: corner `k` of primitive `p` has `values[indices[3 * p + k]]`.
+/// Values at corners: corner `k` of primitive `p` has `values[indices[3 * p + k]]`, or `values[p]` if there are no
+/// indices, as for flat normals and a point cloud's colours.
 template <typename T>
 struct CornerValues {
   std::vector<T> values;                                 ///< Empty if the mesh has none. Always finite.
   std::shared_ptr<const std::vector<uint32_t>> indices;  ///< Attributes that are indexed alike share these.
 
   bool empty() const { return values.empty(); }
-  const T& at(size_t primitive, int corner) const { return values[(*indices)[3 * primitive + corner]]; }
+  size_t index(size_t primitive, int corner) const { return indices ? (*indices)[3 * primitive + corner] : primitive; }
+  const T& at(size_t primitive, int corner) const { return values[index(primitive, corner)]; }
 };
 
 /// A terrain keeps only its heights, and the pipeline makes packets of them as it goes: each row of cells is cut into
@@ -79,14 +93,19 @@ struct Mesh {
   /// A terrain has `grid` and one part, and none of the packets and attributes below.
   std::optional<HeightGrid> grid;
 
-  Buffer<PrimitivePacket> packets;
-  /// Unit length, or zero where there is none (lines, points, triangles with no area). Never empty.
+  Buffer<PacketCorner> packet_corners;
+  /// Unit length, or zero where there is none (lines, points, triangles with no area). Empty stands for all zero.
   CornerValues<glm::vec3> normals;
   CornerValues<glm::vec2> uvs, second_uvs;
   CornerValues<glm::vec4> colors, tangents;
 
   std::vector<std::string> nodes;
   std::vector<SourceRange> sources;  ///< By `first_primitive`, from 0.
+
+  /// `index` counts from the start of `part`.
+  PrimitivePacket packet(const MeshPart& part, uint32_t index) const {
+    return {&packet_corners[part.first_corner + size_t{part.stored_corners()} * index], part.stored_corners() / 3};
+  }
 };
 
 }  // namespace tessera

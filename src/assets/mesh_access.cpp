@@ -71,9 +71,9 @@ std::array<glm::vec3, 3> corner_positions(const Mesh& mesh, uint32_t primitive) 
   if (mesh.grid) return at_grid_corners(*mesh.grid, primitive, grid_position);
   const MeshPart& part = part_of(mesh, primitive);
   const uint32_t index = primitive - part.first_primitive, lane = index % kPacketSize;
-  const auto& position = mesh.packets[part.first_packet + index / kPacketSize].position;
+  const PrimitivePacket packet = mesh.packet(part, index / kPacketSize);
   const auto corner = [&](int k) {
-    return glm::vec3(position[k][0][lane], position[k][1][lane], position[k][2][lane]);
+    return glm::vec3(packet.row(k, 0)[lane], packet.row(k, 1)[lane], packet.row(k, 2)[lane]);
   };
   return {corner(0), corner(1), corner(2)};
 }
@@ -94,8 +94,9 @@ PrimitiveSource source_of(const Mesh& mesh, uint32_t primitive) {
 }
 
 size_t size_in_bytes(const Mesh& mesh) {
-  size_t bytes = sizeof mesh + array_bytes(mesh.parts) + array_bytes(mesh.meshlet_bounds) + array_bytes(mesh.packets) +
-                 array_bytes(mesh.sources) + (mesh.grid ? array_bytes(mesh.grid->heights) : 0);
+  size_t bytes = sizeof mesh + array_bytes(mesh.parts) + array_bytes(mesh.meshlet_bounds) +
+                 array_bytes(mesh.packet_corners) + array_bytes(mesh.sources) +
+                 (mesh.grid ? array_bytes(mesh.grid->heights) : 0);
   for (const std::string& node : mesh.nodes) bytes += sizeof(std::string) + node.size();
 
   std::vector<const void*> counted = {nullptr};

@@ -67,12 +67,10 @@ Box pack_meshlet(const TriangleSurface& surface, const MeshPlacement& placement,
   Box bounds;
   for (size_t i = size_t{meshlet} * kMeshletSize; i < std::min(part.primitive_count, (meshlet + 1) * kMeshletSize);
        ++i) {
-    PrimitivePacket& packet = mesh.packets[part.first_packet + i / kPacketSize];
-    for (size_t k = 0; k < 3; ++k) {
+    PacketCorner* packet = &mesh.packet_corners[part.first_corner + i / kPacketSize * part.stored_corners()];
+    for (size_t k = 0; k < part.stored_corners(); ++k) {
       const glm::vec3 position((surface.positions[corners[3 * i + k]] - placement.anchor) * placement.scale);
-      packet.position[k][0][i % kPacketSize] = position.x;
-      packet.position[k][1][i % kPacketSize] = position.y;
-      packet.position[k][2][i % kPacketSize] = position.z;
+      for (int axis = 0; axis < 3; ++axis) packet[k].position[axis][i % kPacketSize] = position[axis];
       bounds.add(position);
     }
   }
@@ -85,7 +83,7 @@ void pack_positions(const TriangleSurface& surface, const MeshOptions& options, 
   mesh.origin = placement.origin;
   if (mesh.parts.empty()) return;
   const MeshPart& last = mesh.parts.back();
-  mesh.packets = Buffer<PrimitivePacket>(last.first_packet + last.packet_count);
+  mesh.packet_corners = Buffer<PacketCorner>(last.end_corner());
   mesh.meshlet_bounds.resize(last.first_meshlet + last.meshlet_count());
   pool.for_ranges(
       mesh.meshlet_bounds.size(), kMeshGrain / kPacketSize / kPacketsPerMeshlet, [&](size_t begin, size_t end) {

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <glm/vec3.hpp>
+#include <memory>
 #include <mutex>
 
 #include "base/memory.hpp"
@@ -22,6 +24,8 @@ struct alignas(8) Texel {
 /// Enough for kMaxImageSide, and as many as a vector has lanes, so that a level's numbers are one permutation away.
 inline constexpr int kMaxMipLevels = 16;
 
+class PendingLevels;
+
 /// Each level runs from the bottom row up inside a border one texel wide, so it takes (width + 2) x (height + 2) texels
 /// and any 2x2 footprint is two pairs of neighbours in memory. The border repeats the opposite side; clamped and
 /// mirrored lookups give it no weight.
@@ -31,6 +35,14 @@ struct TextureImage {
   std::array<int32_t, kMaxMipLevels> width{}, height{};
   std::array<int32_t, kMaxMipLevels> offset{};  ///< Of each level's first border texel.
   bool has_key_color = false;
+
+  /// The levels from this one to the coarsest are filled. A finer one may be read only after `require_level`.
+  int finest_ready_level() const { return ready_level.load(std::memory_order_acquire); }
+  /// Returns once `level` and all coarser ones are filled. Threads that call it at once share the work.
+  void require_level(int level) const noexcept;
+
+  mutable std::atomic<int> ready_level = 0;
+  std::shared_ptr<PendingLevels> pending;  ///< Fills the levels below `ready_level`. Null if there never were any.
 };
 
 struct SkyLight;

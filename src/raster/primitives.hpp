@@ -69,10 +69,10 @@ TESSERA_LANEWISE void load_packet(const Geometry& geometry, uint32_t packet, Pri
   const MeshPart& part = *geometry.part;
   out.index = lane_index() + static_cast<int32_t>(part.first_primitive + packet * kPacketSize);
   out.lanes = first_lanes(part.primitive_count - packet * kPacketSize);
-  const auto& position = geometry.mesh->packets[part.first_packet + packet].position;
+  const PrimitivePacket stored = geometry.mesh->packet(part, packet);
 #pragma GCC unroll 3
   for (int k = 0; k < 3; ++k) {
-    out.corner[k] = {Floats::load(position[k][0]), Floats::load(position[k][1]), Floats::load(position[k][2])};
+    out.corner[k] = {Floats::load(stored.row(k, 0)), Floats::load(stored.row(k, 1)), Floats::load(stored.row(k, 2))};
   }
 }
 
@@ -81,9 +81,9 @@ TESSERA_LANEWISE void copy_lane(const PrimitivePacket& packet, uint32_t from, in
   Vec3* const corners[3] = {&a, &b, &c};
 #pragma GCC unroll 3
   for (int k = 0; k < 3; ++k) {
-    corners[k]->x.set(to, packet.position[k][0][from]);
-    corners[k]->y.set(to, packet.position[k][1][from]);
-    corners[k]->z.set(to, packet.position[k][2][from]);
+    corners[k]->x.set(to, packet.row(k, 0)[from]);
+    corners[k]->y.set(to, packet.row(k, 1)[from]);
+    corners[k]->z.set(to, packet.row(k, 2)[from]);
   }
 }
 

@@ -95,10 +95,11 @@ class TileRenderer final : public TileWorker {
       __builtin_prefetch(&geometry.cull);
       return;
     }
+    const PrimitivePacket packet = geometry.mesh->packet(*geometry.part, entry.packet);
 #pragma GCC unroll 3
-    for (const auto& corner : geometry.mesh->packets[geometry.part->first_packet + entry.packet].position) {
+    for (int corner = 0; corner < 3; ++corner) {
 #pragma GCC unroll 3
-      for (const float* axis : corner) __builtin_prefetch(axis);
+      for (int axis = 0; axis < 3; ++axis) __builtin_prefetch(packet.row(corner, axis));
     }
   }
 
@@ -115,7 +116,7 @@ class TileRenderer final : public TileWorker {
       draw_lanes(entry.lanes);
       return;
     }
-    const PrimitivePacket& packet = geometry.mesh->packets[part.first_packet + entry.packet];
+    const PrimitivePacket packet = geometry.mesh->packet(part, entry.packet);
     const auto first_index = static_cast<int32_t>(part.first_primitive + entry.packet * kPacketSize);
     for (LaneBits lanes = entry.lanes; lanes != 0; lanes &= lanes - 1) {
       const int to = waiting_count_++;

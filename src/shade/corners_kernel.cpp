@@ -24,12 +24,12 @@ void copy_attribute(const CornerValues<glm::vec<kSize, float>>& attribute, const
   }
   if (attribute.empty()) return;
   const auto* values = attribute.values.data();
-  const uint32_t* indices = attribute.indices->data();
+  const uint32_t* indices = attribute.indices ? attribute.indices->data() : nullptr;
   for (int lane = 0, count = lanes.count; lane < count; ++lane) {
-    const uint32_t* triple = indices + size_t{3} * lanes.primitive[lane];
+    const auto primitive = static_cast<size_t>(lanes.primitive[lane]);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k) {
-      const float* value = &values[triple[k]].x;
+      const float* value = &values[indices != nullptr ? indices[3 * primitive + k] : primitive].x;
 #pragma GCC unroll 4
       for (int c = 0; c < kSize; ++c) corners[k].varying[first + c].set(lane, value[c]);
     }
@@ -39,13 +39,13 @@ void copy_attribute(const CornerValues<glm::vec<kSize, float>>& attribute, const
 void fetch_mesh_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes,
                         Corner (&corners)[3]) {
   const Mesh& mesh = *geometry.mesh;
-  const PrimitivePacket* packets = &mesh.packets[geometry.part->first_packet];
-  const uint32_t first_primitive = geometry.part->first_primitive;
+  const MeshPart& part = *geometry.part;
+  const uint32_t first_primitive = part.first_primitive;
   for (Corner& corner : corners) corner.position = {0.0F, 0.0F, 0.0F};
   for (int lane = 0, count = lanes.count; lane < count; ++lane) {
     const uint32_t index = lanes.primitive[lane] - first_primitive;
-    copy_lane(packets[index / kPacketSize], index % kPacketSize, lane, corners[0].position, corners[1].position,
-              corners[2].position);
+    copy_lane(mesh.packet(part, index / kPacketSize), index % kPacketSize, lane, corners[0].position,
+              corners[1].position, corners[2].position);
   }
   const VaryingLayout at(shader);
   if (shader.needs(Shader::kNormal)) copy_attribute(mesh.normals, lanes, 0, corners);

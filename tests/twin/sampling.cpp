@@ -26,6 +26,7 @@ int wrapped(double index, int size, Wrap wrap) {
 
 glm::dvec4 wrapped_texel(const Texture& texture, int level, double x, double y) {
   const TextureImage& image = *texture.image;
+  image.require_level(level);
   return bordered_texel(&image.texels[image.offset[level]], image.width[level],
                         wrapped(x, image.width[level], texture.wrap_u),
                         wrapped(y, image.height[level], texture.wrap_v));
