@@ -95,3 +95,15 @@ build_program() {
   is_configured "$build" || configure "$build"
   compile "$build" tessera_cli
 }
+
+# Prints a SIMD target that this processor runs, for a build that needs only one. AVX2 comes before AVX-512, so that a
+# cached build serves more machines.
+one_simd_target() {
+  if [[ $(uname -m) == aarch64 ]]; then
+    echo NEON
+  elif grep -qw avx2 /proc/cpuinfo; then
+    echo AVX2
+  else
+    echo SCALAR
+  fi
+}

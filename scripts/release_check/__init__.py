@@ -1,0 +1,1 @@
+"""Holds a build against a release. scripts/check-release runs it."""
