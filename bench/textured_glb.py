@@ -5,7 +5,6 @@ import json
 import struct
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 
 from procedural.fields import Array, noise, normal_map, ramp, smoothstep, to_bytes, to_srgb, vectors

@@ -46,12 +46,16 @@ class ModelSource {
 /// Reads one format. It throws Error for a bad file, and may run on several threads at once.
 using MeshLoader = std::function<MeshData(ModelSource&)>;
 
+struct DeferredImages;
+
 /// Who asks for an asset.
 struct AssetRequest {
   /// Files outside this folder, links resolved, count as missing. Absent, any file may be read.
   std::optional<std::filesystem::path> root;
   /// Gets the asset's warnings on the calling thread, whether or not the asset was already loaded.
   WarningHandler warn;
+  /// For `load_scene`, which decodes the images of all of its assets once it has counted them. Leave it null.
+  DeferredImages* deferred = nullptr;
 };
 
 struct AssetCacheOptions {

@@ -26,6 +26,9 @@ struct LoadOptions {
   std::optional<std::filesystem::path> asset_root;
   /// Called on the calling thread, in an order that doesn't depend on threads.
   WarningHandler warn;
+  /// For a scene that is only picked or gives only buffers. Just the images that can cut something out are decoded and
+  /// checked, and the sky is left black.
+  bool coverage_only = false;
 };
 
 /// Loads a scene file with its assets, or a bare model as a scene that shows it. Throws Error.

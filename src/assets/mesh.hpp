@@ -83,6 +83,22 @@ struct SourceRange {
   int32_t node = -1;
 };
 
+/// The names of all of a model's nodes, shared by the meshes that are made of some of them.
+class NodeNames {
+ public:
+  using List = std::vector<std::string>;
+
+  explicit NodeNames(List names = {}) : names_(std::make_shared<const List>(std::move(names))) {}
+
+  operator const List&() const { return *names_; }
+  bool empty() const { return names_->empty(); }
+  size_t size() const { return names_->size(); }
+  const std::string& operator[](size_t node) const { return (*names_)[node]; }
+
+ private:
+  std::shared_ptr<const List> names_;
+};
+
 struct Mesh {
   /// Positions are floats relative to this, so that a model far from its file's origin keeps its detail.
   glm::dvec3 origin{0};
@@ -99,7 +115,7 @@ struct Mesh {
   CornerValues<glm::vec2> uvs, second_uvs;
   CornerValues<glm::vec4> colors, tangents;
 
-  std::vector<std::string> nodes;
+  NodeNames nodes;
   std::vector<SourceRange> sources;  ///< By `first_primitive`, from 0.
 
   /// `index` counts from the start of `part`.

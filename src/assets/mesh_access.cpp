@@ -97,7 +97,7 @@ size_t size_in_bytes(const Mesh& mesh) {
   size_t bytes = sizeof mesh + array_bytes(mesh.parts) + array_bytes(mesh.meshlet_bounds) +
                  array_bytes(mesh.packet_corners) + array_bytes(mesh.sources) +
                  (mesh.grid ? array_bytes(mesh.grid->heights) : 0);
-  for (const std::string& node : mesh.nodes) bytes += sizeof(std::string) + node.size();
+  bytes += sizeof(std::string) * std::min(mesh.nodes.size(), mesh.sources.size());  // Its share of the names.
 
   std::vector<const void*> counted = {nullptr};
   const auto count = [&](const auto& attribute) {

@@ -150,7 +150,7 @@ std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options,
   auto mesh = std::make_shared<Mesh>();
   mesh->parts = order.parts(std::move(data.materials));
   mesh->sources = order.sources();
-  mesh->nodes = std::move(data.nodes);
+  mesh->nodes = NodeNames(std::move(data.nodes));
 
   const auto corners = std::make_shared<const std::vector<uint32_t>>(order.arrange_corners(std::move(data.indices)));
   const std::vector<uint32_t> groups = order.arrange_triangles(std::move(data.smoothing_groups));

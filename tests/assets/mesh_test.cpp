@@ -91,7 +91,7 @@ TEST_CASE("parts follow the materials, and triangles keep the file's numbers") {
   const auto subset = make_mesh(data, {.node = "r*"});
   CHECK(primitives_in(*subset) == 3);
   CHECK(source_of(*subset, 2).triangle == 3);
-  CHECK(subset->nodes.at(source_of(*subset, 2).node) == "right");
+  CHECK(subset->nodes[source_of(*subset, 2).node] == "right");
   CHECK_REFUSED(make_mesh(data, {.node = "top"}), R"(no node matches "top"; the model has "left" and "right")");
 }
 
