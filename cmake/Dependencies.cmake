@@ -4,7 +4,8 @@ find_package(Threads REQUIRED)
 find_package(glm REQUIRED)
 find_library(TESSERA_LIBDEFLATE libdeflate.a REQUIRED)
 
-set(headers hwy/highway.h libdeflate.h nlohmann/json.hpp stb/stb_image.h tiny_gltf.h tiny_obj_loader.h)
+set(headers hwy/highway.h libdeflate.h nlohmann/json.hpp stb/stb_image.h tiny_gltf.h tiny_obj_loader.h
+  utf8cpp/utf8.h)
 if(TESSERA_BUILD_PROGRAM)
   list(APPEND headers CLI/App.hpp)
 endif()

@@ -16,7 +16,7 @@ target_link_libraries(tessera INTERFACE $<INSTALL_INTERFACE:tessera::libdeflate>
 
 # The licences of what is compiled in ask that their notices go along.
 foreach(package libcli11-dev libdeflate-dev libglm-dev libhwy-dev libstb-dev libtinygltf-dev libtinyobjloader-dev
-                nlohmann-json3-dev)
+                libutfcpp-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package} OPTIONAL)
 endforeach()
 

@@ -13,9 +13,12 @@ namespace tessera {
 std::string to_utf8(std::string_view bytes);
 /// As `to_utf8`, but the result views `bytes` if they need no conversion, and `storage` otherwise.
 std::string_view as_utf8(std::string_view bytes, std::string& storage);
+/// `bytes`, with those that are not UTF-8 read as Windows-1252. It is for a name, which has no mark and is never wide.
+std::string repaired_utf8(std::string_view bytes);
 
 /// Removes the first character of `text`, which is not empty. A byte that is not UTF-8 is read as Windows-1252.
 char32_t take_character(std::string_view& text);
+/// A number that is no character gives U+FFFD.
 void append_utf8(std::string& text, char32_t character);
 
 /// These know only the ASCII letters, so no locale can change their results.

@@ -44,6 +44,10 @@ TEST_CASE("UTF-8 is kept in place, and other bytes are read as Windows-1252") {
   CHECK(to_utf8(clean + "\xE9 \x80 \x9F" + clean) == clean + "é € Ÿ" + clean);
   CHECK(to_utf8("\xC0\xAF \xED\xA0\xB0 \xE5") == "À¯ í\u00A0° å");
   CHECK(to_utf8("").empty());
+  for (size_t lead = 0; lead < 70; ++lead) {
+    const std::string valid = std::string(lead, 'a') + "😀家😀";
+    CHECK(repaired_utf8(valid + "\xE9" + clean) == valid + "é" + clean);
+  }
 }
 
 TEST_CASE("untrusted text is made safe to show") {
