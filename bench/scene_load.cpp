@@ -7,7 +7,7 @@
 #include <random>
 #include <string>
 
-#include "base/json_writer.hpp"
+#include "base/json_value.hpp"
 #include "tessera/scene_file.hpp"
 
 namespace {

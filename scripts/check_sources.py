@@ -1,6 +1,7 @@
 #!/usr/bin/python3
-"""Checks the rules that no compiler does: the layering, and that the library keeps to arithmetic that is the same on
-every machine. docs/architecture.md and docs/identical-pixels.md give the reasons."""
+"""Checks the rules that no compiler does: the layering, that the operating system and the walking of folders each have
+one home, and that the library keeps to arithmetic that is the same on every machine. docs/architecture.md and
+docs/identical-pixels.md give the reasons."""
 
 import argparse
 import re
@@ -19,6 +20,20 @@ FORBIDDEN = {
     r"\bApproximateReciprocal\w*|\b_mm\d*_(?:rcp|rsqrt)\w*|\bvr(?:ecp|sqrt)[es]q?_\w+": "is approximate",
     r"\blong double\b|\bstd::\w+_distribution\b": "differs between platforms",
     r"\bstd::(?:cout|cerr|clog|exit|quick_exit|_Exit)\b|\bf?printf\b": "is for src/cli, not for the library",
+}
+SYSTEM_HEADER = (
+    r"(?:sys|linux|asm(?:-generic)?|arpa|net|netinet|mach)/[\w/-]+\.h|csignal|(?:aio|alloca|dirent|dlfcn|elf|endian|"
+    r"err|execinfo|fcntl|fnmatch|fts|ftw|getopt|glob|grp|iconv|langinfo|libgen|link|malloc|mntent|mqueue|netdb|poll|"
+    r"pthread|pty|pwd|regex|sched|semaphore|signal|spawn|strings|syscall|syslog|termios|ucontext|unistd|utime|windows|"
+    r"wordexp)\.h"
+)
+# What may stand only in the files whose paths start so.
+CONFINED = {
+    rf"#\s*include\s*<(?:{SYSTEM_HEADER})>": ("src/base/os/", "add what you need to base/os.hpp"),
+    r"\b(?:(?:recursive_)?directory_iterator\b|(?:read_symlink|(?:weakly_)?canonical)\()": (
+        "src/base/folders.cpp",
+        "use base/folders.hpp",
+    ),
 }
 # In compiled code, which also shows what the compiler and other libraries' headers have added.
 FORBIDDEN_INSTRUCTION = r"\t(v?fn?m(?:add|sub)\w*|fml[as]|v?rcp\w*|v?rsqrt\w*|frecp[es]|frsqrt[es])\s"
@@ -62,6 +77,9 @@ def source_faults(root: Path) -> Iterator[str]:
             for pattern, reason in FORBIDDEN.items():
                 if (found := re.search(pattern, code_line)) and not (folder == "cli" and "src/cli" in reason):
                     yield f"{name}:{number}: {found[0]} {reason}"
+            for pattern, (home, remedy) in CONFINED.items():
+                if (found := re.search(pattern, code_line)) and not str(name).startswith(home):
+                    yield f"{name}:{number}: {found[0]} belongs in {home}; {remedy}"
 
 
 def library_faults(library: Path) -> Iterator[str]:

@@ -21,7 +21,7 @@ tessera_test_options(twin)
 target_link_libraries(twin PUBLIC test_support)
 
 # One program for each folder of src/.
-foreach(layer base image assets model loaders raster shade render scene plan frame query golden cli)
+foreach(layer base image assets model loaders raster shade render scene plan frame query batch golden cli)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(sources)
     add_executable(${layer}_tests)

@@ -18,7 +18,7 @@
 #include <iostream>
 
 #include "base/files.hpp"
-#include "base/json_writer.hpp"
+#include "base/json_value.hpp"
 #include "image/png_writer.hpp"
 #include "painter.hpp"
 #include "plan/plan.hpp"

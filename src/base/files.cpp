@@ -1,17 +1,14 @@
 #include "base/files.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
+#include <atomic>
 #include <functional>
 #include <system_error>
 #include <thread>
 #include <utility>
 
-#include "base/text.hpp"
+#include "base/folders.hpp"
+#include "base/os.hpp"
 #include "base/thread_pool.hpp"
 #include "tessera/error.hpp"
 
@@ -19,67 +16,59 @@ namespace tessera {
 namespace {
 
 namespace fs = std::filesystem;
+using std::errc;
 
-[[noreturn]] void fail_on_file(const fs::path& file, const std::string& action, int code) {
-  std::string reason = std::generic_category().message(code);
-  if (code == ENOENT) reason = "no such file or folder";
-  if (code == EISDIR) reason = "it is a folder";
-  if (code == ENOTDIR) reason = "part of its path is a file, not a folder";
-  if (code == EACCES) reason = "permission denied";
-  if (code == ENOSPC) reason = "the disk is full (no space left on device)";
-  throw Error({.file = file.string()}, "cannot " + action + ": " + reason);
+[[noreturn]] void fail_on_file(const fs::path& file, const std::string& action, std::error_code error) {
+  std::string reason = error.message();
+  if (error == errc::no_such_file_or_directory) reason = "no such file or folder";
+  if (error == errc::is_a_directory) reason = "it is a folder";
+  if (error == errc::not_a_directory) reason = "part of its path is a file, not a folder";
+  if (error == errc::permission_denied) reason = "permission denied";
+  if (error == errc::no_space_on_device) reason = "the disk is full (no space left on device)";
+  throw Error({.file = file.string()}, "cannot " + action + " the file: " + reason);
 }
 
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  ~Descriptor() { close(); }
-
-  int number() const { return number_; }
-  bool is_open() const { return number_ >= 0; }
-  /// A network file system may report a failed write only here.
-  bool close() { return !is_open() || ::close(std::exchange(number_, -1)) == 0; }
-
- private:
-  int number_;
-};
-
 struct ReadableFile {
-  Descriptor descriptor;
+  os::File file;
   size_t size;  // 0 for a pipe.
 };
 
 ReadableFile open_for_reading(const fs::path& file, Pipes pipes) {
-  struct stat status {};
-  if (stat(file.c_str(), &status) != 0) fail_on_file(file, "read the file", errno);
-  if (S_ISDIR(status.st_mode)) fail_on_file(file, "read the file", EISDIR);
-  const bool is_pipe = pipes == Pipes::accept && S_ISFIFO(status.st_mode);
-  if (!S_ISREG(status.st_mode) && !is_pipe) {
+  std::error_code error;
+  const std::optional<os::FileStatus> status = os::file_status(file, error);
+  if (!status) fail_on_file(file, "read", error);
+  if (status->type == fs::file_type::directory) fail_on_file(file, "read", make_error_code(errc::is_a_directory));
+  const bool is_pipe = pipes == Pipes::accept && status->type == fs::file_type::fifo;
+  if (status->type != fs::file_type::regular && !is_pipe) {
     throw Error({.file = file.string()}, "cannot read the file: it is a pipe or a device, not a regular file");
   }
-  Descriptor descriptor(open(file.c_str(), O_RDONLY | O_CLOEXEC | (is_pipe ? 0 : O_NONBLOCK)));
-  if (!descriptor.is_open()) fail_on_file(file, "read the file", errno);
-  return {std::move(descriptor), is_pipe ? 0 : static_cast<size_t>(status.st_size)};
+  os::File opened(file, is_pipe ? os::File::Mode::read_pipe : os::File::Mode::read, error);
+  if (error) fail_on_file(file, "read", error);
+  return {std::move(opened), is_pipe ? 0 : static_cast<size_t>(status->size)};
 }
 
-// Returns less than `size` only at the end of the file.
-size_t read_up_to(int descriptor, char* bytes, size_t size, const fs::path& file) {
+using ReadSome = std::function<size_t(std::span<char>, std::error_code&)>;
+
+ReadSome reader_of(const os::File& file) { return std::bind_front(&os::File::read_some, &file); }
+
+// Returns less than the size of `bytes` only at the end of the file.
+size_t read_up_to(const ReadSome& read_some, std::span<char> bytes, const fs::path& file) {
   size_t done = 0;
-  while (done < size) {
-    const ssize_t count = read(descriptor, bytes + done, size - done);
+  while (done < bytes.size()) {
+    std::error_code error;
+    const size_t count = read_some(bytes.subspan(done), error);
+    if (error) fail_on_file(file, "read", error);
     if (count == 0) break;
-    if (count < 0 && errno != EINTR) fail_on_file(file, "read the file", errno);
-    if (count > 0) done += count;
+    done += count;
   }
   return done;
 }
 
-std::string read_to_end(int descriptor, size_t expected_size, const fs::path& file) {
+std::string read_to_end(const ReadSome& read_some, size_t expected_size, const fs::path& file) {
   constexpr size_t kLeastGrowth = 4096;
   std::string bytes(expected_size + 1, '\0');
   for (size_t size = 0;; bytes.resize(2 * size + kLeastGrowth)) {
-    size += read_up_to(descriptor, bytes.data() + size, bytes.size() - size, file);
+    size += read_up_to(read_some, std::span(bytes).subspan(size), file);
     if (size < bytes.size()) {
       bytes.resize(size);
       return bytes;
@@ -87,90 +76,92 @@ std::string read_to_end(int descriptor, size_t expected_size, const fs::path& fi
   }
 }
 
-bool write_all(const Descriptor& descriptor, BytePieces pieces) {
-  for (std::string_view bytes : pieces) {
-    while (!bytes.empty()) {
-      const ssize_t count = write(descriptor.number(), bytes.data(), bytes.size());
-      if (count < 0 && errno != EINTR) return false;
-      if (count > 0) bytes.remove_prefix(count);
-    }
+std::error_code write_pieces(const os::File& file, BytePieces pieces) {
+  for (const std::string_view bytes : pieces) {
+    if (const std::error_code error = file.write(bytes)) return error;
   }
-  return true;
+  return {};
 }
 
-// What `file` finally links to, which need not exist. Absent for the likes of /dev/stdout: they stand for a file that
-// is already open, and whoever opened it would not see a replacement.
-std::optional<fs::path> replaceable_target(fs::path file) {
-  constexpr int kMaxLinks = 40;
+std::error_code open_and_write(const fs::path& name, os::File::Mode mode, BytePieces bytes) {
   std::error_code error;
-  for (int i = 0; i < kMaxLinks && fs::is_symlink(file, error); ++i) {
-    if (fs::canonical(file.parent_path(), error).native().starts_with("/proc/")) return std::nullopt;
-    file = file.parent_path() / fs::read_symlink(file, error);
-  }
-  return file;
+  os::File file(name, mode, error);
+  if (!error) error = write_pieces(file, bytes);
+  return error ? error : file.close();
 }
-
-constexpr mode_t kNewFileMode = 0666;
 
 // The file has no name until it is complete, so a killed process leaves nothing behind. Not every file system can.
 bool write_then_name(const fs::path& name, BytePieces bytes) {
-  const Descriptor unnamed(open(name.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode));
-  const std::string handle = "/proc/self/fd/" + std::to_string(unnamed.number());
-  return unnamed.is_open() && write_all(unnamed, bytes) &&
-         linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
-}
-
-// False leaves the reason in errno.
-bool write_new_file(const fs::path& name, BytePieces bytes) {
-  if (write_then_name(name, bytes)) return true;
-  Descriptor named(open(name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode));
-  return named.is_open() && write_all(named, bytes) && named.close();
-}
-
-// Returns 0 or the reason for failing.
-int replace_file(const fs::path& target, BytePieces bytes, std::optional<mode_t> mode) {
-  const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
   std::error_code error;
+  const os::File file(name.parent_path(), os::File::Mode::unnamed, error);
+  return !error && !write_pieces(file, bytes) && !file.give_name(name);
+}
+
+// `old` is the status of the file that is there, if one is.
+std::error_code replace_file(const fs::path& target, BytePieces bytes, const std::optional<os::FileStatus>& old) {
+  const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
+  std::error_code error, ignored;
   fs::create_directories(folder, error);
-  if (error) return error.value() == EEXIST ? ENOTDIR : error.value();
+  if (error) return error == errc::file_exists ? make_error_code(errc::not_a_directory) : error;
   // With nothing to replace there need be no draft, which a kill at the wrong moment would leave lying.
-  if (!mode && write_then_name(folder / target.filename(), bytes)) return 0;
+  if (!old && write_then_name(folder / target.filename(), bytes)) return {};
 
   // Containers and machines that share a folder may share process numbers too, so a name can be taken.
   const size_t thread = std::hash<std::thread::id>{}(std::this_thread::get_id());
-  const std::string stem = ".tessera-" + std::to_string(getpid()) + "-" + std::to_string(thread) + "-";
+  const std::string stem = ".tessera-" + std::to_string(os::process_id()) + "-" + std::to_string(thread) + "-";
   for (int attempt = 0;; ++attempt) {
     const fs::path draft = folder / (stem + std::to_string(attempt));
-    const bool written = write_new_file(draft, bytes);
-    if (!written && errno == EEXIST) continue;
-    if (written && mode) chmod(draft.c_str(), *mode);
-    if (written && rename(draft.c_str(), target.c_str()) == 0) return 0;
-    const int code = errno;
-    unlink(draft.c_str());
-    return code;
+    error = write_then_name(draft, bytes) ? std::error_code() : open_and_write(draft, os::File::Mode::create, bytes);
+    if (error == errc::file_exists) continue;
+    if (!error && old) fs::permissions(draft, old->permissions, ignored);
+    if (!error) fs::rename(draft, target, error);
+    if (error) fs::remove(draft, ignored);
+    return error;
   }
 }
 
-std::optional<fs::path> find_entry_in_any_case(const fs::path& folder, const fs::path& name) {
+// Whether the obstacle is the file's name and not its contents: it is a mount point, or its folder can't be changed.
+bool forbids_only_replacing(std::error_code error) {
+  return error == errc::device_or_resource_busy || error == errc::cross_device_link ||
+         error == errc::read_only_file_system || error == errc::permission_denied ||
+         error == errc::operation_not_permitted;
+}
+
+std::error_code overwrite_file(const fs::path& target, BytePieces bytes) {
+  std::error_code error, ignored;
+  os::File file(target, os::File::Mode::overwrite, error);
+  if (error) return error;
+  error = write_pieces(file, bytes);
+  if (!error) error = file.close();
+  // No reader takes an empty file for a whole one.
+  if (error) fs::resize_file(target, 0, ignored);
+  return error;
+}
+
+std::error_code write_in_best_way(const fs::path& file, BytePieces bytes) {
   std::error_code error;
-  if (fs::exists(folder / name, error)) return name;
-  std::optional<fs::path> found;
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    const fs::path other = entry->path().filename();
-    if (equal_ignoring_case(other.native(), name.native()) && (!found || other < *found)) found = other;
+  const std::optional<os::FileStatus> old = os::file_status(file, error);
+  if (error && error != errc::no_such_file_or_directory) return error;
+  if (!file.has_filename()) return make_error_code(errc::is_a_directory);
+
+  // Whoever holds the likes of /dev/stdout open would not see a replacement.
+  const std::vector<fs::path> names = link_chain(file);
+  if ((old && old->type != fs::file_type::regular) ||
+      std::any_of(names.begin(), names.end() - 1, os::stands_for_open_file)) {
+    return open_and_write(file, os::File::Mode::append, bytes);
   }
-  return found;
+  error = replace_file(names.back(), bytes, old);
+  return old && forbids_only_replacing(error) ? overwrite_file(names.back(), bytes) : error;
 }
 
 }  // namespace
 
 std::string read_file(const fs::path& file, Pipes pipes) {
   const ReadableFile opened = open_for_reading(file, pipes);
-  return read_to_end(opened.descriptor.number(), opened.size, file);
+  return read_to_end(reader_of(opened.file), opened.size, file);
 }
 
-std::string read_standard_input() { return read_to_end(STDIN_FILENO, 0, "standard input"); }
+std::string read_standard_input() { return read_to_end(os::read_some_input, 0, "standard input"); }
 
 FileBytes::FileBytes(const fs::path& file, ThreadPool* threads) {
   const ReadableFile opened = open_for_reading(file, Pipes::refuse);
@@ -179,12 +170,11 @@ FileBytes::FileBytes(const fs::path& file, ThreadPool* threads) {
   std::atomic<bool> whole = threads != nullptr && opened.size > kPiece;
   if (whole) {
     threads->for_ranges(opened.size, kPiece, [&](size_t begin, size_t end) {
-      const ssize_t count = pread(opened.descriptor.number(), &bytes_[begin], end - begin, static_cast<off_t>(begin));
-      if (count != static_cast<ssize_t>(end - begin)) whole = false;
+      if (!opened.file.read_at(begin, {&bytes_[begin], end - begin})) whole = false;
     });
   }
   // If a piece fell short, reading from the start finds out why.
-  size_ = whole ? opened.size : read_up_to(opened.descriptor.number(), bytes_.data(), bytes_.size(), file);
+  size_ = whole ? opened.size : read_up_to(reader_of(opened.file), bytes_, file);
 }
 
 void refuse_lfs_pointer(std::string_view bytes, const fs::path& file) {
@@ -193,19 +183,7 @@ void refuse_lfs_pointer(std::string_view bytes, const fs::path& file) {
 }
 
 void write_file(const fs::path& file, BytePieces bytes) {
-  struct stat status {};
-  const bool exists = stat(file.c_str(), &status) == 0;
-  if (!exists && errno != ENOENT) fail_on_file(file, "write the file", errno);
-  if (!file.has_filename()) fail_on_file(file, "write the file", EISDIR);
-
-  const std::optional<fs::path> target = replaceable_target(file);
-  if (target && (!exists || S_ISREG(status.st_mode))) {
-    const int code = replace_file(*target, bytes, exists ? std::optional(status.st_mode & ACCESSPERMS) : std::nullopt);
-    if (code != 0) fail_on_file(file, "write the file", code);
-    return;
-  }
-  Descriptor stream(open(file.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-  if (!stream.is_open() || !write_all(stream, bytes) || !stream.close()) fail_on_file(file, "write the file", errno);
+  if (const std::error_code error = write_in_best_way(file, bytes)) fail_on_file(file, "write", error);
 }
 
 void write_file(const fs::path& file, std::string_view bytes) { write_file(file, BytePieces(&bytes, 1)); }
@@ -214,27 +192,6 @@ fs::path path_from_text(std::string_view text) {
   std::string path(text);
   std::ranges::replace(path, '\\', '/');
   return path;
-}
-
-std::optional<fs::path> find_in_any_case(const fs::path& path) {
-  std::error_code error;
-  if (fs::exists(path, error)) return path;
-  fs::path found = path.root_path();
-  for (const fs::path& name : path.relative_path()) {
-    const std::optional<fs::path> entry = find_entry_in_any_case(found, name);
-    if (!entry) return std::nullopt;
-    found /= *entry;
-  }
-  return fs::exists(found, error) ? std::optional(found) : std::nullopt;
-}
-
-bool is_inside(const fs::path& path, const fs::path& folder) {
-  std::error_code path_error;
-  std::error_code folder_error;
-  const fs::path inner = fs::canonical(path, path_error);
-  const fs::path outer = fs::canonical(folder.empty() ? "." : folder, folder_error);
-  if (path_error || folder_error) return false;
-  return std::mismatch(outer.begin(), outer.end(), inner.begin(), inner.end()).first == outer.end();
 }
 
 }  // namespace tessera

@@ -1,4 +1,4 @@
-// Reading, writing and finding whole files. Failures are thrown as Error, with the file as their place.
+// Reading and writing whole files. Failures are thrown as Error, with the file as their place.
 #pragma once
 
 #include <filesystem>
@@ -41,18 +41,13 @@ void refuse_lfs_pointer(std::string_view bytes, const std::filesystem::path& fil
 using BytePieces = std::span<const std::string_view>;
 
 /// Leaves `file` either as it was or holding all of `bytes`, even if the process is killed, and makes missing folders.
-/// A symbolic link is followed and kept; a pipe or device is written to as it is.
+/// A symbolic link is followed and kept; a pipe or device is written to as it is. A file that can be written but
+/// not replaced, being a mount point or in a read-only folder, is written in place: a failure then leaves it empty, and
+/// a kill leaves the start of `bytes`.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 void write_file(const std::filesystem::path& file, BytePieces bytes);
 
 /// A path as a scene or a model spells it, where a backslash is a separator.
 std::filesystem::path path_from_text(std::string_view text);
-
-/// `path` if it exists, else the path that does and differs from it only in the case of ASCII letters: of several, the
-/// first in byte order.
-std::optional<std::filesystem::path> find_in_any_case(const std::filesystem::path& path);
-
-/// Whether `path` is `folder` or lies below it, once the links in both are resolved. False if either doesn't exist.
-bool is_inside(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 }  // namespace tessera

@@ -1,11 +1,10 @@
 // What base/memory.hpp does for plain values, for a vector of any.
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
-#include <memory>
 #include <vector>
+
+#include "base/os.hpp"
 
 namespace tessera {
 
@@ -13,12 +12,7 @@ namespace tessera {
 template <typename T>
 void reserve_on_huge_pages(std::vector<T>& values, size_t count) {
   values.reserve(count);
-#ifdef MADV_HUGEPAGE
-  constexpr size_t kPage = size_t{2} << 20;
-  void* start = values.data();
-  size_t bytes = count * sizeof(T);
-  if (std::align(kPage, kPage, start, bytes) != nullptr) madvise(start, bytes - bytes % kPage, MADV_HUGEPAGE);
-#endif
+  os::prefer_huge_pages(values.data(), count * sizeof(T));
 }
 
 }  // namespace tessera

@@ -1,21 +1,20 @@
 #include "base/memory.hpp"
 
-#include <sys/mman.h>
-
 #include <cstdint>
 #include <cstring>
 #include <new>
+
+#include "base/os.hpp"
 
 namespace tessera {
 namespace {
 
 constexpr size_t kCacheLine = 64;
-constexpr size_t kHugePage = size_t{2} << 20;
 
 #if defined(__SANITIZE_ADDRESS__) || defined(TESSERA_SANITIZED)
-constexpr bool kMapLargeBuffers = false;  // The sanitizers guard only the heap.
+constexpr bool kSanitized = true;
 #else
-constexpr bool kMapLargeBuffers = true;
+constexpr bool kSanitized = false;
 #endif
 
 // Stands just before each buffer.
@@ -26,37 +25,52 @@ struct alignas(kCacheLine) BufferHeader {
 
 constexpr size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
 
+void* next_multiple(void* address, size_t step) {
+  return reinterpret_cast<void*>(round_up(reinterpret_cast<uintptr_t>(address), step));
+}
+
+// The sanitizers guard only the heap, and only the true ends of an allocation.
+BufferHeader* allocate_guarded(size_t bytes) {
+  void* const allocation = ::operator new(bytes, std::align_val_t{kCacheLine});
+  return new (std::memset(allocation, 0, bytes)) BufferHeader{allocation, 0};
+}
+
+// It is aligned by hand. glibc's aligned allocation asks for more than it keeps and gives the scraps away, so a freed
+// buffer is too small for the next of its size, and the heap of a long batch grows by a picture each time.
+BufferHeader* allocate_on_heap(size_t bytes) {
+  void* const allocation = ::operator new(bytes + kCacheLine);
+  return new (std::memset(next_multiple(allocation, kCacheLine), 0, bytes)) BufferHeader{allocation, 0};
+}
+
+BufferHeader* allocate_on_huge_pages(size_t bytes) {
+  // One page to spare, so that the buffer can start on a huge page's boundary.
+  const size_t used = round_up(bytes, os::kHugePage);
+  const size_t mapped = used + os::kHugePage;
+  void* const allocation = os::map_pages(mapped);
+  if (allocation == nullptr) throw std::bad_alloc();
+  void* const start = next_multiple(allocation, os::kHugePage);
+  os::prefer_huge_pages(start, used);
+  return new (start) BufferHeader{allocation, mapped};
+}
+
 }  // namespace
 
 void* allocate_buffer(size_t bytes) {
   if (bytes > SIZE_MAX / 2) throw std::bad_alloc();
   const size_t needed = sizeof(BufferHeader) + bytes;
-  if (!kMapLargeBuffers || needed < kHugePage / 2) {
-    void* allocation = ::operator new(needed, std::align_val_t{kCacheLine});
-    std::memset(allocation, 0, needed);
-    return new (allocation) BufferHeader{allocation, 0} + 1;
-  }
-  // One page to spare, so that the buffer can start on a huge page's boundary.
-  const size_t used = round_up(needed, kHugePage);
-  const size_t mapped = used + kHugePage;
-  void* allocation = mmap(nullptr, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (allocation == MAP_FAILED) throw std::bad_alloc();
-  void* start = allocation;
-  size_t space = mapped;
-  std::align(kHugePage, used, start, space);
-#ifdef MADV_HUGEPAGE
-  madvise(start, used, MADV_HUGEPAGE);
-#endif
-  return new (start) BufferHeader{allocation, mapped} + 1;
+  if (kSanitized) return allocate_guarded(needed) + 1;
+  return (needed < os::kHugePage / 2 ? allocate_on_heap(needed) : allocate_on_huge_pages(needed)) + 1;
 }
 
 void release_buffer(void* buffer) {
   if (buffer == nullptr) return;
   const BufferHeader header = *(static_cast<BufferHeader*>(buffer) - 1);
-  if (header.mapped_bytes == 0) {
+  if (kSanitized) {
     ::operator delete(header.allocation, std::align_val_t{kCacheLine});
+  } else if (header.mapped_bytes == 0) {
+    ::operator delete(header.allocation);
   } else {
-    munmap(header.allocation, header.mapped_bytes);
+    os::unmap_pages(header.allocation, header.mapped_bytes);
   }
 }
 

@@ -1,12 +1,36 @@
 #include "cli/batch.hpp"
 
+#include <algorithm>
+#include <cassert>
+
 #include "base/thread_pool.hpp"
 
 namespace tessera::cli {
+namespace {
+
+// The arguments and then the lines of the list. All become the context's input files.
+std::vector<BatchInput> inputs_of(const BatchRequest& request, Context& context) {
+  std::vector<std::string> arguments = request.arguments;
+  const std::optional<std::string>& list = request.list;
+  if (list) {
+    context.input_files().add(*list);
+    const std::vector<std::string> lines = lines_of_list(*list);
+    arguments.insert(arguments.end(), lines.begin(), lines.end());
+    if (arguments.empty()) throw Error({.file = *list}, "the list of inputs is empty");
+  }
+  if (arguments.empty()) throw Error("INPUT is missing; see \"tessera render --help\"");
+  if (std::ranges::count(arguments, "-") > (list == "-" ? 0 : 1)) throw Error("standard input can be read only once");
+
+  std::vector<BatchInput> inputs = find_batch_inputs(arguments, context.assets().extensions());
+  for (const BatchInput& input : inputs) context.input_files().add(input.file);
+  return inputs;
+}
+
+}  // namespace
 
 Batch::Batch(const BatchRequest& request, Context& context)
     : request_(request),
-      inputs_(find_batch_inputs(request.arguments, request.list, context)),
+      inputs_(inputs_of(request, context)),
       scenes_(inputs_, request.scene, context),
       frame_count_(request.turntable.value_or(1)) {
   std::vector<std::vector<std::string>> cameras(inputs_.size());
@@ -22,6 +46,7 @@ Batch::Batch(const BatchRequest& request, Context& context)
 }
 
 Picture Batch::picture(size_t number) const {
+  assert(number < size());
   const size_t viewpoint = number / frame_count_;
   const auto& [input, camera] = viewpoints_[viewpoint];
   return {input, viewpoint, {inputs_[input].path, camera, static_cast<int>(number % frame_count_)}};

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/batch_inputs.hpp"
+#include "batch/inputs.hpp"
 #include "cli/batch_scenes.hpp"
 #include "cli/output_flags.hpp"
 #include "cli/values.hpp"

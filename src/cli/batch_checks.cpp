@@ -5,8 +5,10 @@
 #include <map>
 #include <set>
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "base/thread_pool.hpp"
+#include "batch/finished_file.hpp"
 
 namespace tessera::cli {
 namespace {
@@ -18,19 +20,13 @@ class RealNames {
  public:
   std::string of_folder(const fs::path& folder) {
     const auto [known, is_new] = folders_.try_emplace(folder.native());
-    std::error_code error;
-    if (is_new) known->second = (fs::weakly_canonical(fs::absolute(folder / "."), error) / "").string();
-    if (error) known->second = (folder / "").string();
+    if (is_new) known->second = (resolved(folder) / "").string();
     return known->second;
   }
 
-  std::string of_file(fs::path file) {
-    constexpr int kMostLinks = 40;
-    std::error_code error;
-    for (int i = 0; i < kMostLinks && fs::is_symlink(file, error); ++i) {
-      file = file.parent_path() / fs::read_symlink(file, error);
-    }
-    return of_folder(file.parent_path()) + file.filename().string();
+  std::string of_file(const fs::path& file) {
+    const fs::path target = link_chain(file).back();
+    return of_folder(target.parent_path()) + target.filename().string();
   }
 
  private:
@@ -58,6 +54,8 @@ bool output_exists(const fs::path& file) {
   std::error_code ignored;
   return file != "-" && fs::is_regular_file(file, ignored);
 }
+
+bool output_is_finished(const fs::path& file) { return file != "-" && is_finished_file(file); }
 
 // A bare model reads only below its own folder, and a scene anywhere.
 bool may_read_any(const Batch& batch, size_t input, const std::set<std::string>& files, RealNames& names) {
@@ -108,7 +106,7 @@ std::vector<bool> choose_pictures(Batch& batch, Context& context) {
   std::set<std::string> endangered_folders;
   for (size_t number = request.shard.index; number < batch.size(); number += request.shard.count) {
     const std::vector<fs::path> files = batch.files(number);
-    chosen.push_back(!request.skip_existing || !std::ranges::all_of(files, output_exists));
+    chosen.push_back(!request.skip_existing || !std::ranges::all_of(files, output_is_finished));
     if (!chosen.back() || one_input) continue;
     for (const fs::path& file : files) {
       if (output_exists(file)) endangered_folders.insert(names.of_folder(fs::path(names.of_file(file)).parent_path()));

@@ -1,5 +1,6 @@
 #include "cli/batch_report.hpp"
 
+#include <cassert>
 #include <utility>
 
 #include "cli/console.hpp"
@@ -9,15 +10,8 @@ namespace tessera::cli {
 BatchReport::BatchReport(const Batch& batch, const Context& context, size_t pictures_to_draw)
     : batch_(batch), context_(context), progress_(pictures_to_draw, context.quiet()) {}
 
-void BatchReport::add(size_t turn, PictureResult result) {
-  const bool was_drawn = !result.skipped;
-  const std::lock_guard lock(mutex_);
-  waiting_.emplace(turn, std::move(result));
-  while (const auto next = waiting_.extract(drawn_ + skipped_ + failed_)) print_result(next.mapped());
-  if (was_drawn) progress_.advance();
-}
-
-void BatchReport::print_result(const PictureResult& result) {
+void BatchReport::add(const PictureResult& result) {
+  assert(result.picture.input >= latest_input_);
   ++(result.error ? failed_ : result.skipped ? skipped_ : drawn_);
   if (std::exchange(latest_input_, result.picture.input) != result.picture.input) printed_.clear();
   const auto is_new = [&](const Diagnostic& diagnostic) { return printed_.insert(describe(diagnostic, "")).second; };
@@ -26,9 +20,10 @@ void BatchReport::print_result(const PictureResult& result) {
   }
   if (result.error && is_new(*result.error)) print_error(*result.error);
   if (context_.json()) print_json(result_json(result));
+  if (!result.skipped) progress_.advance();
 }
 
-JsonText BatchReport::result_json(const PictureResult& result) const {
+JsonValue BatchReport::result_json(const PictureResult& result) const {
   const BatchRequest& request = batch_.request();
   const NameFields& fields = result.picture.fields;
   JsonObject json{{"input", batch_.inputs()[result.picture.input].file}};

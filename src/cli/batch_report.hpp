@@ -1,13 +1,11 @@
-// Telling the user how each picture of a batch went, in the pictures' order whichever finishes first.
+// Telling the user how each picture of a batch went.
 #pragma once
 
-#include <map>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <vector>
 
-#include "base/json_writer.hpp"
+#include "base/json_value.hpp"
 #include "cli/batch.hpp"
 #include "cli/progress.hpp"
 
@@ -24,20 +22,17 @@ class BatchReport {
  public:
   BatchReport(const Batch& batch, const Context& context, size_t pictures_to_draw);
 
-  /// `turn` counts the shard's pictures from 0. Any thread may call it. Throws Error if standard output fails.
-  void add(size_t turn, PictureResult result);
+  /// In the pictures' order, and one at a time. Throws Error if standard output fails.
+  void add(const PictureResult& result);
   /// Prints the totals where they are of use, and returns how many pictures failed.
   size_t finish() const;
 
  private:
-  void print_result(const PictureResult& result);
-  JsonText result_json(const PictureResult& result) const;
+  JsonValue result_json(const PictureResult& result) const;
 
   const Batch& batch_;
   const Context& context_;
   Progress progress_;
-  std::mutex mutex_;
-  std::map<size_t, PictureResult> waiting_;
   size_t drawn_ = 0, skipped_ = 0, failed_ = 0;
   /// The pictures of one input share its warnings and errors, which are printed only for the first.
   size_t latest_input_ = 0;

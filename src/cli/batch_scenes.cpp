@@ -1,5 +1,7 @@
 #include "cli/batch_scenes.hpp"
 
+#include <cassert>
+
 #include "cli/console.hpp"
 
 namespace tessera::cli {
@@ -23,6 +25,7 @@ BatchScenes::BatchScenes(const std::vector<BatchInput>& inputs, const SceneFlags
     : inputs_(inputs), flags_(flags), context_(context) {}
 
 std::shared_ptr<LazyScene> BatchScenes::open(size_t input) {
+  assert(input < inputs_.size());
   const std::lock_guard lock(mutex_);
   if (const auto kept = kept_.find(input); kept != kept_.end()) return kept->second;
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "cli/batch_inputs.hpp"
+#include "batch/inputs.hpp"
 #include "cli/scene_flags.hpp"
 
 namespace tessera::cli {

@@ -1,12 +1,12 @@
 // tessera compare: two images, or two folders of them.
 #include <algorithm>
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/tolerance_flags.hpp"
 #include "golden/diff_picture.hpp"
-#include "golden/folders.hpp"
 #include "golden/image_files.hpp"
 #include "golden/results_file.hpp"
 #include "golden/wording.hpp"
@@ -41,7 +41,7 @@ struct FolderEntry {
     return (difference ? difference_json(*difference) : JsonObject{{"match", false}})
         .add("name", image.name)
         .add("status", status())
-        .add("error", error ? JsonText(describe(*error, "error")) : JsonText());
+        .add("error", error ? JsonValue(describe(*error, "error")) : JsonValue());
   }
 };
 

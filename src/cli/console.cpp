@@ -1,10 +1,6 @@
 #include "cli/console.hpp"
 
-#include <poll.h>
-#include <unistd.h>
-
 #include <array>
-#include <cerrno>
 #include <cstdlib>
 #include <mutex>
 #include <new>
@@ -21,30 +17,13 @@ constexpr std::string_view kEraseLine = "\r\x1b[K";
 std::mutex console_mutex;
 bool status_shown = false;
 
-// Returns 0 or the reason for failing.
-int write_stream(Stream stream, std::string_view bytes) {
-  pollfd target{.fd = static_cast<int>(stream), .events = POLLOUT};
-  while (!bytes.empty()) {
-    const ssize_t count = write(target.fd, bytes.data(), bytes.size());
-    if (count >= 0) {
-      bytes.remove_prefix(count);
-    } else if (errno == EAGAIN) {
-      // Another program that shares the stream has made it non-blocking.
-      poll(&target, 1, -1);
-    } else if (errno != EINTR) {
-      return errno;
-    }
-  }
-  return 0;
-}
-
-int write_over_status(Stream stream, std::string_view bytes) {
+std::error_code write_over_status(Stream stream, std::string_view bytes) {
   const std::lock_guard lock(console_mutex);
   if (status_shown && is_terminal(stream)) {
-    write_stream(Stream::err, kEraseLine);
+    os::write(Stream::err, kEraseLine);
     status_shown = false;
   }
-  return write_stream(stream, bytes);
+  return os::write(stream, bytes);
 }
 
 void print_diagnostic(const Diagnostic& diagnostic, std::string_view severity, Style style) {
@@ -56,8 +35,6 @@ void print_diagnostic(const Diagnostic& diagnostic, std::string_view severity, S
 }
 
 }  // namespace
-
-bool is_terminal(Stream stream) { return isatty(static_cast<int>(stream)) != 0; }
 
 bool takes_escapes(Stream stream) {
   const char* terminal = std::getenv("TERM");
@@ -72,11 +49,11 @@ std::string styled(std::string_view text, Style style, Stream stream) {
 }
 
 void print(std::string_view bytes) {
-  const int failure = write_over_status(Stream::out, bytes);
-  if (failure != 0) throw Error("cannot write to standard output: " + std::generic_category().message(failure));
+  const std::error_code error = write_over_status(Stream::out, bytes);
+  if (error) throw Error("cannot write to standard output: " + error.message());
 }
 
-void print_json(const JsonText& value) { print(value.text() + '\n'); }
+void print_json(const JsonValue& value) { print(value.text() + '\n'); }
 
 void print_warning(const Diagnostic& warning) { print_diagnostic(warning, "warning", Style::yellow); }
 
@@ -86,8 +63,8 @@ void print_note(std::string_view text) { write_over_status(Stream::err, printabl
 
 void show_status(std::string_view text) {
   const std::lock_guard lock(console_mutex);
-  write_stream(Stream::err, kEraseLine);
-  write_stream(Stream::err, text);
+  os::write(Stream::err, kEraseLine);
+  os::write(Stream::err, text);
   status_shown = !text.empty();
 }
 

@@ -5,15 +5,17 @@
 #include <string>
 #include <string_view>
 
-#include "base/json_writer.hpp"
+#include "base/json_value.hpp"
+#include "base/os.hpp"
 #include "tessera/error.hpp"
 
 namespace tessera::cli {
 
-enum class Stream { out = 1, err = 2 };
+using os::is_terminal;
+using os::Stream;
+
 enum class Style { bold, red, green, yellow };
 
-bool is_terminal(Stream stream);
 /// Whether it is a terminal that can show colour and rewrite a line.
 bool takes_escapes(Stream stream);
 
@@ -23,7 +25,7 @@ std::string styled(std::string_view text, Style style, Stream stream = Stream::o
 /// Writes to standard output as it is, so names from files must have been made safe. Throws Error if that fails.
 void print(std::string_view bytes);
 /// One line of standard output.
-void print_json(const JsonText& value);
+void print_json(const JsonValue& value);
 
 /// These write a line to standard error, made safe for a terminal. They don't fail: nobody could be told.
 void print_warning(const Diagnostic& warning);

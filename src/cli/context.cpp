@@ -55,12 +55,17 @@ void Context::refuse_if_strict(const Diagnostic& warning) const {
 
 void Context::note_assets_read() {
   if (!assets_) return;
-  for (const std::filesystem::path& file : assets_->files_read()) input_files_.add(file);
+  const std::lock_guard lock(noted_mutex_);
+  for (const std::filesystem::path& file : assets_->files_read()) {
+    if (noted_assets_.insert(file.native()).second) input_files_.add(file);
+  }
 }
 
 void Context::write_output(const std::filesystem::path& path, std::string_view bytes) {
-  note_assets_read();
-  input_files_.refuse_as_output(path);
+  if (InputFiles::would_replace_something(path)) {
+    note_assets_read();
+    input_files_.refuse_as_output(path);
+  }
   write_file_or_print(path, bytes);
 }
 

@@ -3,10 +3,13 @@
 
 #include <filesystem>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 
+#include "base/any_case.hpp"
 #include "cli/flags.hpp"
 #include "cli/input_files.hpp"
 #include "tessera/assets.hpp"
@@ -51,6 +54,9 @@ class Context {
   std::optional<AssetCache> assets_;
   std::optional<Renderer> renderer_;
   InputFiles input_files_;
+  std::mutex noted_mutex_;
+  std::unordered_set<std::string> noted_assets_;
+  HeldListings held_listings_;  ///< Each output would otherwise outdate the listing of the folder that it is in.
 };
 
 /// `Context::write_output` for a path that is already known not to be an input. Any thread may call it.

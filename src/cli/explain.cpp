@@ -33,8 +33,8 @@ std::string six_digits(double value) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::general, 6).ptr};
 }
 
-JsonText event_json(const PixelEvent& event) {
-  const auto unless = [](bool absent, const JsonText& value) { return absent ? JsonText() : value; };
+JsonValue event_json(const PixelEvent& event) {
+  const auto unless = [](bool absent, const JsonValue& value) { return absent ? JsonValue() : value; };
   const bool sky = event.id == 0;
   return JsonObject{{"object", unless(sky, event.object)},
                     {"id", event.id},
@@ -45,6 +45,14 @@ JsonText event_json(const PixelEvent& event) {
                     {"outcome", outcome_word(event.outcome)},
                     {"color", hex_color(event.color_after)},
                     {"alpha", event.color_after.a}};
+}
+
+JsonValue explanation_json(glm::ivec2 pixel, const Explanation& explanation) {
+  return JsonObject{{"x", pixel.x},
+                    {"y", pixel.y},
+                    {"color", hex_color(explanation.color)},
+                    {"alpha", explanation.color.a},
+                    {"events", json_array(explanation.events, event_json)}};
 }
 
 std::string events_table(const std::vector<PixelEvent>& events) {
@@ -86,12 +94,8 @@ class ExplainCommand : public Command {
     std::string text;
     for (const glm::ivec2& pixel : pixels_) {
       const Explanation explanation = inspector.explain(pixel);
-      const JsonObject json{{"x", pixel.x},
-                            {"y", pixel.y},
-                            {"color", hex_color(explanation.color)},
-                            {"alpha", explanation.color.a},
-                            {"events", json_array(explanation.events, event_json)}};
-      text += context.json() ? json.text() + '\n' : explanation_text(pixel, explanation, scene.image.samples);
+      text += context.json() ? explanation_json(pixel, explanation).text() + '\n'
+                             : explanation_text(pixel, explanation, scene.image.samples);
     }
     print(text);
     return ExitCode::done;

@@ -1,8 +1,7 @@
-// Flags::parse, apart from the rest so that CLI11 is compiled once, beside other work.
+// The parsing, apart from the rest so that CLI11 is compiled once, beside other work.
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <algorithm>
 
 #include "base/text.hpp"
 #include "cli/flags.hpp"
@@ -10,14 +9,6 @@
 
 namespace tessera::cli {
 namespace {
-
-// `names` is "--long" or "-s,--long", and short flags may be run together.
-bool may_be_mentioned(std::string_view names, std::span<char* const> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) {
-    if (word.starts_with("--")) return word.starts_with(names.substr(names.rfind("--")));
-    return word.starts_with('-') && !names.starts_with("--");
-  });
-}
 
 void read_flag_value(const std::string& name, const std::string& value, const Flags::Reader& read) {
   if (value.empty()) throw Error(name + " has an empty value");
@@ -31,14 +22,13 @@ void read_flag_value(const std::string& name, const std::string& value, const Fl
 }  // namespace
 
 std::optional<std::string> Flags::parse(const std::string& command, const std::string& summary,
-                                        std::span<char* const> words) const {
+                                        std::span<const std::string> words) const {
   CLI::App app;
   // Arguments are left over for `read_arguments`: CLI11 would take a file called "[a,b]" for a list.
   app.allow_extras();
   std::vector<std::pair<const Flag*, const CLI::Option*>> options;
+  options.reserve(flags_.size());
   for (const Flag& flag : flags_) {
-    // CLI11 compares each new flag with all the others, which would be a fifth of the work of a small render.
-    if (!may_be_mentioned(flag.names, words)) continue;
     CLI::Option* option = flag.count == Count::none ? app.add_flag(flag.names) : app.add_option(flag.names);
     options.emplace_back(&flag, option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->type_name(flag.value));
   }
@@ -53,8 +43,9 @@ std::optional<std::string> Flags::parse(const std::string& command, const std::s
 
   read_arguments(command, app.remaining());
   for (const auto& [flag, option] : options) {
-    const std::string name = option->get_name();
     const std::vector<std::string>& values = option->results();
+    if (values.empty()) continue;
+    const std::string name = option->get_name();
     if (flag->count == Count::optional && values.size() > 1) throw Error(name + " may be given only once");
     for (const std::string& value : values) {
       // CLI11 gives a bare flag the value "1" or "true", depending on its version.
@@ -63,6 +54,16 @@ std::optional<std::string> Flags::parse(const std::string& command, const std::s
     }
   }
   return std::nullopt;
+}
+
+ProgramFlag parse_program_flag(const std::string& word) {
+  CLI::App app;
+  app.set_help_flag();
+  const CLI::Option* const help = app.add_flag("-h,--help");
+  const CLI::Option* const version = app.add_flag("-V,--version");
+  app.allow_extras()->parse(std::vector{word});
+  if (app.remaining_size() > 0) return ProgramFlag::other;
+  return *version ? ProgramFlag::version : *help ? ProgramFlag::help : ProgramFlag::other;
 }
 
 }  // namespace tessera::cli

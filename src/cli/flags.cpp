@@ -1,5 +1,6 @@
 #include "cli/flags.hpp"
 
+#include <cassert>
 #include <utility>
 
 #include "base/text.hpp"
@@ -58,6 +59,7 @@ void Flags::repeatable(std::string names, std::string value, std::string help, s
 void Flags::section(std::string heading) { section_ = std::move(heading); }
 
 void Flags::example(std::string purpose, std::string command) {
+  assert(command.starts_with("tessera"));
   examples_ += "  # " + std::move(purpose) + "\n  " + std::move(command) + "\n";
 }
 
@@ -83,7 +85,7 @@ std::string Flags::help(const std::string& command, const std::string& summary) 
   return text + table.text() + "\nExamples:\n" + examples_;
 }
 
-// `words` are what is left once the known flags and their values are taken out.
+// `words` are what CLI11 has left over: the arguments, any flags that it doesn't know, and the "--" between them.
 void Flags::read_arguments(const std::string& command, const std::vector<std::string>& words) const {
   std::vector<std::string> values;
   bool flags_ended = false;

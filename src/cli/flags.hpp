@@ -37,7 +37,7 @@ class Flags {
 
   /// Hands each value of `words` to its flag. If help is asked for, returns that text instead. Throws Error.
   std::optional<std::string> parse(const std::string& command, const std::string& summary,
-                                   std::span<char* const> words) const;
+                                   std::span<const std::string> words) const;
 
  private:
   enum class Count { none, optional, one, many };
@@ -58,5 +58,9 @@ class Flags {
   std::string section_ = "Flags";
   std::string examples_;
 };
+
+/// The flags that need no command.
+enum class ProgramFlag { help, version, other };
+ProgramFlag parse_program_flag(const std::string& word);
 
 }  // namespace tessera::cli

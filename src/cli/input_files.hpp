@@ -1,12 +1,12 @@
 // Keeping outputs from replacing inputs.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <mutex>
 #include <string>
-#include <utility>
+
+#include "base/os.hpp"
 
 namespace tessera::cli {
 
@@ -17,10 +17,12 @@ class InputFiles {
   void add(const std::filesystem::path& input);
   /// Throws Error if `output` is one of the inputs.
   void refuse_as_output(const std::filesystem::path& output) const;
+  /// Whether `output` has contents to lose. If not, it can be no input.
+  static bool would_replace_something(const std::filesystem::path& output);
 
  private:
   mutable std::mutex mutex_;
-  std::map<std::pair<uint64_t, uint64_t>, std::string> names_;
+  std::map<os::FileId, std::string> names_;
 };
 
 }  // namespace tessera::cli

@@ -1,13 +1,10 @@
 // The program: finds the command, runs it, and makes sure that every way of failing is exit code 2 with a message.
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <vector>
 
+#include "base/os.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
@@ -17,24 +14,10 @@
 namespace tessera::cli {
 namespace {
 
-void turn_signals_into_errors() {
-  // A closed pipe or a limit on file size then makes the write fail instead.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  std::set_terminate([] {
-    // Memory may have run out where no exception can pass, so this takes none.
-    constexpr std::string_view kMessage = "tessera: error: out of memory, or a fault in Tessera itself\n";
-    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
-    std::_Exit(static_cast<int>(ExitCode::error));
-  });
-}
-
-// The next file to be opened would get a closed stream's number, and with it whatever is printed. Each is opened the
-// wrong way round, so that using it still fails.
-void occupy_closed_streams() {
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-  }
+// Memory may have run out where no exception can pass, so this takes none.
+[[noreturn]] void end_with_error() {
+  os::write(Stream::err, "tessera: error: out of memory, or a fault in Tessera itself\n");
+  std::_Exit(static_cast<int>(ExitCode::error));
 }
 
 std::string program_help() {
@@ -70,7 +53,7 @@ const CommandEntry* find_command(std::string_view name) {
 
 // Never returns once the command has run: `exit` leaves the scene, the assets and the renderer where they are, which
 // saves freeing them, and a leak checker still finds them reachable.
-[[noreturn]] void run_command(const CommandEntry& entry, std::span<char* const> words) {
+[[noreturn]] void run_command(const CommandEntry& entry, std::span<const std::string> words) {
   const std::unique_ptr<Command> command = entry.make();
   Context context;
   Flags flags;
@@ -81,22 +64,23 @@ const CommandEntry* find_command(std::string_view name) {
   std::exit(static_cast<int>(help ? ExitCode::done : command->run(context)));
 }
 
-void run_program(std::vector<char*> words) {
+void run_program(std::vector<std::string> words) {
   if (words.empty()) throw Error("no command was given; \"tessera --help\" lists them");
-  const std::string first = words[0];
-  if (first == "--version" || first == "-V") return print("tessera " + std::string(version()) + "\n");
+  // "help render" is "render --help".
+  if (words[0] == "help") words[0] = "--help";
+  const bool starts_with_flag = words[0].starts_with('-');
+  const ProgramFlag flag = starts_with_flag ? parse_program_flag(words[0]) : ProgramFlag::other;
+  if (flag == ProgramFlag::version) return print("tessera " + std::string(version()) + "\n");
 
-  // The command may also follow flags, and "help render" is "render --help".
-  std::string help_flag = "--help";
-  if (first == "help") words[0] = help_flag.data();
-  const auto last = words[0][0] == '-' ? words.end() : words.begin() + 1;
+  // The command may also follow its flags.
+  const auto last = starts_with_flag ? words.end() : words.begin() + 1;
   for (auto word = words.begin(); word != last; ++word) {
     if (const CommandEntry* entry = find_command(*word)) {
       words.erase(word);
       run_command(*entry, words);
     }
   }
-  if (words[0] != help_flag && first != "-h") refuse_command(first);
+  if (flag != ProgramFlag::help) refuse_command(words[0]);
   print(program_help());
 }
 
@@ -105,8 +89,9 @@ void run_program(std::vector<char*> words) {
 
 int main(int argc, char** argv) {
   using namespace tessera::cli;
-  turn_signals_into_errors();
-  occupy_closed_streams();
+  std::set_terminate(end_with_error);
+  tessera::os::ignore_write_signals();
+  tessera::os::occupy_closed_streams();
   try {
     run_program({argv + std::min(argc, 1), argv + argc});
     return static_cast<int>(ExitCode::done);

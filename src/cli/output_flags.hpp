@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "batch/name_template.hpp"
 #include "cli/flags.hpp"
-#include "cli/name_template.hpp"
 #include "query/buffer_files.hpp"
 #include "tessera/query.hpp"
 

@@ -1,5 +1,4 @@
 // tessera pick
-#include <cstdio>
 #include <limits>
 #include <sstream>
 
@@ -7,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/input_lines.hpp"
 #include "cli/scene_flags.hpp"
 #include "cli/values.hpp"
 #include "image/png_writer.hpp"
@@ -18,27 +18,32 @@ namespace {
 
 constexpr size_t kLongestQueryLine = 4096;
 
-JsonText name_or_null(const std::string& name) { return name.empty() ? JsonText() : JsonText(name); }
+JsonValue name_or_null(const std::string& name) { return name.empty() ? JsonValue() : JsonValue(name); }
 
-JsonText hit_json(const Hit& hit) {
-  JsonObject json{{"object", hit.object},
-                  {"id", hit.id},
-                  {"ancestors", hit.ancestors},
-                  {"node", name_or_null(hit.node)},
-                  {"part", name_or_null(hit.part)},
-                  {"triangle", hit.triangle},
-                  {"distance", hit.distance},
-                  {"depth", hit.depth},
-                  {"position", hit.position},
-                  {"normal", hit.normal},
-                  {"uv", hit.uv},
-                  {"barycentric", hit.barycentric},
-                  {"tags", hit.tags}};
-  if (!hit.extras.empty()) json.add("extras", JsonText::verbatim(hit.extras));
-  return json;
+std::string hit_text(const Hit& hit) {
+  const JsonObject json{{"object", hit.object},
+                        {"id", hit.id},
+                        {"ancestors", hit.ancestors},
+                        {"node", name_or_null(hit.node)},
+                        {"part", name_or_null(hit.part)},
+                        {"triangle", hit.triangle},
+                        {"distance", hit.distance},
+                        {"depth", hit.depth},
+                        {"position", hit.position},
+                        {"normal", hit.normal},
+                        {"uv", hit.uv},
+                        {"barycentric", hit.barycentric},
+                        {"tags", hit.tags}};
+  return hit.extras.empty() ? json.text() : json.text_with("extras", hit.extras);
 }
 
-JsonText seen_json(const Region& region) {
+std::string pixel_answer(glm::ivec2 pixel, const std::vector<Hit>& hits) {
+  std::string list = "[";
+  for (const Hit& hit : hits) list.append(list.size() > 1 ? "," : "").append(hit_text(hit));
+  return JsonObject{{"x", pixel.x}, {"y", pixel.y}}.text_with("hits", list + "]") + '\n';
+}
+
+JsonValue seen_json(const Region& region) {
   const Rect& box = region.box;
   return JsonObject{{"object", region.object},
                     {"id", region.id},
@@ -46,17 +51,17 @@ JsonText seen_json(const Region& region) {
                     {"box", JsonArray{box.x, box.y, box.width, box.height}}};
 }
 
-/// Waits for no more than one line. One that never ends takes no more memory than a long one.
-std::optional<std::string> next_input_line() {
-  std::string line;
-  for (int c = std::getchar(); c != '\n'; c = std::getchar()) {
-    if (c == EOF) return line.empty() ? std::nullopt : std::optional(line);
-    if (line.size() < kLongestQueryLine) line += static_cast<char>(c);
-  }
-  return line;
-}
-
 bool holds_no_query(std::string_view line) { return trimmed(line).empty() || trimmed(line).front() == '#'; }
+
+glm::ivec2 parse_query(std::string_view line, const ImageSettings& image) {
+  try {
+    const glm::ivec2 pixel = parse_pixel(trimmed(line));
+    check_pixel(pixel, {image.width, image.height});
+    return pixel;
+  } catch (const Error& error) {
+    throw Error(quoted(trimmed(line)) + ": " + error.diagnostic().message);
+  }
+}
 
 /// Answers queries as JSON lines, and remembers what they found if that is to be drawn.
 class Picker {
@@ -69,7 +74,7 @@ class Picker {
     for (size_t i = 0; i < pixels.size(); ++i) {
       std::vector<Hit> hits = all_ ? inspector_.pick_all(pixels[i]) : std::vector<Hit>();
       if (!all_ && picks[i]) hits.push_back(std::move(*picks[i]));
-      lines += JsonObject{{"x", pixels[i].x}, {"y", pixels[i].y}, {"hits", json_array(hits, hit_json)}}.text() + '\n';
+      lines += pixel_answer(pixels[i], hits);
       if (remembers_) pixels_.push_back(pixels[i]);
       remember(hits);
     }
@@ -138,7 +143,7 @@ class PickCommand : public Command {
     std::string answers = picker.answer(pixels_);
     for (const Rect& area : areas_) answers += picker.answer(area);
     print(answers);
-    const bool all_good = queries_ != "-" || serve(picker);
+    const bool all_good = queries_ != "-" || serve(picker, scene.image);
     if (annotate_)
       context.write_output(*annotate_, encode_png(picker.annotated(), {.threads = context.threads().get()}));
     return all_good ? ExitCode::done : ExitCode::error;
@@ -163,33 +168,35 @@ class PickCommand : public Command {
       ++number;
       if (holds_no_query(line)) continue;
       try {
-        pixels_.push_back(parse_pixel(trimmed(line)));
-        check_pixel(pixels_.back(), {image.width, image.height});
+        pixels_.push_back(parse_query(line, image));
       } catch (const Error& error) {
-        throw Error({file, number}, quoted(trimmed(line)) + ": " + error.diagnostic().message);
+        throw Error({file, number}, error.diagnostic().message);
       }
     }
   }
 
-  /// A bad line gets an answer too, so that a client that waits for one stays in step. Returns whether all were good.
-  static bool serve(Picker& picker) {
+  /// Lines that arrive together share one pass and one write. A bad line gets an answer too, so that a client that
+  /// waits for one stays in step. Returns whether all were good.
+  static bool serve(Picker& picker, const ImageSettings& image) {
+    InputLines input(kLongestQueryLine);
     bool all_good = true;
     int number = 0;
-    while (const std::optional<std::string> bytes = next_input_line()) {
-      number += number < std::numeric_limits<int>::max() ? 1 : 0;
-      const std::string line = to_utf8(*bytes);
-      if (holds_no_query(line)) continue;
-      std::string answer;
-      try {
-        const glm::ivec2 pixel = parse_pixel(trimmed(line));
-        answer = picker.answer(std::span(&pixel, 1));
-      } catch (const Error& error) {
-        const std::string message = quoted(trimmed(line)) + ": " + error.diagnostic().message;
-        print_error({{input_label("-"), number}, message});
-        answer = JsonObject{{"error", message}}.text() + '\n';
-        all_good = false;
+    for (std::vector<std::string> lines = input.next(); !lines.empty(); lines = input.next()) {
+      std::vector<glm::ivec2> pixels;
+      for (const std::string& bytes : lines) {
+        number += number < std::numeric_limits<int>::max() ? 1 : 0;
+        const std::string line = to_utf8(bytes);
+        try {
+          if (!holds_no_query(line)) pixels.push_back(parse_query(line, image));
+        } catch (const Error& error) {
+          print(picker.answer(pixels));
+          pixels.clear();
+          print_error({{input_label("-"), number}, error.diagnostic().message});
+          print_json(JsonObject{{"error", error.diagnostic().message}});
+          all_good = false;
+        }
       }
-      print(answer);
+      print(picker.answer(pixels));
     }
     return all_good;
   }

@@ -1,5 +1,8 @@
 #include "cli/progress.hpp"
 
+#include <cassert>
+#include <string>
+
 #include "cli/console.hpp"
 
 namespace tessera::cli {
@@ -26,10 +29,11 @@ Progress::~Progress() {
 }
 
 void Progress::advance() {
+  assert(done_ < total_);
+  ++done_;
   if (!shown_) return;
-  const std::lock_guard lock(mutex_);
   const Clock::time_point now = Clock::now();
-  if (++done_ > total_ || now < next_update_) return;
+  if (now < next_update_) return;
   next_update_ = now + kUpdateInterval;
 
   const size_t filled = kBarLength * done_ / total_;

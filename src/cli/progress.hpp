@@ -3,8 +3,6 @@
 
 #include <chrono>
 #include <cstddef>
-#include <mutex>
-#include <string>
 
 namespace tessera::cli {
 
@@ -15,7 +13,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  /// Counts one more item as done. Any thread may call it.
+  /// Counts one more item as done.
   void advance();
 
  private:
@@ -23,7 +21,6 @@ class Progress {
 
   const size_t total_;
   const bool shown_;
-  std::mutex mutex_;
   size_t done_ = 0;
   const Clock::time_point start_ = Clock::now();
   Clock::time_point next_update_ = start_;

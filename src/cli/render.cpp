@@ -1,7 +1,10 @@
 // tessera render
+#include <algorithm>
+
+#include "base/thread_pool.hpp"
 #include "cli/batch_checks.hpp"
-#include "cli/batch_runner.hpp"
 #include "cli/command.hpp"
+#include "cli/render_job.hpp"
 
 namespace tessera::cli {
 namespace {
@@ -45,11 +48,22 @@ class RenderCommand : public Command {
 
     Batch& batch = batch_.emplace(request_, context);
     refuse_name_collisions(batch);
-    const size_t failures = runner_.emplace(batch, context, choose_pictures(batch, context)).run();
+    const size_t failures = draw_pictures(batch, choose_pictures(batch, context), context);
     return failures == 0 ? ExitCode::done : ExitCode::error;
   }
 
  private:
+  // Returns how many failed.
+  size_t draw_pictures(Batch& batch, const std::vector<bool>& chosen, Context& context) {
+    BatchReport report(batch, context, std::ranges::count(chosen, true));
+    RenderRun shared{batch, context, report, std::vector<RenderRun::LaneTurntable>(context.threads()->size())};
+    runner_.emplace(context.renderer_options()).run(chosen.size(), [&](size_t turn) {
+      const Picture picture = batch.picture(request_.shard.index + turn * request_.shard.count);
+      return std::make_unique<RenderJob>(shared, picture, !chosen[turn]);
+    });
+    return report.finish();
+  }
+
   BatchRequest request_;
   // Members, because a command is never freed.
   std::optional<Batch> batch_;

@@ -24,13 +24,13 @@ std::optional<std::string> name_of_id(const SceneSummary& summary, uint32_t id) 
   return id == 0 ? std::nullopt : std::optional(summary.objects.at(id - 1).name);
 }
 
-JsonText bounds_json(const DoubleBox& bounds) {
+JsonValue bounds_json(const DoubleBox& bounds) {
   if (bounds.empty()) return nullptr;
   return JsonObject{{"min", bounds.low}, {"max", bounds.high}};
 }
 
 // With the scene file's keys, so that it can be pasted into one.
-JsonText camera_json(const Camera& camera) {
+JsonValue camera_json(const Camera& camera) {
   JsonObject json{{"projection", word_for(kProjectionWords, camera.projection)}};
   if (camera.position) json.add("position", camera.position);
   if (camera.target) json.add("target", camera.target);
@@ -51,7 +51,7 @@ JsonText camera_json(const Camera& camera) {
   return json;
 }
 
-JsonText object_json(const SceneSummary& summary, const ObjectSummary& object) {
+JsonValue object_json(const SceneSummary& summary, const ObjectSummary& object) {
   const auto part_json = [](const ObjectSummary::Part& part) {
     return JsonObject{{"name", part.name}, {word_for(kTopologyWords, part.topology), part.primitives}};
   };
@@ -66,7 +66,7 @@ JsonText object_json(const SceneSummary& summary, const ObjectSummary& object) {
                     {"bounds", bounds_json(object.bounds)}};
 }
 
-JsonText draw_json(const SceneSummary& summary, const DrawSummary& draw) {
+JsonValue draw_json(const SceneSummary& summary, const DrawSummary& draw) {
   return JsonObject{{"screen", draw.screen},
                     {"object", name_of_id(summary, draw.id)},
                     {"part", draw.part},
@@ -145,7 +145,7 @@ Table draw_table(const SceneSummary& summary) {
 
 }  // namespace
 
-JsonText scene_report_json(const Scene& scene, const SceneSummary& summary) {
+JsonValue scene_report_json(const Scene& scene, const SceneSummary& summary) {
   const ImageSettings& image = scene.image;
   return JsonObject{
       {"image", JsonObject{{"width", image.width}, {"height", image.height}, {"samples", image.samples}}},

@@ -3,12 +3,12 @@
 
 #include <string>
 
-#include "base/json_writer.hpp"
+#include "base/json_value.hpp"
 #include "query/summary.hpp"
 
 namespace tessera::cli {
 
-JsonText scene_report_json(const Scene& scene, const SceneSummary& summary);
+JsonValue scene_report_json(const Scene& scene, const SceneSummary& summary);
 std::string scene_report_text(const Scene& scene, const SceneSummary& summary);
 
 }  // namespace tessera::cli

@@ -1,6 +1,7 @@
 // tessera test: scenes against their golden images.
 #include <algorithm>
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
@@ -10,13 +11,14 @@
 #include "cli/tolerance_flags.hpp"
 #include "cli/values.hpp"
 #include "golden/approve.hpp"
-#include "golden/folders.hpp"
 #include "golden/results_file.hpp"
 #include "golden/runner.hpp"
 #include "golden/wording.hpp"
 
 namespace tessera::cli {
 namespace {
+
+[[noreturn]] void refuse_warning(const Diagnostic& warning) { throw Error(warning.place, warning.message); }
 
 class TestCommand : public Command {
  public:
@@ -76,20 +78,13 @@ class TestCommand : public Command {
     return chosen;
   }
 
-  DrawnScene draw(const std::string& file, Renderer& renderer, Context& context) const {
-    const auto refuse = [](const Diagnostic& warning) { throw Error(warning.place, warning.message); };
-    DrawnScene drawn{scene_flags_.load(file, context, refuse)};
-    if (!renderer.render_into(drawn.picture, drawn.scene, scene_flags_.filter()).drew_something)
-      refuse(nothing_drawn(file));
-    return drawn;
-  }
-
   SuiteOptions suite_options(const SuitePaths& paths, Context& context) const {
     SuiteOptions options{.golden = paths.golden,
                          .tolerances = tolerances_,
                          .filter = scene_flags_.filter(),
                          .renderer = context.renderer_options(),
-                         .draw = [&](const auto& file, Renderer& renderer) { return draw(file, renderer, context); }};
+                         .load = [&](const auto& file) { return scene_flags_.load(file, context, refuse_warning); },
+                         .nothing_drawn = [](const auto& file) { return nothing_drawn(file); }};
     if (update_) options.update = [&](const auto& file, std::string_view bytes) { context.write_output(file, bytes); };
     return options;
   }

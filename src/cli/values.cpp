@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <charconv>
 #include <cmath>
 #include <optional>
 
-#include "base/json_writer.hpp"
+#include "base/json_value.hpp"
 #include "base/text.hpp"
 #include "tessera/error.hpp"
 
@@ -30,9 +31,10 @@ std::optional<std::array<T, N>> split_numbers(std::string_view text, std::string
 
 template <typename T>
 T parse_bounded(std::string_view text, T min, T max, const std::string& kind) {
+  assert(min <= max);
   const auto number = split_numbers<T, 1>(text);
   if (number && number->front() >= min && number->front() <= max) return number->front();
-  throw Error("expected " + kind + " from " + JsonText(min).text() + " to " + JsonText(max).text());
+  throw Error("expected " + kind + " from " + JsonValue(min).text() + " to " + JsonValue(max).text());
 }
 
 }  // namespace

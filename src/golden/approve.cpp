@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/files.hpp"
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "golden/escapes.hpp"
-#include "golden/folders.hpp"
 #include "golden/golden_file.hpp"
 #include "golden/results_file.hpp"
 

@@ -4,6 +4,7 @@
 #include "golden/attribution.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 #include <string_view>
 #include <tuple>
@@ -181,6 +182,8 @@ class Investigation {
 
 std::vector<ObjectChange> attribute_changes(const IdChunk& before, const IdChunk& after,
                                             std::span<const PixelVerdict> verdicts, bool soft_edges) {
+  assert(before.width == after.width && before.height == after.height);
+  assert(verdicts.size() == size_t{after.width} * after.height);
   return Investigation(before, after, soft_edges).run(verdicts);
 }
 

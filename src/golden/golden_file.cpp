@@ -2,6 +2,7 @@
 
 #include <libdeflate.h>
 
+#include <cassert>
 #include <map>
 #include <type_traits>
 
@@ -81,6 +82,7 @@ std::vector<std::optional<Checksum>> placements_of(const Scene& scene, const Sce
 }  // namespace
 
 IdChunk make_id_chunk(const Image& picture, Renderer& renderer, const Scene& scene, const Predicate& filter) {
+  assert(picture.width() == scene.image.width && picture.height() == scene.image.height);
   const SceneSummary summary = summarize(renderer, scene, filter);
   IdChunk chunk{.pixel_revision = static_cast<uint32_t>(pixel_revision()),
                 .width = static_cast<uint32_t>(picture.width()),

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "base/files.hpp"
+#include "base/folders.hpp"
 #include "base/text.hpp"
-#include "golden/folders.hpp"
 
 namespace tessera {
 namespace {

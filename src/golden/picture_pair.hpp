@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 #include <limits>
 #include <span>
@@ -62,6 +63,7 @@ struct PicturePair {
 
  private:
   std::span<const Pixel> row(std::span<const Pixel> pixels, int y) const {
+    assert(y >= 0 && y < height && pixels.size() == static_cast<size_t>(width) * height);
     return pixels.subspan(static_cast<size_t>(y) * width, width);
   }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "golden/folders.hpp"
+#include "base/folders.hpp"
 
 namespace tessera {
 

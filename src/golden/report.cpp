@@ -1,7 +1,7 @@
 #include "golden/report.hpp"
 
 #include "base/files.hpp"
-#include "golden/folders.hpp"
+#include "base/folders.hpp"
 #include "golden/junit.hpp"
 #include "golden/report_page.hpp"
 #include "golden/results_file.hpp"

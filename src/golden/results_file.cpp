@@ -1,6 +1,7 @@
 #include "golden/results_file.hpp"
 
 #include <array>
+#include <charconv>
 #include <fstream>
 
 #include "golden/escapes.hpp"
@@ -13,6 +14,12 @@ namespace {
 constexpr std::string_view kResultsFormat = "tessera-test-results";
 
 JsonArray rect_json(const Rect& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
+
+std::string percent_text(double amount) {
+  std::array<char, 32> digits{};
+  return std::string(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), amount + 0.0).ptr) +
+         "%";
+}
 
 JsonObject change_json(const ObjectChange& change) {
   return {{"object", change.object}, {"change", name_of(change.kind)}, {"pixels", change.pixels}};
@@ -32,9 +39,9 @@ JsonObject scene_result_json(const SceneResult& result) {
                   {"scene", result.scene.path},
                   {"golden", golden_name(name)},
                   {"status", name_of(result.status())},
-                  {"error", result.error ? JsonText(describe(*result.error, "error")) : JsonText()},
+                  {"error", result.error ? JsonValue(describe(*result.error, "error")) : JsonValue()},
                   {"tolerances", tolerances_json(result.tolerances)},
-                  {"comparison", result.difference ? JsonText(difference_json(*result.difference)) : JsonText()},
+                  {"comparison", result.difference ? JsonValue(difference_json(*result.difference)) : JsonValue()},
                   {"changes", json_array(result.changes, change_json)},
                   {"failed_picks", json_array(result.failed_picks, failed_pick_json)},
                   {"notes", result.notes},
@@ -60,22 +67,21 @@ std::string report_picture_path(const std::string& scene_name, ReportPicture pic
 
 JsonObject tolerances_json(const Tolerances& tolerances) {
   const PixelBudget& budget = tolerances.max_pixels;
-  const JsonText amount = budget.amount;
   return {{"tolerance", tolerances.levels},
-          {"max_pixels", budget.percent ? JsonText(amount.text() + "%") : amount},
+          {"max_pixels", budget.percent ? JsonValue(percent_text(budget.amount)) : JsonValue(budget.amount)},
           {"ignore", json_array(tolerances.ignore, rect_json)},
           {"min_ssim", tolerances.min_ssim}};
 }
 
 JsonObject difference_json(const Difference& difference) {
   const Comparison& comparison = difference.comparison;
-  const auto measured = [&](const JsonText& value) { return comparison.same_size ? value : JsonText(); };
+  const auto measured = [&](const JsonValue& value) { return comparison.same_size ? value : JsonValue(); };
   return {{"match", comparison.match},
           {"different_pixels", measured(comparison.different_pixels)},
           {"max_difference", measured(comparison.max_difference)},
           {"psnr", measured(comparison.psnr)},
           {"ssim", comparison.ssim},
-          {"bounds", comparison.bounds ? JsonText(rect_json(*comparison.bounds)) : JsonText()},
+          {"bounds", comparison.bounds ? JsonValue(rect_json(*comparison.bounds)) : JsonValue()},
           {"actual_size", difference.actual_size},
           {"expected_size", difference.expected_size}};
 }
@@ -100,7 +106,7 @@ bool is_results_file(const std::filesystem::path& file) {
   if (!is_regular_file(file, ignored)) return false;
   std::array<char, 64> start{};
   std::ifstream(file, std::ios::binary).read(start.data(), start.size());
-  return std::string_view(start.data(), start.size()).find(JsonText(kResultsFormat).text()) != std::string_view::npos;
+  return std::string_view(start.data(), start.size()).find(JsonValue(kResultsFormat).text()) != std::string_view::npos;
 }
 
 }  // namespace tessera

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/json_writer.hpp"
+#include "base/json_value.hpp"
 #include "golden/results.hpp"
 
 namespace tessera {

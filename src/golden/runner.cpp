@@ -1,9 +1,11 @@
 #include "golden/runner.hpp"
 
-#include <chrono>
-#include <mutex>
+#include <cassert>
 #include <new>
 
+#include "base/stopwatch.hpp"
+#include "batch/memory_budget.hpp"
+#include "batch/runner.hpp"
 #include "golden/diff_picture.hpp"
 #include "golden/golden_file.hpp"
 #include "image/png_writer.hpp"
@@ -28,17 +30,21 @@ bool pick_holds(const ExpectedPick& expected, const std::optional<Hit>& hit) {
 
 class SceneTest {
  public:
-  SceneTest(const SuiteOptions& options, Renderer& renderer, SceneResult& result)
+  SceneTest(const SuiteOptions& options, const Scene& scene, Renderer& renderer, SceneResult& result)
       : options_(options),
         threads_(*options.renderer.threads),
+        scene_(scene),
         renderer_(renderer),
         result_(result),
         golden_file_(options.golden / golden_name(result.scene.name())) {}
 
   void run() {
-    DrawnScene drawn = options_.draw(result_.scene.file, renderer_);
-    scene_ = std::move(drawn.scene);
-    actual_ = ComparedPicture(std::move(drawn.picture));
+    Image picture;
+    if (!renderer_.render_into(picture, scene_, options_.filter).drew_something) {
+      const Diagnostic fault = options_.nothing_drawn(result_.scene.file);
+      throw Error(fault.place, fault.message);
+    }
+    actual_ = ComparedPicture(std::move(picture));
     result_.tolerances = tolerances_for(scene_.test, options_.tolerances);
     check_picks();
 
@@ -140,49 +146,68 @@ class SceneTest {
 
   const SuiteOptions& options_;
   ThreadPool& threads_;
+  const Scene& scene_;
   Renderer& renderer_;
   SceneResult& result_;
   std::filesystem::path golden_file_;
-  Scene scene_;
   ComparedPicture actual_;
   std::string golden_bytes_;
   std::optional<IdChunk> chunk_;
 };
 
-SceneResult run_scene(const SuiteScene& scene, const SuiteOptions& options, Renderer& renderer) {
-  const auto start = std::chrono::steady_clock::now();
-  SceneResult result{.scene = scene};
-  try {
-    SceneTest(options, renderer, result).run();
-  } catch (const Error& error) {
-    result.error = error.diagnostic();
-  } catch (const std::bad_alloc&) {
-    result.error = Diagnostic{.message = "out of memory"};
+using SceneDone = std::function<void(const SceneResult&)>;
+
+class SceneJob : public BatchJob {
+ public:
+  SceneJob(const SuiteOptions& options, SceneResult& result, const SceneDone& done)
+      : options_(options), result_(result), done_(done) {}
+
+  size_t load() override {
+    // The golden as a file and as pixels, each pixel's verdict, and its id or its place in the difference picture.
+    constexpr size_t kComparingBytesPerPixel = 20;
+    attempt([&] { scene_ = std::make_unique<Scene>(options_.load(result_.scene.file)); });
+    return scene_ ? bytes_to_draw(*scene_, kPngBytesPerPixel + kComparingBytesPerPixel) : 0;
   }
-  if (result.error && result.error->place.file.empty()) result.error->place.file = scene.file.string();
-  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  return result;
-}
+
+  void draw(Lane& lane) override {
+    const std::unique_ptr<Scene> scene = std::move(scene_);
+    if (!scene) return;
+    attempt([&] { SceneTest(options_, *scene, lane.renderer(), result_).run(); });
+    if (result_.error) lane.clear();  // If memory ran out, the next scene needs it back.
+  }
+
+  void report() override { done_(result_); }
+
+ private:
+  // Adds the step's time to the result, and its failure.
+  void attempt(const std::function<void()>& step) {
+    Stopwatch watch;
+    try {
+      step();
+    } catch (const Error& error) {
+      result_.error = error.diagnostic();
+    } catch (const std::bad_alloc&) {
+      result_.error = Diagnostic{.message = "out of memory"};
+    }
+    if (result_.error && result_.error->place.file.empty()) result_.error->place.file = result_.scene.file.string();
+    result_.seconds += watch.lap_ms() / 1000;
+  }
+
+  const SuiteOptions& options_;
+  SceneResult& result_;
+  const SceneDone& done_;
+  std::unique_ptr<Scene> scene_;
+};
 
 }  // namespace
 
 std::vector<SceneResult> run_scenes(std::span<const SuiteScene> scenes, const SuiteOptions& options,
-                                    const std::function<void(const SceneResult&)>& done) {
-  ThreadPool& threads = *options.renderer.threads;
-  std::vector<std::optional<Renderer>> renderers(threads.size());
+                                    const SceneDone& done) {
+  assert(options.load && options.nothing_drawn);
   std::vector<SceneResult> results(scenes.size());
-  std::vector<bool> finished(scenes.size());
-  size_t announced = 0;
-  std::mutex mutex;
-
-  threads.for_each(scenes.size(), [&](size_t index, int worker) {
-    std::optional<Renderer>& renderer = renderers[worker];
-    if (!renderer) renderer.emplace(options.renderer);
-    results[index] = run_scene(scenes[index], options, *renderer);
-
-    const std::lock_guard lock(mutex);
-    finished[index] = true;
-    while (announced < scenes.size() && finished[announced]) done(results[announced++]);
+  BatchRunner(options.renderer).run(scenes.size(), [&](size_t turn) {
+    results[turn].scene = scenes[turn];
+    return std::make_unique<SceneJob>(options, results[turn], done);
   });
   return results;
 }

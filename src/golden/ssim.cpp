@@ -1,6 +1,7 @@
 #include "golden/ssim.hpp"
 
 #include <array>
+#include <cassert>
 #include <numeric>
 #include <type_traits>
 
@@ -89,6 +90,7 @@ class WindowRow {
 
 template <typename Pixel>
 double structural_similarity(const PicturePair<Pixel>& pair, const Rect& changed, ThreadPool& threads) {
+  assert(pair.width > 0 && pair.height > 0 && pair.actual.size() == pair.expected.size());
   const int side = (std::min({kSsimWindow, pair.width, pair.height}) - 1) | 1;
   const int across = pair.width - side + 1, down = pair.height - side + 1;
   // A window with no changed pixel scores exactly 1, so only those with these top left corners are looked at.

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "base/folders.hpp"
 #include "base/glob.hpp"
 #include "base/text.hpp"
-#include "golden/folders.hpp"
 #include "golden/golden_file.hpp"
 #include "golden/results_file.hpp"
 #include "tessera/error.hpp"
@@ -67,11 +67,10 @@ class SceneIndex {
   std::optional<std::set<fs::path>> list(const fs::path& folder) const {
     std::set<fs::path> stems;
     std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-      const std::string extension = extension_of(entry->path());
+    for (const fs::directory_entry& entry : list_folder(folder, error)) {
+      const std::string extension = extension_of(entry.path());
       if (extension == kSceneExtension || std::ranges::count(model_extensions_, extension) > 0) {
-        stems.insert(entry->path().stem());
+        stems.insert(entry.path().stem());
       }
     }
     if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory)

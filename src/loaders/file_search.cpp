@@ -1,8 +1,9 @@
 #include "loaders/file_search.hpp"
 
-#include <sys/stat.h>
-
+#include "base/any_case.hpp"
 #include "base/files.hpp"
+#include "base/folders.hpp"
+#include "base/os.hpp"
 #include "base/text.hpp"
 
 namespace tessera {
@@ -55,15 +56,12 @@ FoundFile find_companion(std::string_view name, const std::filesystem::path& fol
 }
 
 std::string file_identity(const std::filesystem::path& path) {
-  struct stat status {};
-  if (stat(path.empty() ? "." : path.c_str(), &status) != 0) return path.native();
-  std::string identity = std::to_string(status.st_dev) + ":" + std::to_string(status.st_ino);
-  if (S_ISDIR(status.st_mode)) return identity;
-  for (const int64_t number :
-       {int64_t{status.st_size}, int64_t{status.st_ctim.tv_sec}, int64_t{status.st_ctim.tv_nsec}}) {
-    identity += ":" + std::to_string(number);
-  }
-  return identity;
+  std::error_code ignored;
+  const std::optional<os::FileStatus> status = os::file_status(path.empty() ? "." : path, ignored);
+  if (!status) return path.native();
+  std::string identity = std::to_string(status->id.first) + ":" + std::to_string(status->id.second);
+  if (status->type == std::filesystem::file_type::directory) return identity;
+  return identity + ":" + std::to_string(status->size) + ":" + std::to_string(status->changed_ns);
 }
 
 }  // namespace tessera

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/files.hpp"
-#include "base/json_writer.hpp"
+#include "base/json_value.hpp"
 #include "base/text.hpp"
 #include "tessera/error.hpp"
 #include "tessera/query.hpp"

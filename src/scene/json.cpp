@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "base/json_writer.hpp"
+#include "base/json_value.hpp"
 #include "base/text.hpp"
 
 namespace tessera {
@@ -83,7 +83,7 @@ Json Json::find(std::string_view name) const {
 }
 
 std::string Json::compact() const {
-  if (is(JsonType::string)) return JsonText(text()).text();
+  if (is(JsonType::string)) return JsonValue(text()).text();
   if (!is_container(*this)) return std::string(text());
   const bool keyed = is(JsonType::object);
   std::string result(1, keyed ? '{' : '[');

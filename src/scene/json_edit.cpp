@@ -3,7 +3,7 @@
 #include <charconv>
 #include <span>
 
-#include "base/json_writer.hpp"
+#include "base/json_value.hpp"
 #include "base/text.hpp"
 #include "scene/json_parser.hpp"
 
@@ -19,7 +19,7 @@ std::string edit_value(const SceneEdit& edit) {
     parse_json_value(trial, 0, 0);
     return trial.text + "\n";  // The line's end closes a comment.
   } catch (const Error&) {
-    return JsonText(trial.text).text();
+    return JsonValue(trial.text).text();
   }
 }
 
@@ -29,7 +29,7 @@ std::string wrapped(std::span<const std::string> path, const std::string& value)
   std::string closing;
   for (const std::string& token : path) {
     const bool is_index = token == "0" || token == "-";
-    opening += is_index ? "[" : "{" + JsonText(token).text() + ":";
+    opening += is_index ? "[" : "{" + JsonValue(token).text() + ":";
     closing += is_index ? ']' : '}';
   }
   return opening + value + std::string(closing.rbegin(), closing.rend());
@@ -124,7 +124,7 @@ void apply_edit(JsonDocument& document, const SceneEdit& edit) {
     // Parse a container of the one new member, and move the member out of it.
     const std::string inner = wrapped(std::span(path).subspan(depth + 1), edit_value(edit));
     const bool keyed = nodes[last].type == JsonType::object;
-    const std::string text = keyed ? "{" + JsonText(path[depth]).text() + ":" + inner + "}" : "[" + inner + "]";
+    const std::string text = keyed ? "{" + JsonValue(path[depth]).text() + ":" + inner + "}" : "[" + inner + "]";
     added = parse_addition(document, edit, text, depth);
     added.erase(added.begin());
     begin = end;

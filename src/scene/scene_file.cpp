@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/folders.hpp"
 #include "base/huge_vector.hpp"
 #include "base/text.hpp"
 #include "scene/cameras.hpp"
@@ -91,7 +92,7 @@ std::string verbatim_json_string(std::string_view bytes) {
   std::string text = "\"";
   for (const char c : bytes) {
     const bool plain = c != '"' && c != '\\' && static_cast<uint8_t>(c) >= ' ';
-    const std::string escaped = plain ? std::string{'"', c, '"'} : JsonText(std::string_view(&c, 1)).text();
+    const std::string escaped = plain ? std::string{'"', c, '"'} : JsonValue(std::string_view(&c, 1)).text();
     text.append(escaped, 1, escaped.size() - 2);
   }
   return text + '"';
@@ -99,22 +100,23 @@ std::string verbatim_json_string(std::string_view bytes) {
 
 /// The scene is made as text so that edits apply to it as to any other.
 Scene read_bare_model(std::filesystem::path file, AssetCache& assets, LoadOptions options) {
-  const JsonText name = to_utf8(file.stem().native());
+  const JsonValue name = to_utf8(file.stem().native());
   if (!options.asset_root) {
     std::error_code error;
     // The user chose this file, so if it is a link to another folder, that folder is its own.
     if (is_symlink(file, error) && exists(file, error) && !is_inside(file, file.parent_path())) {
-      const std::filesystem::path target = canonical(file, error);
+      const std::filesystem::path target = resolved(file);
       if (target.extension() == file.extension()) file = target;
     }
     options.asset_root = file.has_parent_path() ? file.parent_path() : ".";
   }
-  JsonObject mesh{{"file", JsonText::verbatim(verbatim_json_string(file.filename().native()))}};
+  JsonObject mesh;
   if (equal_ignoring_case(file.extension().native(), ".stl")) mesh.add("up", "z");
-  const JsonObject object{{"name", name}, {"mesh", mesh}, {"raster", JsonObject{{"cull", "none"}}}};
+  const std::string object = JsonObject{{"name", name}, {"raster", JsonObject{{"cull", "none"}}}}.text_with(
+      "mesh", mesh.text_with("file", verbatim_json_string(file.filename().native())));
   const JsonObject image{{"samples", 4}, {"background", "transparent"}};
-  const JsonObject scene{{"image", image}, {"objects", JsonArray{object}}};
-  return read_scene({.file = file, .text = scene.text(), .made_up = true}, assets, options);
+  const std::string scene = JsonObject{{"image", image}}.text_with("objects", "[" + object + "]");
+  return read_scene({.file = file, .text = scene, .made_up = true}, assets, options);
 }
 
 /// Whether text starts as a scene could, with `{` or a comment.

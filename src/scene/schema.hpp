@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/json_writer.hpp"
+#include "base/json_value.hpp"
 
 namespace tessera {
 
@@ -23,7 +23,7 @@ class SchemaDefinitions {
 };
 
 inline JsonObject schema_of_type(std::string_view type) { return {{"type", type}}; }
-inline JsonObject any_of_schemas(std::initializer_list<JsonText> schemas) { return {{"anyOf", JsonArray(schemas)}}; }
+inline JsonObject any_of_schemas(std::initializer_list<JsonValue> schemas) { return {{"anyOf", JsonArray(schemas)}}; }
 
 /// For a list of `least` to `most` items.
 JsonObject list_schema(const JsonObject& item, size_t least = 0, size_t most = SIZE_MAX);

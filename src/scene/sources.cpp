@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "loaders/file_search.hpp"
 #include "scene/json_parser.hpp"
@@ -27,8 +28,7 @@ JsonDocument& SceneSources::add(JsonDocument document) {
 JsonDocument& SceneSources::open(Json name) {
   const std::filesystem::path file = find(name);
   // The folder is resolved but not the file: a link's own folder is what its paths are relative to.
-  std::error_code ignored;
-  JsonDocument*& document = opened_[canonical(absolute(file, ignored).parent_path(), ignored) / file.filename()];
+  JsonDocument*& document = opened_[resolved(file.parent_path()) / file.filename()];
   if (document == nullptr) {
     document = &add({.file = file, .text = read_file(file)});
     assets_.note_read(file);

@@ -100,26 +100,5 @@ TEST_CASE("a write that fails part way leaves the old file and nothing else") {
   CHECK(entry_count(folder.path()) == 1);
 }
 
-TEST_CASE("paths are found in another letter case") {
-  const test::ScratchFolder folder;
-  folder.write("Maps/Wood.PNG", "");
-  folder.write("Maps/wood.Png", "");
-  CHECK(find_in_any_case(folder / path_from_text("maps\\WOOD.png")) == folder / "Maps/Wood.PNG");
-  CHECK(find_in_any_case(folder / "maps/wood.Png") == folder / "Maps/wood.Png");
-  CHECK_FALSE(find_in_any_case(folder / "maps/stone.png"));
-}
-
-TEST_CASE("being inside a folder is judged with links resolved") {
-  const test::ScratchFolder folder;
-  folder.write("root/file", "");
-  folder.write("root2/file", "");
-  fs::create_directory_symlink("../root2", folder / "root/out");
-  fs::create_directory_symlink("root", folder / "alias");
-  CHECK(is_inside(folder / "root/file", folder / "alias/"));
-  CHECK_FALSE(is_inside(folder / "root2/file", folder / "root"));
-  CHECK_FALSE(is_inside(folder / "root/out/file", folder / "root"));
-  CHECK_FALSE(is_inside(folder / "root/../root2/file", folder / "root"));
-}
-
 }  // namespace
 }  // namespace tessera

@@ -106,7 +106,7 @@ class Pictures(Case):
     def test_small_and_large_pictures_mix_and_keep_their_order(self):
         names = [f"in/{i}.json" for i in range(8)]
         for i, name in enumerate(names):
-            self.write(name, {**SPINNER, "image": {"width": 1100 if i in (2, 3, 6) else 9 + i, "height": 1000}})
+            self.write(name, {**SPINNER, "image": {"width": 12000 if i in (2, 3, 6) else 9 + i, "height": 1000}})
         lines = self.json_lines("render", "in", "--threads", "3", "-o", "out/")
         self.assertEqual([line["input"] for line in lines], names)
         self.assertEqual(list(self.files("out").values()), [self.alone(name) for name in names])
@@ -154,6 +154,15 @@ class Pictures(Case):
         self.assertEqual([line["status"] for line in self.json_lines(*batch)], ["skipped", "ok", "skipped"])
         self.assertEqual(self.files(), expected)
 
+    def test_an_empty_or_cut_short_output_is_drawn_again(self):
+        batch = "render", "a.json", "--turntable", "4", "--depth", "{frame}.npy", "--skip-existing"
+        self.tessera(*batch)
+        expected = self.files()
+        for name, size in ("a-0000.png", 0), ("a-0001.png", -1), ("0003.npy", 200):
+            self.write(name, expected[name][:size])
+        self.assertEqual([line["status"] for line in self.json_lines(*batch)], ["ok", "ok", "skipped", "ok"])
+        self.assertEqual(self.files(), expected)
+
     def test_a_killed_run_resumes_to_the_same_files(self):
         batch = "render", "a.json", "--turntable", "400", "--skip-existing", "--json"
         self.tessera(*batch, "-o", "whole/")
@@ -168,30 +177,44 @@ class Pictures(Case):
         self.tessera(*batch, "-o", "killed/")
         self.assertEqual(self.files("killed"), self.files("whole"))
 
-    @unittest.skipIf(SANITIZED, "a sanitizer holds on to freed memory")
+
+@unittest.skipIf(SANITIZED, "a sanitizer holds on to freed memory")
+class Memory(Case):
+    def peak_kilobytes(self, *arguments):
+        peak = 0
+        with subprocess.Popen([PROGRAM, *arguments], cwd=self.folder, stdout=subprocess.DEVNULL) as process:
+            deadline = time.monotonic() + TIMEOUT
+            # The peak in getrusage would be this interpreter's, from before the exec.
+            while process.poll() is None and time.monotonic() < deadline:
+                with open(f"/proc/{process.pid}/status") as status:
+                    peak = max([peak] + [int(line.split()[1]) for line in status if line.startswith("VmHWM")])
+                time.sleep(0.002)
+            process.kill()
+        self.assertEqual(process.returncode, 0)
+        return peak
+
+    def test_large_pictures_take_turns_in_both_commands(self):
+        for i in range(4):
+            self.write(f"in/{i}.json", halves(image={"width": 4096, "height": 4096}))
+        for command in ("render", "in", "-o", "out/"), ("test", "in", "--golden", "out"):
+            with self.subTest(command[0]):
+                one, four = (self.peak_kilobytes(*command, f"--threads={threads}") for threads in (1, 4))
+                self.assertLess(four, 1.5 * one)
+
+    def test_a_long_suite_keeps_flat_memory(self):
+        for i in range(400):
+            self.write(f"in/{i:03}.json", halves(image={"width": 400, "height": 300}))
+        command = "test", "in", "--golden", "golden", "--threads=2"
+        self.tessera(*command, "--update")
+        self.assertLess(self.peak_kilobytes(*command), self.peak_kilobytes(*command, "--filter", "0*") + 8192)
+
     def test_20000_frames_keep_flat_memory_and_the_same_pixels(self):
         def peak_kilobytes(frames):
-            command = [
-                PROGRAM,
-                "render",
-                "a.json",
-                "--threads=2",
-                f"--turntable={frames}",
-                "-o",
-                f"{frames}/{{frame}}.png",
-            ]
-            peak = 0
-            with subprocess.Popen(command, cwd=self.folder) as process:
-                deadline = time.monotonic() + TIMEOUT
-                # The peak in getrusage would be this interpreter's, from before the exec.
-                while process.poll() is None and time.monotonic() < deadline:
-                    with open(f"/proc/{process.pid}/status") as status:
-                        peak = max([peak] + [int(line.split()[1]) for line in status if line.startswith("VmHWM")])
-                    time.sleep(0.002)
-                process.kill()
-            self.assertEqual(process.returncode, 0)
-            return peak
+            return self.peak_kilobytes(
+                "render", "a.json", "--threads=2", f"--turntable={frames}", "-o", f"{frames}/{{frame}}.png"
+            )
 
+        self.write("a.json", SPINNER)
         few, many = peak_kilobytes(1000), peak_kilobytes(20000)
         self.assertLess(many, few + 2048)
         short, long = self.files("1000"), self.files("20000")

@@ -72,6 +72,13 @@ class Picks(Case):
             self.assertIn(b":3: error", server.stderr.read())
             self.assertEqual(server.wait(), 2)
 
+    def test_lines_that_arrive_together_are_answered_in_order(self):
+        lines = b"1,1\n# a comment\n12,1\n" * 4000 + b"99,1\n1,1"
+        run = self.tessera("pick", "a.json", "--queries", "-", input=lines, expect=2)
+        answers = [json.loads(line) for line in run.out.splitlines()]
+        self.assertEqual([answer.get("x") for answer in answers], [1, 12] * 4000 + [None, 1])
+        self.assertIn(':12001: error: "99,1": pixel 99,1 is outside', run.err)
+
     def test_annotate(self):
         self.pick("--size", "200x100", "--pixel", "50,50", "--annotate", "out/picked.png")
         picture = self.picture("out/picked.png")

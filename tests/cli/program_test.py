@@ -27,6 +27,7 @@ class Usage(Case):
         self.write("a.json", halves())
         for words, message in [
             ("", "no command"),
+            ("-q", 'no command after "-q"'),
             ("rendr a.json", 'did you mean "render"?'),
             ("a.json", "tessera render a.json"),
             ("render", "INPUT is missing"),

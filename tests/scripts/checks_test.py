@@ -18,6 +18,8 @@ class SourceRules(Case):
     def test_lawful_code_passes(self):
         self.write("src/scene/a.cpp", '#include "base/a.hpp"\n#include <hwy/a.h>\nf("std::pow");  // std::sin\n')
         self.write("src/base/a.cpp", '#include "tessera/a.hpp"\nportable::pow(std::sqrt(x), std::floor(y));\n')
+        self.write("src/base/os/a.cpp", "#include <unistd.h>\n#include <sys/mman.h>\n")
+        self.write("src/base/folders.cpp", "fs::directory_iterator entry(fs::canonical(path));\n")
         self.write("src/cli/a.cpp", '#include "scene/a.hpp"\nstd::exit(0);\n')
         self.write("include/tessera/a.hpp", "#include <vector>\n#include <glm/vec3.hpp>\n")
         self.assertEqual(self.check(expect=0), "")
@@ -34,6 +36,11 @@ class SourceRules(Case):
             ("src/raster/a.cpp", "y = hn::MulAdd(a, b, c);"),
             ("src/raster/a.cpp", "y = _mm256_rsqrt_ps(a);"),
             ("src/base/a.cpp", "std::cerr << 1;"),
+            ("src/base/os.hpp", "#include <unistd.h>"),
+            ("src/raster/a.cpp", "#  include <linux/futex.h>"),
+            ("src/cli/a.cpp", "#include <csignal>"),
+            ("src/cli/a.cpp", "for (auto& entry : fs::recursive_directory_iterator(folder)) {}"),
+            ("src/base/a.cpp", "target = read_symlink(file);"),
         ]:
             with self.subTest(line):
                 path = self.write(file, f"/* two\nlines */\n{line}\n")

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace tessera::cli {
+namespace tessera {
 
 struct NameFields {
   std::string_view path;  ///< The input's, from which its name follows.
@@ -16,4 +16,4 @@ struct NameFields {
 /// "{{" and "}}" stand for single braces. Throws Error for a field that doesn't exist.
 std::filesystem::path expand_name(std::string_view pattern, const NameFields& fields);
 
-}  // namespace tessera::cli
+}  // namespace tessera

@@ -1,11 +1,11 @@
-#include "cli/name_template.hpp"
+#include "batch/name_template.hpp"
 
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "tessera/error.hpp"
 
-namespace tessera::cli {
+namespace tessera {
 namespace {
 
 constexpr size_t kFrameDigits = 4;
@@ -48,4 +48,4 @@ std::filesystem::path expand_name(std::string_view pattern, const NameFields& fi
   return name;
 }
 
-}  // namespace tessera::cli
+}  // namespace tessera
