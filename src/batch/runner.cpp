@@ -2,12 +2,24 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstdlib>
 #include <utility>
 
 #include "base/thread_pool.hpp"
 #include "batch/memory_budget.hpp"
 
 namespace tessera {
+namespace {
+
+// glibc gives the free end of its heap back to the system once that is twice the largest block ever freed. A job frees
+// several pictures' worth, which the next would have to fault in again. Freeing one untouched block lifts that mark.
+void keep_freed_heap_for_next_job() {
+  constexpr size_t kBlockBytes = size_t{4} << 20;
+  void* volatile const block = std::malloc(kBlockBytes);
+  std::free(block);
+}
+
+}  // namespace
 
 void Lane::clear() {
   renderer_.reset();
@@ -26,6 +38,7 @@ void BatchRunner::run(size_t count, const MakeJob& make_job) {
   next_turn_ = next_report_ = 0;
   put_off_.clear();
   drawn_.clear();
+  if (count > 1) keep_freed_heap_for_next_job();
   // Asking the system takes time, which a lone lane can save.
   if (!budget_ && most_lanes_ > 1) budget_ = default_memory_budget(options_.threads->size());
 
