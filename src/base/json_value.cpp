@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/text.hpp"
 
@@ -70,13 +71,13 @@ JsonValue& JsonValue::operator=(JsonValue other) noexcept {
 // What `printable` escapes can stand only in a string, and its escapes are JSON's.
 std::string JsonValue::text() const { return printable(value_->dump()); }
 
-void JsonValue::append(JsonValue item) {
+void JsonValue::append(JsonValue&& item) {
   assert(value_->is_array());
   value_->push_back(std::move(*item.value_));
 }
 
-void JsonValue::append(std::string_view key, JsonValue member) {
-  assert(value_->is_object() && !value_->contains(key));
+void JsonValue::append(std::string_view key, JsonValue&& member) {
+  assert(value_->is_object() && !value_->contains(std::string(key)));
   value_->get_ref<ordered_json::object_t&>().emplace_back(repaired_utf8(key), std::move(*member.value_));
 }
 
@@ -89,9 +90,8 @@ JsonArray& JsonArray::add(JsonValue item) {
   return *this;
 }
 
-JsonObject::JsonObject(std::initializer_list<std::pair<std::string_view, JsonValue>> members)
-    : JsonValue(object(members.size())) {
-  for (const auto& [key, member] : members) add(key, member);
+JsonObject::JsonObject(std::initializer_list<JsonMember> members) : JsonValue(object(members.size())) {
+  for (const JsonMember& member : members) append(member.key, std::move(member.value));
 }
 
 JsonObject& JsonObject::add(std::string_view key, JsonValue member) {

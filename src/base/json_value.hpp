@@ -15,7 +15,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace tessera {
@@ -43,11 +42,11 @@ class JsonValue {
   JsonValue(const std::optional<T>& value) : JsonValue(value ? JsonValue(*value) : JsonValue()) {}
   template <typename T>
   JsonValue(const std::vector<T>& values) : JsonValue(array(values.size())) {
-    for (const T& value : values) append(value);
+    for (const T& value : values) append(JsonValue(value));
   }
   template <glm::length_t N, typename T, glm::qualifier Q>
   JsonValue(const glm::vec<N, T, Q>& value) : JsonValue(array(N)) {
-    for (glm::length_t i = 0; i < N; ++i) append(value[i]);
+    for (glm::length_t i = 0; i < N; ++i) append(JsonValue(value[i]));
   }
 
   JsonValue(const JsonValue& other);
@@ -62,8 +61,8 @@ class JsonValue {
   /// These start empty, with room for `capacity` items.
   static JsonValue array(size_t capacity);
   static JsonValue object(size_t capacity);
-  void append(JsonValue item);
-  void append(std::string_view key, JsonValue member);
+  void append(JsonValue&& item);
+  void append(std::string_view key, JsonValue&& member);
 
  private:
   static JsonValue boolean(bool value);
@@ -81,10 +80,17 @@ class JsonArray : public JsonValue {
   JsonArray& add(JsonValue item);
 };
 
+/// For a list in braces, whose elements are constant. Its value is moved out all the same, or each level of nesting
+/// would copy all that is below it.
+struct JsonMember {
+  std::string_view key;
+  mutable JsonValue value;
+};
+
 /// Members keep the order in which they are added, and no two may have one key.
 class JsonObject : public JsonValue {
  public:
-  JsonObject(std::initializer_list<std::pair<std::string_view, JsonValue>> members = {});
+  JsonObject(std::initializer_list<JsonMember> members = {});
   JsonObject& add(std::string_view key, JsonValue member);
 
   /// `text()` with one more member, whose value is JSON text already and keeps its spelling. That is for a user's own

@@ -82,7 +82,7 @@ class BenchCommand : public Command {
     return {stats, frame_ms, frame_ms - (context.threads()->parallel_ms() - parallel_before)};
   }
 
-  static void print_figures(bool json, std::initializer_list<std::pair<std::string_view, JsonValue>> figures) {
+  static void print_figures(bool json, std::initializer_list<JsonMember> figures) {
     if (json) return print_json(JsonObject(figures));
     Table table;
     for (const auto& [name, value] : figures) {

@@ -29,7 +29,7 @@ std::vector<ControlGroup> control_groups(const std::string& controller) {
   for (std::string id, controllers, path;
        std::getline(lines, id, ':') && std::getline(lines, controllers, ':') && std::getline(lines, path);) {
     const bool unified = controllers.empty();
-    if (!unified && controllers.insert(0, ",").append(",").find("," + controller + ",") == std::string::npos) continue;
+    if (!unified && ("," + controllers + ",").find("," + controller + ",") == std::string::npos) continue;
     const std::string root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/" + controller;
     if (path == "/") path.clear();
     for (size_t end = path.size(); end != std::string::npos; end = path.rfind('/')) {
