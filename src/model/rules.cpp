@@ -6,13 +6,10 @@
 namespace tessera {
 namespace {
 
-/// Calibration files round their rotations, often to four decimals.
+/// On the length of each column of R^T R - I. Calibration files round their rotations.
 constexpr double kRigidTolerance = 1e-2;
-constexpr int kMostAnisotropy = 16;
 
-bool is_positive(double value) { return value > 0 && is_usable(value); }
-bool is_not_negative(double value) { return value >= 0 && is_usable(value); }
-bool is_within(double value, double low, double high) { return value >= low && value <= high; }
+bool keeps(const Rule& ranges, double value) { return ranges.drawable.contains(value); }
 
 bool is_rigid(const glm::dmat4& matrix) {
   if (!is_usable(matrix) || !is_affine(matrix)) return false;
@@ -39,24 +36,29 @@ const char* problem_with_pose(const Camera& camera) {
 
 const char* problem_with_lens(const Camera& camera) {
   const bool perspective = camera.projection == Projection::perspective;
-  if (!(camera.fov >= 1e-9 && camera.fov < 180)) return "fov must be above 0 and below 180";
-  if (!is_within(camera.height.value_or(1), 1 / kMaxMagnitude, kMaxMagnitude)) return "height must be above 0";
+  if (!keeps(rule::kFov, camera.fov)) return "fov must be above 0 and below 180";
+  if (!keeps(rule::kViewHeight, camera.height.value_or(1))) return "height must be above 0";
   const double near = camera.near.value_or(0);
-  if (!is_usable(near) || (perspective && near < 0)) return "near must be finite, and not negative in perspective";
+  if (!(perspective ? keeps(rule::kPerspectivePlane, near) : is_usable(near))) {
+    return "near must be finite, and not negative in perspective";
+  }
   if (camera.far && !(*camera.far > near && is_usable(*camera.far))) return "far must be finite and beyond near";
   if (!camera.intrinsics) return nullptr;
 
   const Intrinsics& k = *camera.intrinsics;
   if (!perspective) return "intrinsics describe a perspective camera, not an orthographic one";
-  if (!is_positive(k.fx) || !is_positive(k.fy)) return "the intrinsics' fx and fy must be above 0";
+  if (!keeps(rule::kFocalLength, k.fx) || !keeps(rule::kFocalLength, k.fy)) {
+    return "the intrinsics' fx and fy must be above 0";
+  }
   if (!is_usable(k.cx) || !is_usable(k.cy)) return "the intrinsics' cx and cy must be finite";
-  return k.width > 0 && k.height > 0 ? nullptr : "the intrinsics' width and height must be above 0";
+  const bool has_size = keeps(rule::kCalibratedSide, k.width) && keeps(rule::kCalibratedSide, k.height);
+  return has_size ? nullptr : "the intrinsics' width and height must be above 0";
 }
 
 const char* problem_with_texture(const Texture& texture) {
   if (!texture) return nullptr;
-  if (texture.anisotropy < 1 || texture.anisotropy > kMostAnisotropy) return "a texture's anisotropy must be in 1..16";
-  if (texture.uv_set != 0 && texture.uv_set != 1) return "a texture's uv_set must be 0 or 1";
+  if (!keeps(rule::kAnisotropy, texture.anisotropy)) return "a texture's anisotropy must be in 1..16";
+  if (!keeps(rule::kUvSet, texture.uv_set)) return "a texture's uv_set must be 0 or 1";
   return is_usable(texture.transform) ? nullptr : "a texture's transform must be finite";
 }
 
@@ -76,17 +78,16 @@ const char* problem_with_maps(const Material& material) {
 }  // namespace
 
 bool is_affine(const glm::dmat4& matrix) {
-  // An inverted or multiplied matrix is often a rounding error away from 0 0 0 1.
   return glm::length(glm::dvec4(matrix[0].w, matrix[1].w, matrix[2].w, matrix[3].w - 1)) < 1e-5;
 }
 
 const char* problem_with(const ImageSettings& image) {
-  if (!is_within(image.width, 1, kMaxImageSide) || !is_within(image.height, 1, kMaxImageSide)) {
+  if (!keeps(rule::kImageSide, image.width) || !keeps(rule::kImageSide, image.height)) {
     return "width and height must be in 1..16384";
   }
-  if (image.samples != 1 && image.samples != 4) return "samples must be 1 or 4";
+  if (!is_sample_count(image.samples)) return "samples must be 1 or 4";
   if (image.background && !is_usable(*image.background)) return "background must be finite";
-  return is_not_negative(image.exposure) ? nullptr : "exposure must be finite and not negative";
+  return keeps(rule::kExposure, image.exposure) ? nullptr : "exposure must be finite and not negative";
 }
 
 const char* problem_with(const Camera& camera) {
@@ -101,11 +102,11 @@ const char* problem_with(const Light& light) {
   if (aims && (!is_usable(light.direction) || light.direction == glm::dvec3(0))) {
     return "direction must be finite and not zero";
   }
-  if (light.range && !is_positive(*light.range)) return "range must be above 0";
-  if (!is_within(light.inner_angle, 0, 180) || !is_within(light.outer_angle, 0, 180)) {
+  if (light.range && !keeps(rule::kLightRange, *light.range)) return "range must be above 0";
+  if (!keeps(rule::kInnerAngle, light.inner_angle) || !keeps(rule::kOuterAngle, light.outer_angle)) {
     return "inner_angle and outer_angle must be in 0..180";
   }
-  if (light.shadows && !is_within(light.shadows->size, kMinShadowSize, kMaxShadowSize)) {
+  if (light.shadows && !keeps(rule::kShadowSize, light.shadows->size)) {
     return "the size of its shadows must be in 16..8192";
   }
   return nullptr;
@@ -115,11 +116,11 @@ const char* problem_with(const Material& material) {
   if (!is_usable(material.color) || !is_usable(material.specular) || !is_usable(material.emissive)) {
     return "a material's colours must be finite";
   }
-  if (!is_usable(material.opacity) || !is_usable(material.alpha_cutoff.value_or(0))) {
+  if (!keeps(rule::kAlpha, material.opacity) || !keeps(rule::kAlpha, material.alpha_cutoff.value_or(0))) {
     return "opacity and alpha_cutoff must be finite";
   }
   if (!is_usable(material.uv_scale) || !is_usable(material.uv_offset)) return "uv_scale and uv_offset must be finite";
-  if (!is_not_negative(material.shininess)) return "shininess must be finite and not negative";
+  if (!keeps(rule::kShininess, material.shininess)) return "shininess must be finite and not negative";
   if (!is_usable(
           glm::vec4(material.metallic, material.roughness, material.normal_scale, material.occlusion_strength))) {
     return "metallic, roughness, normal_scale and occlusion_strength must be finite";
@@ -128,8 +129,7 @@ const char* problem_with(const Material& material) {
 }
 
 const char* problem_with(const RasterState& raster) {
-  const auto is_stroke_size = [](float size) { return size > 0 && size <= kMaxStrokeSize; };
-  if (!is_stroke_size(raster.line_width) || !is_stroke_size(raster.point_size)) {
+  if (!keeps(rule::kStrokeSize, raster.line_width) || !keeps(rule::kStrokeSize, raster.point_size)) {
     return "line_width and point_size must be above 0 and at most 1024";
   }
   const DepthBias& bias = raster.depth_bias;

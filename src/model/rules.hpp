@@ -1,18 +1,16 @@
-// Checks of what a program may have put in a scene. They run once, here, so that nothing further on has to.
+// What makes a scene drawable, whether it was read or built. It is checked once, so that nothing further on has to.
 // Each `problem_with` returns what is wrong, or null.
 #pragma once
 
 #include <cmath>
 #include <glm/detail/qualifier.hpp>
 
+#include "model/ranges.hpp"
 #include "tessera/scene.hpp"
 
 namespace tessera {
 
-/// No number in a scene may be larger, so that it still fits a float once it is taken to view space.
-inline constexpr double kMaxMagnitude = 1e30;
-
-/// False for NaN too.
+/// The whole check of a number whose drawable range is `rule::kAnyNumber`. False for NaN too.
 inline bool is_usable(double value) { return std::abs(value) <= kMaxMagnitude; }
 
 template <glm::length_t N, typename T>
@@ -29,6 +27,7 @@ bool is_usable(const glm::mat<Columns, Rows, T>& matrix) {
   return usable;
 }
 
+/// Whether the bottom row is 0, 0, 0, 1, but for the rounding that inverting or multiplying may have left.
 bool is_affine(const glm::dmat4& matrix);
 
 const char* problem_with(const ImageSettings& image);

@@ -1,6 +1,7 @@
 #include "scene/json.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <charconv>
 #include <functional>
 #include <limits>
@@ -67,6 +68,7 @@ void set_line_and_column(Place& place, std::string_view text, size_t offset) {
 }  // namespace
 
 double Json::number() const {
+  assert(is(JsonType::number));
   const std::string_view digits = text();
   double value = 0;
   if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec == std::errc{}) return value;
@@ -77,7 +79,7 @@ double Json::number() const {
 Json Json::find(std::string_view name) const {
   if (!is(JsonType::object)) return {};
   for (const Json member : *this) {
-    if (member.key().text() == name) return member;
+    if (same_key(member.key().text(), name)) return member;
   }
   return {};
 }

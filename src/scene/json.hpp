@@ -5,6 +5,7 @@
 // 10,000 objects take longer to parse than to draw.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -28,6 +29,15 @@ struct JsonNode {
   JsonType type = JsonType::null;
   bool escaped = false;
 };
+
+/// Keys are short and seldom start alike, so a plain loop is done before a call to memcmp has begun.
+[[gnu::always_inline]] inline bool same_key(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (a[i] != b[i]) return false;
+  }
+  return true;
+}
 
 struct JsonDocument;
 
@@ -89,7 +99,7 @@ class Json::Iterator {
 };
 
 /// Both the hash and the equality of a table in which values of one document that are written alike, white space
-/// aside, are one key.
+/// aside, share an entry.
 struct SameJson {
   size_t operator()(Json value) const;
   bool operator()(Json a, Json b) const;
@@ -114,6 +124,7 @@ struct JsonDocument {
 };
 
 inline std::string_view Json::text() const {
+  assert(!is(JsonType::array) && !is(JsonType::object));
   if (node_->escaped) return document_->decoded[node_->size];
   return {document_->text.data() + node_->offset + (is(JsonType::string) ? 1 : 0), node_->size};
 }

@@ -252,9 +252,14 @@ class JsonParser {
 void refuse_repeats_in_object(Json object) {
   constexpr size_t kFewKeys = 24;
   if (object.size() <= kFewKeys) {
+    // A Bloom filter of one word spares most keys the search.
+    uint64_t filter = 0;
     for (const Json member : object) {
-      const Json first = object.find(member.key().text());
+      const std::string_view name = member.key().text();
+      const uint64_t bit = uint64_t{1} << (name.empty() ? 0 : (name.size() * 7 + static_cast<uint8_t>(name[0])) % 64);
+      const Json first = (filter & bit) != 0 ? object.find(name) : member;
       if (first.node() != member.node()) fail_on_repeated_key(member.key(), first.key());
+      filter |= bit;
     }
     return;
   }

@@ -2,12 +2,12 @@
 
 #include <array>
 
+#include "model/words.hpp"
 #include "scene/record.hpp"
 
 namespace tessera::form {
 namespace {
 
-constexpr auto kLightWords = std::to_array<std::string_view>({"ambient", "directional", "point", "spot"});
 constexpr auto kLightNouns =
     std::to_array<std::string_view>({"an ambient light", "a directional light", "a point light", "a spot light"});
 
@@ -39,7 +39,7 @@ struct ShadowKeys {
   static std::string_view noun() { return "a shadow map"; }
 
   static void list(auto& key) {
-    key("size", &Shadows::size, Whole{kMinShadowSize, kMaxShadowSize}, "Texels along a side. Default 2048.");
+    key("size", &Shadows::size, Whole{rule::kShadowSize}, "Texels along a side. Default 2048.");
     key("casters", &Shadows::casters, Terms{},
         "Only what matches one of these terms casts: name:GLOB, tag:TAG, queue:NAME or kind:KIND. Default all.");
   }
@@ -68,27 +68,25 @@ struct LightKeys {
     const auto own_word = std::span(kLightWords).subspan(static_cast<size_t>(type), 1);
     key("type", kItself, Elsewhere<Choice<LightType>>{{own_word}}, "The kind of light.");
     key("color", &Light::color, Colour{}, "Default white.");
-    key("intensity", &Light::intensity, kNotNegative, "Multiplies the colour. Default 1.");
+    key("intensity", &Light::intensity, Number{rule::kIntensity}, "Multiplies the colour. Default 1.");
     if (type == LightType::directional || type == LightType::spot) {
       key("direction", &Light::direction, Direction{}, "The way that the light travels. Default -Y.");
     }
     if (type == LightType::point || type == LightType::spot) {
       key("position", &Light::position, Vector<3>{}, "Default the origin.");
-      key("range", &Light::range, kPositive, "The distance at which the light has faded to nothing. Default none.");
+      key("range", &Light::range, Number{rule::kLightRange},
+          "The distance at which the light has faded to nothing. Default none.");
     }
     if (type == LightType::spot) {
-      key("inner_angle", &Light::inner_angle, Number{0, 180}, "Degrees from the axis where fading starts. Default 0.");
-      key("outer_angle", &Light::outer_angle, Number{0, 180, true}, "Degrees from the axis where it ends. Default 45.");
+      key("inner_angle", &Light::inner_angle, Number{rule::kInnerAngle},
+          "Degrees from the axis where fading starts. Default 0.");
+      key("outer_angle", &Light::outer_angle, Number{rule::kOuterAngle},
+          "Degrees from the axis where it ends. Default 45.");
     }
     if (type != LightType::ambient) key("shadows", &Light::shadows, ShadowSwitch{}, "Default false.");
   }
 
-  static void finish(Json json, const Light& light) {
-    if (light.inner_angle <= light.outer_angle) return;
-    json.find("inner_angle")
-        .fail("inner_angle (" + number_text(light.inner_angle) + ") may not exceed outer_angle (" +
-              number_text(light.outer_angle) + ")");
-  }
+  static void finish(Json json, const Light& light) { refuse(json, slip_in_cone(light)); }
 };
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "base/text.hpp"
+#include "model/limits.hpp"
+#include "model/words.hpp"
 #include "scene/record.hpp"
 
 namespace tessera::form {
@@ -31,11 +33,6 @@ namespace {
 constexpr auto kMeshKindKeys = std::to_array<std::string_view>({"file", "positions", "shape", "heightmap"});
 constexpr auto kMeshKindNouns =
     std::to_array<std::string_view>({"a mesh file", "an inline mesh", "a shape", "a terrain"});
-constexpr auto kShapeWords =
-    std::to_array<std::string_view>({"quad", "plane", "cube", "sphere", "cylinder", "cone", "torus"});
-constexpr auto kShadingWords = std::to_array<std::string_view>({"auto", "smooth", "flat"});
-constexpr auto kUpWords = std::to_array<std::string_view>({"y", "z"});
-constexpr auto kOriginWords = std::to_array<std::string_view>({"file", "center", "bottom"});
 
 void check_inline_mesh(Json json, size_t count) {
   for (const std::string_view name : {"normals", "uvs", "colors"}) {
@@ -67,19 +64,19 @@ struct MeshKeys {
       key("shading", &Self::shading, Choice<Shading>{kShadingWords}, "Where normals come from. Default `auto`.");
       key("node", &Self::node, Text{}, "A glob: only the sub-objects that match it are loaded.");
       key("up", &Self::up, Choice<UpAxis>{kUpWords}, "`z` stands a Z-up model upright. Default `y`.");
-      key("fit", &Self::fit, kPositive, "Scales the model so that its longest side has this length.");
+      key("fit", &Self::fit, Number{rule::kFit}, "Scales the model so that its longest side has this length.");
       key("origin", &Self::origin, Choice<MeshOrigin>{kOriginWords},
           "The point of the model that the object's position places. Default `file`.");
     } else if (kind == MeshKind::arrays) {
       key("positions", &Self::positions, List<Vector<3>>{}, "The vertices.");
-      key("triangles", &Self::triangles, List<Vector<3, Whole>>{{{.least = 0}}},
+      key("triangles", &Self::triangles, List<Vector<3, Whole>>{{{rule::kVertexIndex}}},
           "Triples of indices from 0. Absent, each three positions make a triangle.");
       key("normals", &Self::normals, List<Vector<3>>{}, "One for each position. Absent, faces are flat.");
       key("uvs", &Self::uvs, List<Vector<2>>{}, "One for each position; (0, 0) is an image's bottom left corner.");
       key("colors", &Self::colors, List<Colour>{}, "One for each position.");
     } else if (kind == MeshKind::shape) {
       key("shape", &Self::shape, Choice<Shape>{kShapeWords}, "One unit across, and centred on the origin.");
-      key("segments", &Self::segments, Whole{kMinSegments, kMaxSegments}, "Steps around a round shape. Default 32.");
+      key("segments", &Self::segments, Whole{rule::kSegments}, "Steps around a round shape. Default 32.");
     } else {
       key("heightmap", &Self::file, FileName{}, "An image of 8 or 16 bits, with a pixel for each vertex.");
       key("size", &Self::size, Factors<3>{}, "The width, the height of a white pixel, and the depth. Default 1.");
@@ -88,7 +85,7 @@ struct MeshKeys {
 
   void finish(Json json, const MeshDefinition& definition) const {
     if (kind == MeshKind::arrays) check_inline_mesh(json, definition.positions.size());
-    if (std::min(definition.size.x, definition.size.z) < Number::kLeastPositive) {
+    if (!rule::kTerrainSide.written.contains(std::min(definition.size.x, definition.size.z))) {
       json.find("size").fail("a terrain's width and depth must be above 0");
     }
   }

@@ -10,9 +10,6 @@
 
 namespace tessera::form {
 
-/// A few bytes ask for a sphere of millions of triangles, so all spheres and tori share a budget of segments squared.
-inline constexpr size_t kMaxSquaredSegments = size_t{4} * kMaxSegments * kMaxSegments;
-
 struct MeshDefinition;
 
 class MeshReader {

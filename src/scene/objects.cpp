@@ -1,8 +1,11 @@
 #include "scene/objects.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "base/text.hpp"
+#include "model/rules.hpp"
+#include "model/words.hpp"
 #include "scene/cameras.hpp"
 #include "scene/queues.hpp"
 #include "scene/raster_keys.hpp"
@@ -42,7 +45,7 @@ struct AffineMatrix {
       matrix[index / 4][index % 4] = Number{}.read(number);
       ++index;
     }
-    if (!is_affine_row({matrix[0].w, matrix[1].w, matrix[2].w, matrix[3].w})) {
+    if (!is_affine(matrix)) {
       json.fail("a matrix's bottom row must be 0, 0, 0, 1; it is listed column by column, so it ends with x, y, z, 1");
     }
     return matrix;
@@ -54,11 +57,9 @@ struct AffineMatrix {
 
 struct DepthWord {
   static constexpr size_t kModes = 4;
-  static constexpr auto kWords =
-      std::to_array<std::string_view>({"use", "fill", "test", "none", "zuse", "zfill", "ztest", "znone"});
 
-  static DepthMode read(Json json) { return static_cast<DepthMode>(read_word(json, kWords) % kModes); }
-  static JsonObject schema(SchemaDefinitions& /*definitions*/) { return words_schema(kWords); }
+  static DepthMode read(Json json) { return static_cast<DepthMode>(read_word(json, kDepthWords) % kModes); }
+  static JsonObject schema(SchemaDefinitions& /*definitions*/) { return words_schema(kDepthWords); }
 };
 
 /// The materials of the object `owner`. A group's reach nothing, so they are only checked.
@@ -140,7 +141,9 @@ struct ObjectKeys {
 struct SpriteRect : Vector<4> {
   glm::dvec4 read(Json json) const {
     const glm::dvec4 rect = Vector::read(json);
-    if (rect[2] < 0 || rect[3] < 0) json.fail("a sprite's width and height may not be negative");
+    if (!rule::kSpriteSide.written.contains(std::min(rect[2], rect[3]))) {
+      json.fail("a sprite's width and height may not be negative");
+    }
     return rect;
   }
 };
@@ -155,7 +158,7 @@ struct SpriteKeys {
     key("texture", &Sprite::texture, OrNull<TextureForm>{{.reader = context.textures, .wrap = Wrap::clamp}},
         "It clamps unless it gives a `wrap`.");
     key("color", &Sprite::color, Colour{}, "Multiplies the texel. Default white.");
-    key("opacity", &Sprite::opacity, kFraction, "Multiplies the texel's alpha. Default 1.");
+    key("opacity", &Sprite::opacity, Number{rule::kAlpha}, "Multiplies the texel's alpha. Default 1.");
     list_identity_keys<Sprite>(key, context);
   }
 };

@@ -1,20 +1,18 @@
 #include "scene/queues.hpp"
 
-#include <array>
-
 #include "base/text.hpp"
+#include "model/words.hpp"
 #include "scene/record.hpp"
 
 namespace tessera::form {
 namespace {
 
-constexpr auto kSortWords = std::to_array<std::string_view>({"none", "back_to_front", "front_to_back"});
-
 struct QueueKeys {
   static std::string_view noun() { return "a queue"; }
 
   static void list(auto& key) {
-    key("priority", &Queue::priority, Whole{}, "Lower is drawn earlier. A new queue needs one that no other has.");
+    key("priority", &Queue::priority, Whole{rule::kPriority},
+        "Lower is drawn earlier. A new queue needs one that no other has.");
     key("sort", &Queue::sort, Choice<Sort>{kSortWords},
         "The order of its draws: the file's, or by distance from the camera.");
   }
@@ -26,7 +24,7 @@ void refuse_shared_priorities(const Table& table, const std::map<std::string, Qu
   for (const Json entry : table.entries()) {
     const Json priority = entry.find("priority");
     if (!priority) continue;
-    for (auto [other, end] = names.equal_range(Whole{}.read(priority)); other != end; ++other) {
+    for (auto [other, end] = names.equal_range(Whole{rule::kPriority}.read(priority)); other != end; ++other) {
       if (other->second == entry.key().text()) continue;
       priority.fail("the queue " + quoted(other->second) + " has priority " + priority.shown() +
                     " too; no two queues may share one");

@@ -1,16 +1,11 @@
 // The keys of an object's `raster`.
 #pragma once
 
-#include <array>
-
+#include "model/words.hpp"
 #include "scene/record.hpp"
 #include "tessera/raster_state.hpp"
 
 namespace tessera::form {
-
-inline constexpr auto kCullWords = std::to_array<std::string_view>({"back", "front", "none"});
-inline constexpr auto kFrontFaceWords = std::to_array<std::string_view>({"ccw", "cw"});
-inline constexpr auto kFillWords = std::to_array<std::string_view>({"solid", "wireframe", "point"});
 
 struct DepthBiasKeys {
   static std::string_view noun() { return "a depth bias"; }
@@ -25,14 +20,14 @@ struct RasterKeys {
   static std::string_view noun() { return "the rasterizer state"; }
 
   static void list(auto& key) {
-    constexpr Number kStroke{0, kMaxStrokeSize, true};
     key("cull", &RasterState::cull, Choice<Cull>{kCullWords},
         "The faces that are not drawn. Default `back`, or `none` for a double-sided material.");
     key("front_face", &RasterState::front_face, Choice<FrontFace>{kFrontFaceWords},
         "The way that a front face's corners run. Default `ccw`.");
     key("fill", &RasterState::fill, Choice<Fill>{kFillWords}, "Draws faces, edges or corners. Default `solid`.");
-    key("line_width", &RasterState::line_width, kStroke, "In pixels. Default 1.");
-    key("point_size", &RasterState::point_size, kStroke, "The side of a point's square, in pixels. Default 1.");
+    key("line_width", &RasterState::line_width, Number{rule::kStrokeSize}, "In pixels. Default 1.");
+    key("point_size", &RasterState::point_size, Number{rule::kStrokeSize},
+        "The side of a point's square, in pixels. Default 1.");
     key("depth_bias", &RasterState::depth_bias, Record<DepthBiasKeys>{},
         "OpenGL's polygon offset: negative is toward the camera.");
     key("depth_clamp", &RasterState::depth_clamp, Flag{},

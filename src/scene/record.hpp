@@ -3,7 +3,7 @@
 //
 //   struct QueueKeys {
 //     static std::string_view noun() { return "a queue"; }
-//     static void list(auto& key) { key("priority", &Queue::priority, Whole{}, "Lower is drawn earlier."); }
+//     static void list(auto& key) { key("sort", &Queue::sort, Choice<Sort>{kSortWords}, "The order of its draws."); }
 //   };
 //
 // The keys may also have `kRequired`, an array of names, and `finish(json, value)`, for rules that span several keys.
@@ -65,7 +65,7 @@ struct Record {
   void read_member(std::string_view wanted, Json member, T& value) const {
     bool known = false;
     auto key = [&](std::string_view name, auto part, const auto& form, const char* /*description*/) {
-      if (name != wanted) return;
+      if (!same_key(name, wanted)) return;
       known = true;
       read_value(form, member, std::invoke(part, value));
     };

@@ -4,12 +4,11 @@
 #include <charconv>
 
 #include "base/text.hpp"
+#include "model/words.hpp"
 #include "scene/record.hpp"
 
 namespace tessera::form {
 namespace {
-
-constexpr auto kToneMapWords = std::to_array<std::string_view>({"none", "neutral"});
 
 struct Background {
   static constexpr auto kWords = std::to_array<std::string_view>({"transparent"});
@@ -28,7 +27,7 @@ struct Background {
 
 struct SampleCount {
   static int read(Json json) {
-    if (!json.is(JsonType::number) || (json.number() != 1 && json.number() != 4)) expected(json, "1 or 4");
+    if (!json.is(JsonType::number) || !is_sample_count(json.number())) expected(json, "1 or 4");
     return static_cast<int>(json.number());
   }
   static JsonObject schema(SchemaDefinitions& /*definitions*/) { return {{"enum", JsonArray{1, 4}}}; }
@@ -38,36 +37,37 @@ struct ImageKeys {
   static std::string_view noun() { return "the image"; }
 
   static void list(auto& key) {
-    key("width", &ImageSettings::width, Whole{1, kMaxImageSide}, "In pixels. Default 800.");
-    key("height", &ImageSettings::height, Whole{1, kMaxImageSide}, "In pixels. Default 600.");
+    key("width", &ImageSettings::width, Whole{rule::kImageSide}, "In pixels. Default 800.");
+    key("height", &ImageSettings::height, Whole{rule::kImageSide}, "In pixels. Default 600.");
     key("background", &ImageSettings::background, Background{}, "A colour or `transparent`. Default black.");
     key("samples", &ImageSettings::samples, SampleCount{}, "Coverage samples in a pixel; 4 smooths edges. Default 1.");
     key("tone_map", &ImageSettings::tone_map, Choice<ToneMap>{kToneMapWords},
         "`neutral` is Khronos PBR Neutral, for lit surfaces. Default `none`.");
-    key("exposure", &ImageSettings::exposure, kNotNegative, "Multiplies lit colours before tone mapping. Default 1.");
+    key("exposure", &ImageSettings::exposure, Number{rule::kExposure},
+        "Multiplies lit colours before tone mapping. Default 1.");
   }
 };
 
 struct Budget {
   static PixelBudget read(Json json) {
-    if (json.is(JsonType::number)) return {.amount = static_cast<double>(Whole{.least = 0}.read(json))};
+    if (json.is(JsonType::number)) return {.amount = static_cast<double>(Whole{rule::kPixelCount}.read(json))};
     if (json.is(JsonType::string) && json.text().ends_with('%')) {
       const std::string_view digits = json.text().substr(0, json.text().size() - 1);
       double share = 0;
       const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), share);
-      if (error == std::errc{} && end == digits.data() + digits.size() && share >= 0 && share <= 100) {
+      if (error == std::errc{} && end == digits.data() + digits.size() && rule::kPercentage.written.contains(share)) {
         return {.amount = share, .percent = true};
       }
     }
     expected(json, R"(a number of pixels, or a share of them from "0%" to "100%")");
   }
   static JsonObject schema(SchemaDefinitions& definitions) {
-    return any_of_schemas({Whole{.least = 0}.schema(definitions), pattern_schema("^[0-9.][0-9.eE+-]*%$")});
+    return any_of_schemas({Whole{rule::kPixelCount}.schema(definitions), pattern_schema("^[0-9.][0-9.eE+-]*%$")});
   }
 };
 
 struct PixelRect : Vector<4, Whole> {
-  PixelRect() : Vector{{-kMaxImageSide, kMaxImageSide}} {}
+  PixelRect() : Vector{{rule::kRectNumber}} {}
 
   Rect read(Json json) const {
     const glm::ivec4 numbers = Vector::read(json);
@@ -81,7 +81,7 @@ struct PickKeys {
   static constexpr auto kRequired = std::to_array<std::string_view>({"pixel", "object"});
 
   static void list(auto& key) {
-    key("pixel", &ExpectedPick::pixel, Vector<2, Whole>{{0, kMaxImageSide - 1}}, "[x, y] from the top left pixel.");
+    key("pixel", &ExpectedPick::pixel, Vector<2, Whole>{{rule::kPixelCoordinate}}, "[x, y] from the top left pixel.");
     key("object", &ExpectedPick::object, OrNull<Text>{},
         "The name of what is hit or of one of its ancestors; null expects a miss.");
   }
@@ -91,7 +91,7 @@ struct TestKeys {
   static std::string_view noun() { return "the test"; }
 
   static void list(auto& key) {
-    key("tolerance", &TestSettings::tolerance, Whole{0, 255}, "The levels by which a channel may differ.");
+    key("tolerance", &TestSettings::tolerance, Whole{rule::kTolerance}, "The levels by which a channel may differ.");
     key("max_pixels", &TestSettings::max_pixels, Budget{}, "The pixels that may differ by more: 20, or `0.5%`.");
     key("ignore", &TestSettings::ignore, List<PixelRect>{}, "Rectangles, [x, y, width, height], that may differ.");
     key("picks", &TestSettings::picks, List<Record<PickKeys>>{}, "What must be seen at given pixels.");

@@ -4,13 +4,11 @@
 
 #include "base/portable_math.hpp"
 #include "image/srgb.hpp"
+#include "model/words.hpp"
 #include "scene/record.hpp"
 
 namespace tessera::form {
 namespace {
-
-constexpr auto kWrapWords = std::to_array<std::string_view>({"repeat", "clamp", "mirror"});
-constexpr auto kFilterWords = std::to_array<std::string_view>({"trilinear", "bilinear", "nearest"});
 
 struct TextureDefinition : Texture {
   Json file;
@@ -72,14 +70,13 @@ struct TextureKeys {
   static constexpr auto kRequired = std::to_array<std::string_view>({"file"});
 
   static void list(auto& key) {
-    constexpr int kMaxAnisotropy = 16;
     key("file", &TextureDefinition::file, FileName{}, "An image.");
     key("wrap", kItself, Wraps{},
         "What lies outside 0..1, or a pair for u and v. Default `repeat`; a sprite's clamps.");
     key("filter", &Texture::filter, Choice<Filter>{kFilterWords}, "Only `trilinear`, the default, uses mipmaps.");
-    key("anisotropy", &Texture::anisotropy, Whole{1, kMaxAnisotropy}, "More keeps slanted surfaces sharp. Default 1.");
+    key("anisotropy", &Texture::anisotropy, Whole{rule::kAnisotropy}, "More keeps slanted surfaces sharp. Default 1.");
     key("key_color", &TextureDefinition::key_color, KeyColour{}, "Texels of exactly this colour get alpha 0.");
-    key("uv_set", &Texture::uv_set, Whole{0, 1}, "Which of the mesh's sets of uvs to use. Default 0.");
+    key("uv_set", &Texture::uv_set, Whole{rule::kUvSet}, "Which of the mesh's sets of uvs to use. Default 0.");
     key("transform", &Texture::transform, UvMatrix{}, "Applied to the uvs after the material's scale and offset.");
   }
 };

@@ -1,36 +1,44 @@
 #include "scene/values.hpp"
 
-#include <array>
-#include <charconv>
+#include <cassert>
 #include <cmath>
-#include <glm/geometric.hpp>
+#include <utility>
 
 #include "base/text.hpp"
+#include "model/rules.hpp"
 
 namespace tessera::form {
 namespace {
 
-std::string wanted_number(const Number& form) {
-  const bool has_least = form.least > -Number::kLargest;
-  const bool has_most = form.most < Number::kLargest;
-  if (has_least && has_most && !form.open_below && !form.open_above) {
-    return "a number from " + number_text(form.least) + " to " + number_text(form.most);
+std::string wanted_number(const Range& range) {
+  const bool has_least = range.least > -kMaxMagnitude;
+  const bool has_most = range.most < kMaxMagnitude;
+  if (has_least && has_most && !range.open_below && !range.open_above) {
+    return "a number from " + number_text(range.least) + " to " + number_text(range.most);
   }
   std::string text = "a number";
-  if (has_least) text += (form.open_below ? " above " : " of at least ") + number_text(form.least);
-  if (has_most) text += (form.open_above ? " and below " : " and at most ") + number_text(form.most);
+  if (has_least) text += (range.open_below ? " above " : " of at least ") + number_text(range.least);
+  if (has_most) text += (range.open_above ? " and below " : " and at most ") + number_text(range.most);
   return text;
+}
+
+std::pair<int, int> whole_ends(const Range& range) {
+  assert(!range.open_below && !range.open_above && range.least >= -rule::kLargestInt - 1 &&
+         range.most <= rule::kLargestInt);
+  return {static_cast<int>(range.least), static_cast<int>(range.most)};
 }
 
 }  // namespace
 
-std::string number_text(double number) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
-}
-
 void expected(Json json, std::string_view what) {
   json.fail("expected " + std::string(what) + ", found " + json.shown());
+}
+
+void refuse(Json json, const std::optional<Slip>& slip) {
+  if (!slip) return;
+  const Json blamed = slip->key.empty() ? json : json.find(slip->key);
+  assert(blamed);
+  blamed.fail(slip->message);
 }
 
 void expect_list(Json json, size_t count, std::string_view plural) {
@@ -64,46 +72,43 @@ JsonObject Text::schema(SchemaDefinitions& /*definitions*/) const {
 }
 
 double Number::read(Json json) const {
-  if (!json.is(JsonType::number)) expected(json, wanted_number(*this));
+  const Range& range = rule.written;
+  if (!json.is(JsonType::number)) expected(json, wanted_number(range));
   const double value = json.number();
-  if (std::abs(value) > kLargest) json.fail(json.shown() + " is too large; the limit for any number is 1e30");
-  if (value < least || value > most || (open_below && value == least) || (open_above && value == most)) {
-    expected(json, wanted_number(*this));
-  }
-  if (open_below && value - least < kLeastPositive) {
+  if (!is_usable(value)) json.fail(json.shown() + " is too large; the limit for any number is 1e30");
+  if (!range.contains(value)) expected(json, wanted_number(range));
+  if (range.open_below && value - range.least < kLeastPositive) {
     json.fail(json.shown() + " is too small; the limit for a number that must be positive is 1e-30");
   }
   return value;
 }
 
 JsonObject Number::schema(SchemaDefinitions& /*definitions*/) const {
+  const Range& range = rule.written;
   JsonObject result = schema_of_type("number");
-  if (least > -kLargest) result.add(open_below ? "exclusiveMinimum" : "minimum", least);
-  if (most < kLargest) result.add(open_above ? "exclusiveMaximum" : "maximum", most);
+  if (range.least > -kMaxMagnitude) result.add(range.open_below ? "exclusiveMinimum" : "minimum", range.least);
+  if (range.most < kMaxMagnitude) result.add(range.open_above ? "exclusiveMaximum" : "maximum", range.most);
   return result;
 }
 
 int Whole::read(Json json) const {
   if (json.is(JsonType::number)) {
     const double value = json.number();
-    if (value >= least && value <= most && value == std::floor(value)) return static_cast<int>(value);
+    if (rule.written.contains(value) && value == std::floor(value)) return static_cast<int>(value);
   }
+  const auto [least, most] = whole_ends(rule.written);
   expected(json, "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
 }
 
 JsonObject Whole::schema(SchemaDefinitions& /*definitions*/) const {
+  const auto [least, most] = whole_ends(rule.written);
   return {{"type", "integer"}, {"minimum", least}, {"maximum", most}};
 }
 
 glm::dvec3 Direction::read(Json json) const {
   const glm::dvec3 direction = Vector::read(json);
-  if (glm::vec3(direction) == glm::vec3(0)) json.fail("a direction may not be zero");
+  if (!has_direction(direction)) json.fail("a direction may not be zero");
   return direction;
-}
-
-bool is_affine_row(const glm::dvec4& row) {
-  constexpr double kRounding = 1e-5;
-  return glm::distance(row, glm::dvec4(0, 0, 0, 1)) < kRounding;
 }
 
 Color Colour::read(Json json) {
@@ -111,13 +116,14 @@ Color Colour::read(Json json) {
     if (const std::optional<Color> color = parse_color(json.text())) return *color;
   }
   if (!json.is(JsonType::array)) expected(json, R"(a colour: "#rgb", "#rrggbb" or [r, g, b] from 0 to 1)");
-  const glm::dvec3 encoded = Vector<3>{kFraction}.read(json);
+  const glm::dvec3 encoded = Vector<3>{{rule::kColorChannel}}.read(json);
   return srgb(encoded.x, encoded.y, encoded.z);
 }
 
 JsonObject Colour::schema(SchemaDefinitions& definitions) {
   return definitions.refer("color", [&] {
-    return any_of_schemas({pattern_schema("^#([0-9a-fA-F]{3}){1,2}$"), Vector<3>{kFraction}.schema(definitions)});
+    return any_of_schemas(
+        {pattern_schema("^#([0-9a-fA-F]{3}){1,2}$"), Vector<3>{{rule::kColorChannel}}.schema(definitions)});
   });
 }
 

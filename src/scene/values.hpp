@@ -7,7 +7,6 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
-#include <limits>
 #include <map>
 #include <optional>
 #include <span>
@@ -15,16 +14,18 @@
 #include <string_view>
 #include <vector>
 
+#include "model/ranges.hpp"
+#include "model/slips.hpp"
 #include "scene/json.hpp"
 #include "scene/schema.hpp"
 #include "tessera/color.hpp"
 
 namespace tessera::form {
 
-/// The fewest digits that read back as `number`.
-std::string number_text(double number);
 /// Says that `json` should have been `what`.
 [[noreturn]] void expected(Json json, std::string_view what);
+/// Fails at the key of `json` that the slip blames, if there is a slip.
+void refuse(Json json, const std::optional<Slip>& slip);
 /// Fails unless `json` is a list of `count` things; `plural` names them.
 void expect_list(Json json, size_t count, std::string_view plural);
 /// Ends a message about a word that is none of `known` with the nearest of them, or else lists them as `the_known`.
@@ -68,24 +69,17 @@ struct FileName {
   static JsonObject schema(SchemaDefinitions& definitions) { return Text{}.schema(definitions); }
 };
 
-/// Every number stays finite as a float, with room for arithmetic, and one that must be positive stays so.
+/// Within a rule's written range.
 struct Number {
-  static constexpr double kLargest = 1e30, kLeastPositive = 1e-30;
-
-  double least = -kLargest, most = kLargest;
-  bool open_below = false, open_above = false;
+  Rule rule{};
 
   double read(Json json) const;
   JsonObject schema(SchemaDefinitions& definitions) const;
 };
 
-inline constexpr Number kFraction{.least = 0, .most = 1};
-inline constexpr Number kNotNegative{.least = 0};
-inline constexpr Number kPositive{.least = 0, .open_below = true};
-
-/// 160.0 counts as whole.
+/// The same for a rule whose range is closed and fits an int. 160.0 counts as whole.
 struct Whole {
-  int least = std::numeric_limits<int>::min(), most = std::numeric_limits<int>::max();
+  Rule rule;
 
   int read(Json json) const;
   JsonObject schema(SchemaDefinitions& definitions) const;
@@ -122,9 +116,6 @@ struct Factors {
 struct Direction : Vector<3> {
   glm::dvec3 read(Json json) const;
 };
-
-/// Whether a matrix's bottom row is 0, 0, 0, 1, but for the rounding that inverting it may have left.
-bool is_affine_row(const glm::dvec4& row);
 
 struct Colour {
   static Color read(Json json);

@@ -1,0 +1,21 @@
+// How much a scene may hold. The limits that programs can ask for, such as kMaxObjects, are in the public headers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "tessera/mesh.hpp"
+
+namespace tessera {
+
+/// Generations of children, and terrains that stand on one another. Both are followed by recursion.
+inline constexpr int kMaxObjectDepth = 1024;
+/// The parts of all objects together.
+inline constexpr uint32_t kMaxSceneParts = 1U << 28;
+inline constexpr size_t kMaxQueues = UINT16_MAX;
+/// The texels of all shadow maps together.
+inline constexpr uint64_t kMaxShadowTexels = uint64_t{1} << 29;
+/// A few bytes ask for a sphere of millions of triangles, so all spheres and tori share a budget of segments squared.
+inline constexpr size_t kMaxSquaredSegments = size_t{4} * kMaxSegments * kMaxSegments;
+
+}  // namespace tessera
