@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "fuzz/targets.hpp"
+#include "fuzz/draw.hpp"
 #include "image/decode.hpp"
 #include "image/png_chunks.hpp"
 #include "tessera/error.hpp"
@@ -34,18 +34,33 @@ std::string mended_png(std::string_view bytes) {
   return file.append(bytes);
 }
 
+/// Mipmaps of more would take most of a fuzzer's time.
+constexpr size_t kMostTexels = size_t{1} << 16;
+
+Scene textured_cube(const Image& texels) {
+  const auto as = [&](TexelKind kind) { return Texture{.image = make_texture_image(texels, {.kind = kind})}; };
+  const Material material{
+      .texture = as(TexelKind::color), .alpha_map = as(TexelKind::mask), .normal_map = as(TexelKind::relief)};
+  return {.objects = {{.mesh = make_shape(Shape::cube), .material = std::make_shared<Material>(material)}}};
+}
+
 }  // namespace
 
-bool image(std::string_view bytes) {
+Reading image(std::string_view bytes) {
   const std::string file = bytes.starts_with(kPngSignature) ? mended_png(bytes) : std::string(bytes);
   const std::vector<char> exact(file.begin(), file.end());
+  DecodedImage decoded;
   try {
-    const DecodedImage decoded = decode_image({exact.data(), exact.size()}, "a");
-    if (decoded.width() < 1 || decoded.height() < 1) throw std::logic_error("the image is empty");
-    return true;
+    decoded = decode_image({exact.data(), exact.size()}, "a");
   } catch (const Error&) {
-    return false;
+    return std::nullopt;
   }
+  if (decoded.width() < 1 || decoded.height() < 1) throw std::logic_error("the image is empty");
+  const Image texels = to_rgba8(std::move(decoded));
+  if (texels.pixels().size() <= kMostTexels && !draw(textured_cube(texels))) {
+    throw std::logic_error("the image cannot be drawn");
+  }
+  return digest_of(texels.pixels());
 }
 
 }  // namespace tessera::fuzz

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "assets/mesh_access.hpp"
-#include "fuzz/targets.hpp"
+#include "fuzz/draw.hpp"
 #include "loaders/gltf.hpp"
 #include "loaders/obj.hpp"
 #include "loaders/ply.hpp"
@@ -31,22 +31,25 @@ void check_drawable(const Mesh& mesh) {
 }
 
 // A loader refuses what is wrong itself, where it can name the place: building what it returns must not fail.
-bool load_and_build(test::MemoryModel model, const MeshLoader& loader) {
+Reading load_and_build(test::MemoryModel model, const MeshLoader& loader) {
   MeshData data;
   try {
     data = loader(model);
   } catch (const Error&) {
-    return false;
+    return std::nullopt;
   }
-  const size_t choice = model.bytes().size();
-  check_drawable(
-      *make_mesh(std::move(data), {.shading = choice % 4 < 3 ? static_cast<Shading>(choice % 4) : Shading::automatic,
-                                   .origin = static_cast<MeshOrigin>(choice % 3)}));
-  return true;
+  // The options vary with the input, but not with bytes at its end that the loader had no use for.
+  const size_t choice = data.positions.size() + data.indices.size() / 3;
+  const std::shared_ptr<const Mesh> mesh =
+      make_mesh(std::move(data),
+                {.shading = static_cast<Shading>(choice % 3), .origin = static_cast<MeshOrigin>(choice / 3 % 3)});
+  check_drawable(*mesh);
+  return draw(
+      {.image = {.samples = choice % 2 == 0 ? 1 : 4}, .objects = {{.mesh = mesh, .raster = {.cull = Cull::none}}}});
 }
 
-bool load_with_companion(const char* name, const char* companion, std::string_view bytes,
-                         MeshData (*loader)(ModelSource&, ThreadPool&)) {
+Reading load_with_companion(const char* name, const char* companion, std::string_view bytes,
+                            MeshData (*loader)(ModelSource&, ThreadPool&)) {
   const size_t split = std::min(bytes.find('\f'), bytes.size());
   const std::string_view rest = bytes.substr(std::min(split + 1, bytes.size()));
   ThreadPool pool(1);
@@ -56,12 +59,12 @@ bool load_with_companion(const char* name, const char* companion, std::string_vi
 
 }  // namespace
 
-bool obj(std::string_view bytes) { return load_with_companion("a.obj", "a.mtl", bytes, load_obj); }
+Reading obj(std::string_view bytes) { return load_with_companion("a.obj", "a.mtl", bytes, load_obj); }
 
-bool gltf(std::string_view bytes) { return load_with_companion("a.gltf", "a.bin", bytes, load_gltf); }
+Reading gltf(std::string_view bytes) { return load_with_companion("a.gltf", "a.bin", bytes, load_gltf); }
 
-bool stl(std::string_view bytes) { return load_and_build({"a.stl", bytes}, load_stl); }
+Reading stl(std::string_view bytes) { return load_and_build({"a.stl", bytes}, load_stl); }
 
-bool ply(std::string_view bytes) { return load_and_build({"a.ply", bytes}, load_ply); }
+Reading ply(std::string_view bytes) { return load_and_build({"a.ply", bytes}, load_ply); }
 
 }  // namespace tessera::fuzz

@@ -1,4 +1,4 @@
-#include "fuzz/targets.hpp"
+#include "fuzz/draw.hpp"
 #include "support/scratch_folder.hpp"
 #include "tessera/scene_file.hpp"
 
@@ -19,14 +19,15 @@ struct SceneFiles {
 
 }  // namespace
 
-bool scene(std::string_view bytes) {
+Reading scene(std::string_view bytes) {
   static SceneFiles files;
+  Scene parsed;
   try {
-    parse_scene(bytes, files.folder / "scene.json", files.assets, {.asset_root = files.folder.path()});
-    return true;
+    parsed = parse_scene(bytes, files.folder / "scene.json", files.assets, {.asset_root = files.folder.path()});
   } catch (const Error&) {
-    return false;
+    return std::nullopt;
   }
+  return draw(std::move(parsed));
 }
 
 }  // namespace tessera::fuzz
