@@ -12,9 +12,9 @@ namespace tessera {
 using Color = glm::vec3;
 
 /// The colour whose sRGB-encoded channels, in 0..1, are given.
-TESSERA_PASSES_VECTOR Color srgb(double red, double green, double blue);
+TESSERA_PASSES_FLOATS Color srgb(double red, double green, double blue);
 
 /// Reads "#rgb" or "#rrggbb".
-TESSERA_PASSES_VECTOR std::optional<Color> parse_color(std::string_view text);
+TESSERA_PASSES_FLOATS std::optional<Color> parse_color(std::string_view text);
 
 }  // namespace tessera

@@ -12,17 +12,22 @@ static_assert(sizeof(glm::vec3) == 12 && sizeof(glm::dvec3) == 24 && alignof(glm
                   alignof(glm::vec4) == alignof(float) && alignof(glm::dmat4) == alignof(double),
               "Tessera needs GLM's packed types: do not define GLM_FORCE_DEFAULT_ALIGNED_GENTYPES");
 
-// Before GLM 1.0, GLM_FORCE_CTOR_INIT gives vectors a copy constructor, which keeps their layout but has them passed in
-// memory. The functions that otherwise pass one in registers get another symbol then, so that calling a library that
-// was built without the setting fails to link. Only AArch64 passes three doubles in registers.
-#if GLM_CONFIG_DEFAULTED_FUNCTIONS == GLM_ENABLE
-#define TESSERA_PASSES_VECTOR
+// Two settings keep the layout, but change the registers that a vector is passed in. Each gives the functions that it
+// affects another symbol, so that calling one in a library that was built without the setting fails to link.
+#if GLM_CONFIG_DEFAULTED_FUNCTIONS == GLM_DISABLE  // A copy constructor: every vector goes in memory.
+#define TESSERA_PASSES_INTS [[gnu::abi_tag("GLM_FORCE_CTOR_INIT")]]
+#define TESSERA_PASSES_FLOATS TESSERA_PASSES_INTS
+#elif GLM_CONFIG_SWIZZLE == GLM_SWIZZLE_OPERATOR  // A union with bytes: floats go in integer registers.
+#define TESSERA_PASSES_INTS
+#define TESSERA_PASSES_FLOATS [[gnu::abi_tag("GLM_FORCE_SWIZZLE")]]
 #else
-#define TESSERA_PASSES_VECTOR [[gnu::abi_tag("GLM_FORCE_CTOR_INIT")]]
+#define TESSERA_PASSES_INTS
+#define TESSERA_PASSES_FLOATS
 #endif
 
+// Only AArch64 passes three doubles in registers at all.
 #ifdef __aarch64__
-#define TESSERA_PASSES_DVEC3 TESSERA_PASSES_VECTOR
+#define TESSERA_PASSES_DOUBLES TESSERA_PASSES_FLOATS
 #else
-#define TESSERA_PASSES_DVEC3
+#define TESSERA_PASSES_DOUBLES
 #endif

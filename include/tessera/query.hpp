@@ -97,11 +97,11 @@ class Inspector {
   ~Inspector();
 
   /// The last fragment drawn at the pixel's centre, were the unpickable objects left out.
-  TESSERA_PASSES_VECTOR std::optional<Hit> pick(glm::ivec2 pixel);
+  TESSERA_PASSES_INTS std::optional<Hit> pick(glm::ivec2 pixel);
   /// The same for many pixels, far faster than one by one.
   std::vector<std::optional<Hit>> pick(std::span<const glm::ivec2> pixels);
   /// Each pickable sprite and object along the pixel's ray, hidden or not, once, nearest first.
-  TESSERA_PASSES_VECTOR std::vector<Hit> pick_all(glm::ivec2 pixel);
+  TESSERA_PASSES_INTS std::vector<Hit> pick_all(glm::ivec2 pixel);
   /// What picks find in `area`, with the most pixels first.
   std::vector<Region> pick_rect(const Rect& area);
   /// Each pickable object whose triangles `ray` meets, from either side, once, nearest first.
@@ -109,13 +109,13 @@ class Inspector {
 
   /// Where the scene's camera sees a point: x and y in pixels, whose centres are at halves, and the depth. For a
   /// perspective camera, x and y mean something only if the depth is positive.
-  TESSERA_PASSES_DVEC3 glm::dvec3 project(const glm::dvec3& point) const;
+  TESSERA_PASSES_DOUBLES glm::dvec3 project(const glm::dvec3& point) const;
   /// The inverse of `project`.
-  TESSERA_PASSES_DVEC3 glm::dvec3 unproject(const glm::dvec3& pixel_and_depth) const;
+  TESSERA_PASSES_DOUBLES glm::dvec3 unproject(const glm::dvec3& pixel_and_depth) const;
   /// The camera's ray through a place in the picture, with a direction of unit length.
   Ray ray_through(const glm::dvec2& place) const;
 
-  TESSERA_PASSES_VECTOR Explanation explain(glm::ivec2 pixel);
+  TESSERA_PASSES_INTS Explanation explain(glm::ivec2 pixel);
 
   /// What a pick answers at each pixel.
   IdMap ids(Unpickable unpickable = Unpickable::left_out);

@@ -63,5 +63,52 @@ class Install(Case):
         self.check_prefix(self.folder / "root/usr")
 
 
+@unittest.skipIf(SANITIZED, "it runs no build of the program")
+class Settings(Case):
+    """What follows from a user's own settings."""
+
+    def test_assertions_are_off_only_in_optimised_builds(self):
+        parent = "cmake_minimum_required(VERSION 3.22)\nproject(parent CXX)\n"
+        self.write("CMakeLists.txt", f'{parent}add_subdirectory("{ROOT}" tessera)\n')
+        for build_type, asserts in ("", False), ("Release", False), ("Debug", True), ("Sanitized", True):
+            with self.subTest(build_type):
+                self.run_command(
+                    "cmake", "-B", "build", f"-DCMAKE_BUILD_TYPE={build_type}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"
+                )
+                units = json.loads((self.folder / "build/compile_commands.json").read_text())
+                self.assertEqual({"-DNDEBUG" not in unit["command"] for unit in units}, {asserts})
+
+    def build(self, body, *flags, expect=0):
+        headers = "".join(f"#include <{name}>\n" for name in ("cstdio", "tessera/color.hpp", "tessera/version.hpp"))
+        self.write("a.cpp", f"{headers}int main() {{ {body} }}\n")
+        command = "g++", "-std=gnu++20", f"-I{ROOT}/include", *flags, "a.cpp", BUILD / "src/libtessera.a"
+        return self.run_command(*command, "-Wl,--gc-sections", expect=expect).err
+
+    def test_the_version_macros_agree_with_the_program_and_the_package(self):
+        self.build(
+            "static_assert(TESSERA_VERSION_AT_LEAST(0, 999, 999) && !TESSERA_VERSION_AT_LEAST(99, 0, 0));"
+            'std::printf("%d.%d.%d", TESSERA_VERSION_MAJOR, TESSERA_VERSION_MINOR, TESSERA_VERSION_PATCH);'
+        )
+        version = self.run_command("./a.out").out
+        self.assertEqual(version, self.json_lines("info")[0]["version"])
+        self.assertIn(f'PACKAGE_VERSION "{version}"', (BUILD / "package/tessera-config-version.cmake").read_text())
+
+    def test_a_glm_setting_works_or_fails_to_build(self):
+        white = "return tessera::srgb(1, 1, 1).y == 1 ? 0 : 1;"
+        aligned = "-DGLM_FORCE_INTRINSICS", "-DGLM_FORCE_DEFAULT_ALIGNED_GENTYPES"
+        self.assertIn("packed types", self.build(white, *aligned, expect=1))
+        self.build(white, "-DGLM_FORCE_INTRINSICS", "-DGLM_FORCE_DEPTH_ZERO_TO_ONE", "-DGLM_FORCE_SIZE_T_LENGTH")
+        self.run_command("./a.out")
+        for setting in "GLM_FORCE_CTOR_INIT", "GLM_FORCE_SWIZZLE":
+            with self.subTest(setting):
+                flags = f"-D{setting}", "-DGLM_FORCE_INTRINSICS"
+                self.build("return tessera::pixel_revision();", *flags)
+                # Whether the setting matters depends on GLM's version.
+                if errors := self.build(white, *flags, expect=None):
+                    self.assertIn(f"srgb[abi:{setting}]", errors)
+                else:
+                    self.run_command("./a.out")
+
+
 if __name__ == "__main__":
     main()
