@@ -45,7 +45,7 @@ def different_share(files: list[Path]) -> float:
 
 def race(scene: Path, options: argparse.Namespace) -> Result:
     pictures = [scene.with_suffix(".tessera.png"), scene.with_suffix(".llvmpipe.png")]
-    renders = [Command([options.tessera, "render", scene, "-o", pictures[0]]),
+    renders = [measure.tessera(options.tessera, "render", scene, "-o", pictures[0]),
                Command([options.peer, "render", scene, pictures[1]], mesa_environment())]
     benches = [measure.tessera_bench(options.tessera, scene),
                Command([options.peer, "bench", scene, "5"], mesa_environment())]

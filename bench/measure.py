@@ -3,8 +3,10 @@
 import argparse
 import json
 import os
+import resource
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +16,7 @@ from typing import Any
 Figures = dict[str, Any]
 
 BUILD = Path(os.environ.get("TESSERA_BUILD_DIR", Path(__file__).resolve().parent.parent / "build"))
+SIMD = os.environ.get("TESSERA_SIMD")  # The target that every timed command takes in place of the best.
 
 
 @dataclass(frozen=True)
@@ -51,14 +54,34 @@ def time_command(command: Command) -> Figures:
     return {"ms": 1000 * (time.perf_counter() - start)}
 
 
-def best_in_turns(timer: Callable[[Command], Figures], commands: Sequence[Command], rounds: int) -> list[Figures]:
-    """Each command's quickest round. Taking turns spreads a busy spell of the machine over all of them."""
+def resources_of(command: Command) -> Figures:
+    """Processor time and peak memory. The peak is by way of GNU time, or it would count this script's own memory."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        run(Command(["time", "--format=%M", f"--output={report.name}", *command.words], command.environment))
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return {"cpu_ms": 1000 * (after.ru_utime - before.ru_utime + after.ru_stime - before.ru_stime),
+                "peak_mb": int(report.read()) * 1024 / 1e6}
+
+
+def in_turns(timer: Callable[[Command], Figures], commands: Sequence[Command], rounds: int) -> list[list[Figures]]:
+    """Each command's rounds. Taking turns spreads a busy spell of the machine over all of them."""
     results = [[timer(command) for command in commands] for _ in range(rounds)]
-    return [min(its_rounds, key=lambda figures: float(figures["ms"])) for its_rounds in zip(*results)]
+    return [list(its_rounds) for its_rounds in zip(*results)]
 
 
-def tessera_bench(tessera: Path, scene: Path, *flags: str) -> Command:
-    return Command([tessera, "bench", scene, "--frames", "9", "--json", *flags])
+def best_in_turns(timer: Callable[[Command], Figures], commands: Sequence[Command], rounds: int) -> list[Figures]:
+    """Each command's quickest round."""
+    return [min(its_rounds, key=lambda figures: float(figures["ms"]))
+            for its_rounds in in_turns(timer, commands, rounds)]
+
+
+def tessera(program: Path, *words: str | Path) -> Command:
+    return Command([program, *words, *(["--simd", SIMD] if SIMD else [])])
+
+
+def tessera_bench(program: Path, scene: Path, *flags: str) -> Command:
+    return tessera(program, "bench", scene, "--frames", "9", "--json", *flags)
 
 
 def processor(key: str) -> str | None:
@@ -75,3 +98,10 @@ def print_heading(*columns: str) -> None:
     print()
     print_row(*columns)
     print("|---" + "|--:" * (len(columns) - 1) + "|")
+
+
+def print_setting(options: argparse.Namespace) -> None:
+    """What a table was measured on."""
+    build = json.loads(run(Command([options.tessera, "info", "--json"])))
+    print(f"\n{processor('model name')}, {build['threads']} threads, {SIMD or build['simd'][0]}; "
+          f"best of {options.rounds} rounds, seed {options.seed}")

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <functional>
 #include <random>
@@ -65,7 +66,8 @@ bool measure(const char* file, int thread_count) {
   const auto threads = tessera::make_thread_pool(thread_count);
   tessera::AssetCache assets({.threads = threads});
   const tessera::Scene scene = tessera::load_scene(file, assets);
-  tessera::Renderer renderer({.threads = threads});
+  const char* simd = std::getenv("TESSERA_SIMD");
+  tessera::Renderer renderer({.threads = threads, .simd = simd != nullptr ? simd : ""});
   const std::vector<glm::ivec2> pixels = scattered_pixels(scene.image);
   tessera::Image picture;
   Inspector kept(renderer, scene);

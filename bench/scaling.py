@@ -7,50 +7,48 @@ Each figure stands beside its limit, and the exit code is 1 if any is missed. Ne
 import argparse
 import json
 import shlex
+import statistics
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
+import findings
 import measure
 import workloads
-from measure import Command
+from findings import Finding
+from measure import Command, Figures
 from procedural import landforms
 from procedural.picture_files import write_heights
 
 
-@dataclass(frozen=True)
-class Finding:
-    subject: str
-    value: float
-    limit: float
-    unit: str
-    detail: str = ""
-    is_minimum: bool = False
-
-    def is_met(self) -> bool:
-        return self.value >= self.limit if self.is_minimum else self.value <= self.limit
-
-
 def render(options: argparse.Namespace, scene: Path) -> Command:
-    return Command([options.tessera, "render", scene, "-o", scene.with_suffix(".png")])
+    return measure.tessera(options.tessera, "render", scene, "-o", scene.with_suffix(".png"))
 
 
 def peak_megabytes(options: argparse.Namespace, scene: Path) -> float:
-    """By way of GNU time, because the peak of a child of this script would count the script's own memory."""
-    report = options.folder / "peak.txt"
-    measure.run(Command(["time", "--format=%M", f"--output={report}", *render(options, scene).words]))
-    return int(report.read_text()) * 1024 / 1e6
+    return float(measure.resources_of(render(options, scene))["peak_mb"])
+
+
+def median_ratio(tops: list[Figures], bottoms: list[Figures], key: str = "ms") -> tuple[float, str]:
+    """Of runs in pairs, whose two halves met the machine in the same state; and the ratios' spread, in words."""
+    ratios = [top[key] / bottom["ms"] for top, bottom in zip(tops, bottoms)]
+    return statistics.median(ratios), f"median of {len(ratios)} pairs, from {min(ratios):.2f}x to {max(ratios):.2f}x"
+
+
+def median_ms(rounds: list[Figures], key: str = "ms") -> str:
+    return f"{statistics.median(figures[key] for figures in rounds):.2f} ms"
 
 
 def threads(options: argparse.Namespace, scenes: dict[str, Path]) -> Iterator[Finding]:
     for name, scene in scenes.items():
         commands = [measure.tessera_bench(options.tessera, scene, "--threads", count) for count in ("1", "2")]
-        one, two = measure.best_in_turns(measure.time_frames, commands, options.rounds)
-        yield Finding(f"{name}: two threads against one", one["ms"] / two["ms"], 1.8, "x",
-                      f"{one['ms']:.1f} to {two['ms']:.1f} ms", is_minimum=True)
+        one, two = measure.in_turns(measure.time_frames, commands, options.pairs)
+        gain, spread = median_ratio(one, two)
+        yield Finding(f"{name}: two threads against one", gain, 1.8, "x",
+                      f"{median_ms(one)} to {median_ms(two)}; {spread}", is_minimum=True)
         # As in Amdahl's law: the time outside parallel loops, as a share of the frame on one thread.
-        yield Finding(f"{name}: serial share", 100 * two["serial_ms"] / one["ms"], 3, "%", f"{two['serial_ms']:.2f} ms")
+        share, _ = median_ratio(two, one, "serial_ms")
+        yield Finding(f"{name}: serial share", 100 * share, 3, "%", median_ms(two, "serial_ms"))
 
 
 def start_up(options: argparse.Namespace) -> Iterator[Finding]:
@@ -58,14 +56,16 @@ def start_up(options: argparse.Namespace) -> Iterator[Finding]:
                                                           "objects": [{"mesh": "cube"}]})
     report = options.folder / "start-up.json"
 
-    def median_of_many(command: Command) -> measure.Figures:
+    def median_of_many(command: Command) -> Figures:
         measure.run(Command(["hyperfine", "--shell=none", "--style=none", "--warmup=10", "--runs=50",
                              f"--export-json={report}", shlex.join(map(str, command.words))]))
         return {"ms": 1000 * json.loads(report.read_text())["results"][0]["median"]}
 
     commands = [Command([options.empty]), render(options, cube)]
-    empty, tiny = (figures["ms"] for figures in measure.best_in_turns(median_of_many, commands, options.rounds))
-    yield Finding("a cube at 64x64 against an empty program", tiny / empty, 3, "x", f"{empty:.2f} and {tiny:.2f} ms")
+    empty, tiny = measure.in_turns(median_of_many, commands, options.pairs)
+    ratio, spread = median_ratio(tiny, empty)
+    yield Finding("a cube at 64x64 against an empty program", ratio, 3, "x",
+                  f"{median_ms(tiny)} and {median_ms(empty)}; {spread}")
 
 
 def growth(options: argparse.Namespace) -> Iterator[Finding]:
@@ -102,22 +102,17 @@ def main() -> int:
     parser = measure.make_parser(__doc__)
     parser.add_argument("groups", nargs="*", help="threads, start-up, growth or memory (default: all)")
     parser.add_argument("--empty", type=Path, default=measure.BUILD / "bench/empty", help="a program that does nothing")
+    parser.add_argument("--pairs", type=int, default=13, help="of runs, for threads and start-up (default: 13)")
     options = parser.parse_args()
-    scenes = workloads.write_standard_scenes(options.folder, options.seed)
+    scenes = workloads.write_all_scenes(options.folder, options.seed)
     groups = {"threads": threads(options, scenes), "start-up": start_up(options), "growth": growth(options),
               "memory": memory(options, scenes)}
     if unknown := set(options.groups) - set(groups):
         parser.error(f"no group is named {min(unknown)}")
 
-    all_met = True
-    measure.print_heading("measure", "result", "limit", "from", "")
-    for group in options.groups or groups:
-        for finding in groups[group]:
-            all_met &= finding.is_met()
-            measure.print_row(finding.subject, f"{finding.value:.2f}{finding.unit}",
-                              f"at {'least' if finding.is_minimum else 'most'} {finding.limit:g}{finding.unit}",
-                              finding.detail, "met" if finding.is_met() else "MISSED")
-    return 0 if all_met else 1
+    status = findings.report(finding for group in options.groups or groups for finding in groups[group])
+    measure.print_setting(options)
+    return status
 
 
 if __name__ == "__main__":

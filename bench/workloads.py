@@ -1,6 +1,6 @@
-"""Seeded scenes for the benchmarks: seven kinds of load at 1920x1080, and scenes that grow in one respect.
+"""Seeded scenes for the benchmarks: eight kinds of load at 1920x1080, and scenes that grow in one respect.
 
-Run as a script, it writes the seven into the folder that it is given.
+Run as a script, it writes the eight into the folder that it is given.
 """
 
 import json
@@ -109,19 +109,41 @@ def smoke(seed: int) -> Json:
     return view([0, 3.5, 10], [0, 3.5, 0], [FIELD, *puffs])
 
 
+def gallery(seed: int) -> Json:
+    """Nine PBR figures on a textured floor, with four samples. The sky lights them, and three lights cast shadows."""
+    figures = [figure("model.obj", position=[3 * column - 3, 1, 3 * row - 3], rotation=[0, turn, 0],
+                      material={"type": "pbr", "color": "#d9a066", "metallic": row / 2, "roughness": 0.2 + column / 3})
+               for (row, column), turn in np.ndenumerate(seeded(seed).uniform(0, 360, (3, 3)))]
+    floor = {"mesh": "plane", "scale": 40, "material": {"type": "pbr", "texture": "bricks.png", "uv_scale": 8}}
+    spot = {"type": "spot", "position": [5, 7, 5], "direction": [-1, -1.5, -1], "intensity": 60, "inner_angle": 25}
+    scene = view([-4, 5, 9], [0, 0, 0], [floor, *figures],
+                 lights=[{**light, "shadows": True} for light in (DAYLIGHT[1], spot, LAMPS[0])],
+                 skybox={"faces": [f"sky-{name}.png" for name in SKY_FACES], "lighting": True})
+    scene["image"] |= {"samples": 4, "tone_map": "neutral"}
+    return scene
+
+
 def write_scene(folder: Path, name: str, scene: Json) -> Path:
     file = folder / f"{name}.json"
     file.write_text(json.dumps(scene))
     return file
 
 
-def write_standard_scenes(folder: Path, seed: int) -> dict[str, Path]:
+def all_scenes(seed: int) -> dict[str, Json]:
+    return {"model": model(), "model-msaa": model(samples=4), "crowd": crowd(seed), "landscape": landscape(seed),
+            "city": city(seed), "room": room(), "smoke": smoke(seed), "gallery": gallery(seed)}
+
+
+def write_all_scenes(folder: Path, seed: int) -> dict[str, Path]:
     folder.mkdir(parents=True, exist_ok=True)
     write_assets(folder, seed)
-    scenes = {"model": model(), "model-msaa": model(samples=4), "crowd": crowd(seed), "landscape": landscape(seed),
-              "city": city(seed), "room": room(), "smoke": smoke(seed)}
-    return {name: write_scene(folder, name, scene) for name, scene in scenes.items()}
+    return {name: write_scene(folder, name, scene) for name, scene in all_scenes(seed).items()}
+
+
+def write_standard_scenes(folder: Path, seed: int) -> dict[str, Path]:
+    """The seven that the llvmpipe peer can draw too, since it has neither PBR nor shadows."""
+    return {name: file for name, file in write_all_scenes(folder, seed).items() if name != "gallery"}
 
 
 if __name__ == "__main__":
-    write_standard_scenes(Path(sys.argv[1]), seed=1)
+    write_all_scenes(Path(sys.argv[1]), seed=1)

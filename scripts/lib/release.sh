@@ -23,7 +23,8 @@ unpack_release() {
   "${git[@]}" cat-file -e "$release_commit" 2>/dev/null || quietly "${git[@]}" fetch origin "$release_commit" ||
     die "this checkout lacks the release's commit, $release_commit; in a shallow clone, run: git fetch --unshallow"
   rm -rf "$release_source.part" && mkdir "$release_source.part"
-  "${git[@]}" archive "$release_commit" | tar --extract --directory "$release_source.part"
+  "${git[@]}" archive "$release_commit" | tar --extract --directory "$release_source.part" ||
+    die "cannot unpack the release"
   mv "$release_source.part" "$release_source"
 }
 
