@@ -1,6 +1,8 @@
 add_executable(tessera_cli)
 tessera_add_folder(tessera_cli src/cli)
 tessera_compile_options(tessera_cli)
+# It only reads flags and prints, and optimising that fully would be a tenth of the whole build.
+target_compile_options(tessera_cli PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitized>:-O0>)
 target_link_libraries(tessera_cli PRIVATE tessera)
 set_target_properties(tessera_cli PROPERTIES OUTPUT_NAME tessera RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -5,5 +5,4 @@ foreach(language html css js)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_folder}/report.${language})
 endforeach()
 configure_file(${page_folder}/page_sources.hpp.in ${PROJECT_BINARY_DIR}/generated/golden/page_sources.hpp @ONLY)
-set_source_files_properties(${PROJECT_SOURCE_DIR}/src/golden/report_page.cpp PROPERTIES
-  INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
+target_include_directories(tessera PRIVATE ${PROJECT_BINARY_DIR}/generated)

@@ -2,8 +2,9 @@ find_package(doctest REQUIRED)
 
 function(tessera_test_options target)
   tessera_compile_options(${target})
-  # The tests take far longer to compile than to run; the library that they test stays fully optimised.
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  # The tests take far longer to compile than to run. The library that they test keeps its optimisation and its checks.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>
+    $<$<CONFIG:Sanitized>:-O0> $<$<CONFIG:Sanitized>:-fno-sanitize=undefined>)
 endfunction()
 
 add_library(test_support STATIC)
@@ -17,7 +18,9 @@ set_source_files_properties(support/run_tessera.cpp PROPERTIES
 # The slow twin of the pipeline, and the passes that the two are compared on.
 add_library(twin STATIC)
 tessera_add_folder(twin twin)
-tessera_test_options(twin)
+tessera_compile_options(twin)
+# Unlike the tests, it takes longer to run than to compile.
+target_compile_options(twin PRIVATE $<$<CONFIG:Release,Sanitized>:-O1> $<$<CONFIG:Sanitized>:-fno-sanitize=undefined>)
 target_link_libraries(twin PUBLIC test_support)
 
 # One program for each folder of src/.
