@@ -12,6 +12,7 @@ function(tessera_add_kernels target folder)
 
   if(TESSERA_SIMD_TARGETS)
     set(simd_targets ${TESSERA_SIMD_TARGETS})
+    list(REMOVE_DUPLICATES simd_targets)
   endif()
 
   file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS ${folder}/*_kernel.cpp)
