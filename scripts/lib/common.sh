@@ -96,8 +96,7 @@ build_program() {
   compile "$build" tessera_cli
 }
 
-# Prints a SIMD target that this processor runs, for a build that needs only one. AVX2 comes before AVX-512, so that a
-# cached build serves more machines.
+# Prints a SIMD target that this processor runs, for a build that needs only one.
 one_simd_target() {
   if [[ $(uname -m) == aarch64 ]]; then
     echo NEON

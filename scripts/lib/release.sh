@@ -29,15 +29,13 @@ unpack_release() {
 }
 
 # build_release KIND: brings $release_cache/KIND/tessera into being. `optimised` is the release as users build it.
-# `quick` draws the same pixels, and is far quicker to build.
+# `quick` draws the same pixels, and is quicker to build.
 build_release() {
   local folder=$release_cache/$1 settings=()
   unpack_release
   [[ ! -f $folder/finished ]] || return 0
   install_packages build release
-  if [[ $1 == quick ]]; then
-    settings=("-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG" "-DTESSERA_SIMD_TARGETS=$(one_simd_target)")
-  fi
+  if [[ $1 == quick ]]; then settings=("-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG"); fi
   say "Building the release in $folder"
   quietly cmake -S "$release_source" -B "$folder" -G Ninja "${settings[@]}" || die "cannot configure $folder"
   compile "$folder" tessera_cli

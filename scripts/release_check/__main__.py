@@ -15,10 +15,11 @@ MOST_SHOWN = 40
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="scripts/check-release")
+    parser = argparse.ArgumentParser(prog="scripts/check-release [--release PROGRAM] [--tessera PROGRAM]")
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} (default: all)")
     for name in "source", "release", "tessera", "folder":
-        parser.add_argument(f"--{name}", type=lambda text: Path(text).absolute(), required=True)
+        # scripts/check-release always gives these.
+        parser.add_argument(f"--{name}", type=lambda text: Path(text).absolute(), help=argparse.SUPPRESS)
     parser.add_argument("--count", type=int, default=100, help="of the random scenes (default: 100)")
     parser.add_argument("--seed", type=int, default=1, help="of the random scenes (default: 1)")
     parser.add_argument("--random-only", action="store_true", help="leaves the release's scenes out of `pixels`")
