@@ -5,19 +5,14 @@
 
 #include "cli/scene_flags.hpp"
 #include "cli/table.hpp"
+#include "model/words.hpp"
 
 namespace tessera::cli {
 namespace {
 
-// In the order of the enumerations.
-constexpr std::array kTopologyWords = {"triangles", "lines", "points"};
-constexpr std::array kProjectionWords = {"perspective", "orthographic"};
-constexpr std::array kDepthModeWords = {"use", "fill", "test", "none"};
-constexpr std::array kBlendWords = {"none", "alpha", "add", "multiply"};
-
 template <size_t N, typename Enum>
-std::string word_for(const std::array<const char*, N>& words, Enum value) {
-  return words.at(static_cast<size_t>(value));
+std::string word_for(const std::array<std::string_view, N>& words, Enum value) {
+  return std::string(words.at(static_cast<size_t>(value)));
 }
 
 std::optional<std::string> name_of_id(const SceneSummary& summary, uint32_t id) {
@@ -71,7 +66,7 @@ JsonValue draw_json(const SceneSummary& summary, const DrawSummary& draw) {
                     {"object", name_of_id(summary, draw.id)},
                     {"part", draw.part},
                     {"queue", draw.queue},
-                    {"depth", word_for(kDepthModeWords, draw.depth)},
+                    {"depth", word_for(kDepthWords, draw.depth)},
                     {"blend", word_for(kBlendWords, draw.blend)}};
 }
 
@@ -138,7 +133,7 @@ Table draw_table(const SceneSummary& summary) {
   table.add({"screen", "queue", "object", "part", "depth", "blend"});
   for (const DrawSummary& draw : summary.draws) {
     table.add({std::to_string(draw.screen), draw.queue, name_of_id(summary, draw.id).value_or("(sky)"), draw.part,
-               word_for(kDepthModeWords, draw.depth), word_for(kBlendWords, draw.blend)});
+               word_for(kDepthWords, draw.depth), word_for(kBlendWords, draw.blend)});
   }
   return table;
 }

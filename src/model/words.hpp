@@ -12,6 +12,7 @@ inline constexpr auto kLightWords = std::to_array<std::string_view>({"ambient", 
 
 inline constexpr auto kShapeWords =
     std::to_array<std::string_view>({"quad", "plane", "cube", "sphere", "cylinder", "cone", "torus"});
+inline constexpr auto kTopologyWords = std::to_array<std::string_view>({"triangles", "lines", "points"});
 inline constexpr auto kShadingWords = std::to_array<std::string_view>({"auto", "smooth", "flat"});
 inline constexpr auto kUpWords = std::to_array<std::string_view>({"y", "z"});
 inline constexpr auto kOriginWords = std::to_array<std::string_view>({"file", "center", "bottom"});

@@ -9,7 +9,6 @@
 namespace tessera {
 namespace {
 
-constexpr uint32_t kMaxSceneParts = 1U << 28;
 /// Objects lie too far apart for the processor to fetch them ahead by itself.
 constexpr size_t kWalkLookahead = 32;
 

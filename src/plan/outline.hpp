@@ -6,13 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "model/limits.hpp"
 #include "tessera/error.hpp"
 #include "tessera/scene.hpp"
 
 namespace tessera {
-
-/// How deep objects may nest. Files are held to less by their own limit.
-inline constexpr int kMaxObjectDepth = 1024;
 
 /// An object or a sprite. Id 0 is neither, and stands for the parent of a screen's own objects.
 struct Entry {

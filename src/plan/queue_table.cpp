@@ -5,12 +5,13 @@
 #include <numeric>
 
 #include "base/text.hpp"
+#include "model/limits.hpp"
 #include "tessera/error.hpp"
 
 namespace tessera {
 
 void QueueTable::build(const Scene& scene) {
-  constexpr size_t kMaxQueues = std::numeric_limits<QueueRank>::max();
+  static_assert(kMaxQueues <= std::numeric_limits<QueueRank>::max());
   if (scene.queues.size() > kMaxQueues) throw Error("a scene has at most " + std::to_string(kMaxQueues) + " queues");
   by_rank_.clear();
   for (const auto& queue : scene.queues) by_rank_.push_back(&queue);

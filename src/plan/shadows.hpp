@@ -4,13 +4,11 @@
 #include <deque>
 #include <vector>
 
+#include "model/limits.hpp"
 #include "plan/draw_list.hpp"
 #include "render/pass_runner.hpp"
 
 namespace tessera {
-
-/// For all of a picture's maps together. They take four bytes each.
-inline constexpr uint64_t kMaxShadowTexels = uint64_t{1} << 29;
 
 class ShadowMaps {
  public:
