@@ -43,14 +43,15 @@ BufferHeader* allocate_on_heap(size_t bytes) {
 }
 
 BufferHeader* allocate_on_huge_pages(size_t bytes) {
-  // One page to spare, so that the buffer can start on a huge page's boundary.
-  const size_t used = round_up(bytes, os::kHugePage);
-  const size_t mapped = used + os::kHugePage;
+  // One page to spare, so that the buffer can start on a huge page's boundary. Its header then lies on a small page,
+  // and no huge one is cleared before it is used.
+  const size_t mapped = round_up(bytes, os::kHugePage) + os::kHugePage;
   void* const allocation = os::map_pages(mapped);
   if (allocation == nullptr) throw std::bad_alloc();
-  void* const start = next_multiple(allocation, os::kHugePage);
-  os::prefer_huge_pages(start, used);
-  return new (start) BufferHeader{allocation, mapped};
+  void* const start = next_multiple(static_cast<BufferHeader*>(allocation) + 1, os::kHugePage);
+  // A short tail stays on small pages: many buffers are a power of two and a few bytes.
+  os::prefer_huge_pages(start, bytes + os::kHugePage * 3 / 4);
+  return new (static_cast<BufferHeader*>(start) - 1) BufferHeader{allocation, mapped};
 }
 
 }  // namespace
