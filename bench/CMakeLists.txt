@@ -15,6 +15,9 @@ foreach(source IN LISTS programs)
   tessera_add_benchmark(${name} ${source})
 endforeach()
 
+# The libraries that the own PNG code is timed against.
+target_link_libraries(bench_png PRIVATE png spng)
+
 # The llvmpipe peer is a program of its own, so OpenGL never reaches the library or the command.
 find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
 if(TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstring>
 
 namespace tessera {
@@ -25,8 +26,11 @@ class BitWriter {
  public:
   explicit BitWriter(char* out) : out_(out) {}
 
-  /// Up to 56 bits. It stores a whole word every time, which is cheaper than asking whether one is full.
+  static constexpr uint64_t kMostBits = 56;
+
+  /// It stores a whole word every time, which is cheaper than asking whether one is full.
   void put(uint64_t bits, uint64_t count) {
+    assert(count <= kMostBits && bits >> count == 0);
     pending_ |= bits << count_;
     count_ += count;
     std::memcpy(out_, &pending_, sizeof(pending_));
@@ -81,7 +85,8 @@ PerSymbol<uint8_t> huffman_depths(const PerSymbol<uint32_t>& counts, uint32_t le
 // Every symbol gets a code, so the counts may be estimates.
 struct HuffmanCode {
   PerSymbol<uint8_t> lengths;
-  PerSymbol<uint32_t> bits;
+  PerSymbol<uint64_t> bits;
+  PerSymbol<uint64_t> scales;  // 2 to the power of the length. Without BMI2, x86 multiplies faster than it shifts.
 
   explicit HuffmanCode(const PerSymbol<uint32_t>& counts) {
     // Making rare symbols less rare shortens the longest codes.
@@ -95,6 +100,7 @@ struct HuffmanCode {
     for (int length = 1; length <= kLongestCode; ++length) next[length] = (next[length] + next[length - 1]) << 1;
     for (int symbol = 0; symbol < kSymbolCount; ++symbol) {
       bits[symbol] = reversed_bits(next[lengths[symbol]]++, lengths[symbol]);
+      scales[symbol] = uint64_t{1} << lengths[symbol];
     }
   }
 };
@@ -168,19 +174,26 @@ struct SymbolWriter {
     writer.put(code.bits[match.symbol] | match.extra << length, length + match.extra_bits + 1);
   }
   void word(const uint8_t* bytes) {
-    put_four(bytes);
-    put_four(bytes + 4);
+    const Codes first = four_codes(bytes), second = four_codes(bytes + 4);
+    if (first.count + second.count <= BitWriter::kMostBits) {
+      writer.put(first.bits | second.bits << first.count, first.count + second.count);
+    } else {
+      writer.put(first.bits, first.count);
+      writer.put(second.bits, second.count);
+    }
   }
 
-  void put_four(const uint8_t* bytes) {
-    uint64_t bits = code.bits[bytes[3]];
-    uint64_t count = code.lengths[bytes[3]];
+  struct Codes {
+    uint64_t bits, count;
+  };
+
+  // A 1 rides above the codes, and its place then tells their length.
+  Codes four_codes(const uint8_t* bytes) const {
+    uint64_t bits = code.scales[bytes[3]] + code.bits[bytes[3]];
 #pragma GCC unroll 3
-    for (int i = 2; i >= 0; --i) {
-      bits = bits << code.lengths[bytes[i]] | code.bits[bytes[i]];
-      count += code.lengths[bytes[i]];
-    }
-    writer.put(bits, count);
+    for (int i = 2; i >= 0; --i) bits = bits * code.scales[bytes[i]] + code.bits[bytes[i]];
+    const uint64_t count = 63 ^ __builtin_clzll(bits);
+    return {bits ^ uint64_t{1} << count, count};
   }
 };
 

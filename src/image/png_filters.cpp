@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cstring>
 #include <type_traits>
 
@@ -72,19 +73,34 @@ class Wavefront {
     // `lead` is how many bytes along its row the first lane is.
     const auto is_inside = [=](size_t row, size_t lead) { return row < count && lead - row * kPixelBytes < size; };
     const auto address = [=](size_t row, size_t lead) { return rows + (row * (stride - kPixelBytes) + 1 + lead); };
-    const auto load = [&](size_t lead) {
-      return gather([&](size_t row) { return is_inside(row, lead) ? load_unaligned<Pixel>(address(row, lead)) : 0; });
-    };
     Pixels left{};
     Pixels corner{};
-    Pixels stored = load(0);
-    for (size_t lead = 0; lead < size + (kRows - 1) * kPixelBytes; lead += kPixelBytes) {
-      const Pixels up = shifted_in(above != nullptr && lead < size ? above + lead : kZeros, left);
+    const auto advance = [&](const uint8_t* top, Pixels stored) __attribute__((always_inline)) {
+      const Pixels up = shifted_in(top, left);
       left =
           std::bit_cast<Pixels>(bytes(stored) + png_prediction(bytes(filters), bytes(left), bytes(up), bytes(corner)));
       corner = up;
-      // A load just after a store beside it would wait for that store.
-      stored = load(lead + kPixelBytes);
+    };
+    const auto load_at_edge = [&](size_t lead) {
+      return gather([&](size_t row) { return is_inside(row, lead) ? load_unaligned<Pixel>(address(row, lead)) : 0; });
+    };
+
+    // Each pixel is loaded a step early: a load just after a store beside it would wait for that store.
+    Pixels stored = load_at_edge(0);
+    const bool is_full = count == kRows && above != nullptr;
+    for (size_t lead = 0; lead < size + (kRows - 1) * kPixelBytes; lead += kPixelBytes) {
+      // Away from the ends every lane is inside its row, and a store may spill into the pixel that is loaded already.
+      for (; is_full && lead >= (kRows - 1) * kPixelBytes && lead + kPixelBytes < size; lead += kPixelBytes) {
+        advance(above + lead, stored);
+        stored = gather([&](size_t row) { return load_unaligned<Pixel>(address(row, lead + kPixelBytes)); });
+#pragma GCC unroll 4
+        for (size_t row = 0; row < kRows; ++row) {
+          const Pixel pixel = left[row];
+          std::memcpy(address(row, lead), &pixel, std::min(sizeof(pixel), 2 * kPixelBytes));
+        }
+      }
+      advance(above != nullptr && lead < size ? above + lead : kZeros, stored);
+      stored = load_at_edge(lead + kPixelBytes);
 #pragma GCC unroll 4
       for (size_t row = 0; row < kRows; ++row) {
         if (is_inside(row, lead)) store(left[row], address(row, lead));
@@ -131,6 +147,7 @@ void apply_paeth_filter(const uint8_t* row, const uint8_t* above, size_t size, s
 }
 
 void undo_png_filters(uint8_t* rows, size_t count, size_t stride, size_t pixel_bytes) {
+  assert(pixel_bytes <= 4 || pixel_bytes == 6 || pixel_bytes == 8);
   switch (pixel_bytes) {
     case 1: return restore_rows<1>(rows, count, stride);
     case 2: return restore_rows<2>(rows, count, stride);

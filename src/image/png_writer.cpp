@@ -9,10 +9,12 @@
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "base/files.hpp"
 #include "base/thread_pool.hpp"
 #include "image/fast_deflate.hpp"
+#include "image/opacity.hpp"
 #include "image/png_filters.hpp"
 #include "tessera/error.hpp"
 
@@ -32,24 +34,7 @@ struct EncodedBand {
   size_t filtered_size = 0;
 };
 
-uint64_t two_pixels_at(const Rgba8* pixels) {
-  uint64_t pair = 0;
-  std::memcpy(&pair, pixels, sizeof(pair));
-  return pair;
-}
-
-bool is_all_opaque(const Image& image, ThreadPool& threads) {
-  std::atomic<bool> opaque = true;
-  threads.for_ranges(image.pixels().size(), size_t{2} * kPixelsPerBand, [&](size_t begin, size_t end) {
-    if (!opaque) return;
-    constexpr uint64_t kAlphas = 0xff00'0000'ff00'0000;
-    const Rgba8* const pixels = image.pixels().data();
-    uint64_t common = kAlphas;
-    for (size_t i = begin; i + 1 < end; i += 2) common &= two_pixels_at(pixels + i);
-    if (common != kAlphas || pixels[end - 1].a != 255) opaque = false;
-  });
-  return opaque;
-}
+bool is_opaque_row(const Image& image, int y) { return is_opaque_rgba8(&image.at(0, y), image.width()); }
 
 // One thread's working memory.
 class BandEncoder {
@@ -63,12 +48,13 @@ class BandEncoder {
         filtered_(std::make_unique_for_overwrite<uint8_t[]>(most_bytes + kPngRowMargin)),
         deflated_(std::make_unique_for_overwrite<char[]>(most_deflated_bytes(most_bytes))) {}
 
-  // The chunk lasts until the next call.
-  EncodedBand encode(int first_row, int end_row) {
+  // The chunk lasts until the next call. There is none if the band needs an alpha channel and has none.
+  std::optional<EncodedBand> encode(int first_row, int end_row) {
     std::ranges::fill(row_, 0);
     if (first_row > 0) load_row(first_row - 1);
     uint8_t* out = filtered_.get();
     for (int y = first_row; y < end_row; ++y, out += 1 + row_bytes_) {
+      if (pixel_bytes_ < sizeof(Rgba8) && !is_opaque_row(image_, y)) return std::nullopt;
       std::swap(row_, above_);
       load_row(y);
       out[0] = static_cast<uint8_t>(PngFilter::paeth);
@@ -107,7 +93,8 @@ class BandEncoder {
 };
 
 // The chunks are kept in `storage` in the order that they finish. Its huge pages are far cheaper to touch than the
-// heap, and cost nothing where they stay untouched.
+// heap, and cost nothing where they stay untouched. There are no bands if the picture needs an alpha channel that
+// `pixel_bytes` leaves no room for.
 std::vector<EncodedBand> encode_bands(const Image& image, size_t pixel_bytes, ThreadPool& threads,
                                       Buffer<char>& storage) {
   const int band_rows = std::min(kPixelsPerBand / image.width(), image.height());
@@ -115,15 +102,22 @@ std::vector<EncodedBand> encode_bands(const Image& image, size_t pixel_bytes, Th
   std::vector<EncodedBand> bands((image.height() + band_rows - 1) / band_rows);
   storage = Buffer<char>(bands.size() * (kPngChunkFraming + most_deflated_bytes(band_bytes)));
   std::atomic<size_t> stored = 0;
+  std::atomic<bool> needs_alpha = false;
   std::vector<std::optional<BandEncoder>> encoders(threads.size());
   threads.for_each(bands.size(), [&](size_t i, int worker) {
+    if (needs_alpha) return;
     std::optional<BandEncoder>& encoder = encoders[worker];
     if (!encoder) encoder.emplace(image, pixel_bytes, band_bytes);
     const int first_row = static_cast<int>(i) * band_rows;
-    EncodedBand& band = bands[i] = encoder->encode(first_row, std::min(first_row + band_rows, image.height()));
-    char* const kept = &storage[stored.fetch_add(band.chunk.size())];
-    band.chunk = {kept, band.chunk.copy(kept, band.chunk.size())};
+    const auto band = encoder->encode(first_row, std::min(first_row + band_rows, image.height()));
+    if (!band) {
+      needs_alpha = true;
+      return;
+    }
+    char* const kept = &storage[stored.fetch_add(band->chunk.size())];
+    bands[i] = {{kept, band->chunk.copy(kept, band->chunk.size())}, band->adler, band->filtered_size};
   });
+  if (needs_alpha) bands.clear();
   return bands;
 }
 
@@ -154,9 +148,13 @@ void encode_png_pieces(const Image& image, const PngOptions& options, const std:
   if (image.pixels().empty()) throw Error("cannot write a picture that has no pixels");
   ThreadPool calling_thread(1);
   ThreadPool& threads = options.threads != nullptr ? *options.threads : calling_thread;
-  const bool opaque = is_all_opaque(image, threads);
+  // Looking through all of the picture for alpha first would take a pass of its own. Where there is any, it is nearly
+  // always a background that shows in the first row.
   Buffer<char> storage;
-  const std::vector<EncodedBand> bands = encode_bands(image, opaque ? 3 : 4, threads, storage);
+  std::vector<EncodedBand> bands;
+  if (is_opaque_row(image, 0)) bands = encode_bands(image, 3, threads, storage);
+  const bool opaque = !bands.empty();
+  if (!opaque) bands = encode_bands(image, 4, threads, storage);
   const std::string opening = png_opening(image, opaque);
   const std::string closing = png_closing(bands, options.chunks);
 

@@ -131,6 +131,13 @@ TEST_CASE("a written PNG reads back, and its bytes don't depend on the threads")
   }
 }
 
+TEST_CASE("one see-through pixel, however late, gives the file an alpha channel") {
+  std::mt19937 random(3);
+  Image image = patchy_image(533, 401, true, random);
+  image.at(532, 400).a = 254;
+  CHECK((decode_image(encode_png(image), "").narrow == image));
+}
+
 TEST_CASE("runs of every length survive, and a flat picture is small") {
   for (int width = 1; width < 200; ++width) {
     Image image(width, 1);
