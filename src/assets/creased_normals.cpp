@@ -1,6 +1,5 @@
 // The corners that meet at a position are sorted into sets that share a normal, one position at a time.
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <utility>
 
@@ -8,6 +7,7 @@
 #include "assets/mesh_check.hpp"
 #include "assets/mesh_normals.hpp"
 #include "assets/weld.hpp"
+#include "base/huge_vector.hpp"
 
 namespace tessera {
 namespace {
@@ -38,24 +38,29 @@ struct Adjacency {
     }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
     for (auto corner = static_cast<uint32_t>(corners.size()); corner-- > 0;) {
+      if (corner >= kPrefetchDistance) {
+        __builtin_prefetch(corners.data() + starts[vertex_of_corner[corner - kPrefetchDistance]] - 1, 1);
+      }
       corners[--starts[vertex_of_corner[corner]]] = corner;
     }
   }
 
-  std::span<const uint32_t> corners_between(size_t first_vertex, size_t end_vertex) const {
-    return {corners.data() + starts[first_vertex], corners.data() + starts[end_vertex]};
+  std::span<const uint32_t> corners_at(size_t vertex) const {
+    return {corners.data() + starts[vertex], corners.data() + starts[vertex + 1]};
   }
 };
 
-// The faces around one vertex. It is reused from vertex to vertex for its memory.
+// The faces around one vertex. It is reused from vertex to vertex for its memory. A file may list its faces in any
+// order, and whatever is kept by face or by corner is then a cache miss, so it works face normals out afresh.
 class VertexFan {
  public:
-  VertexFan(const TriangleSurface& surface, const Adjacency& adjacency, const Buffer<glm::vec3>& face_normals)
-      : surface_(surface), adjacency_(adjacency), face_normals_(face_normals) {}
+  VertexFan(const TriangleSurface& surface, const Adjacency& adjacency) : surface_(surface), adjacency_(adjacency) {}
 
-  // Appends the vertex's normals to `normals`, and points the `indices` of its corners at them.
-  void shade(size_t vertex, std::vector<glm::vec3>& normals, std::vector<uint32_t>& indices) {
-    corners_ = adjacency_.corners_between(vertex, vertex + 1);
+  // Appends the vertex's normals to `normals`, and sets the `ranks` of its corners to which of those they have. The
+  // ranks start as 0, which most keep.
+  void shade(size_t vertex, std::vector<glm::vec3>& normals, std::vector<uint32_t>& ranks) {
+    corners_ = adjacency_.corners_at(vertex);
+    measure_faces();
     if (!surface_.smoothing_groups.empty()) {
       join_by_group();
     } else if (is_gentle()) {
@@ -65,31 +70,41 @@ class VertexFan {
     }
 
     sums_.assign(corners_.size(), glm::dvec3(0));
-    for (uint32_t i = 0; i < corners_.size(); ++i) sums_[leader(i)] += surface_.area_normal(corners_[i] / 3);
-    for (uint32_t i = 0; i < corners_.size(); ++i) {
-      if (leaders_[i] == i) {
-        indices[corners_[i]] = static_cast<uint32_t>(normals.size());
-        normals.push_back(unit_or_zero(sums_[i]));
-      } else {
-        indices[corners_[i]] = indices[corners_[leaders_[i]]];
-      }
+    for (uint32_t i = 0; i < corners_.size(); ++i) sums_[leader(i)] += area_normals_[i];
+    for (uint32_t i = 0, rank = 0; i < corners_.size(); ++i) {
+      const bool leads = leaders_[i] == i;
+      if (leaders_[i] != 0) ranks[corners_[i]] = leads ? ++rank : ranks[corners_[leaders_[i]]];
+      if (leads) normals.push_back(unit_or_zero(sums_[i]));
     }
   }
 
  private:
-  float cosine(uint32_t a, uint32_t b) const {
-    return glm::dot(face_normals_[corners_[a] / 3], face_normals_[corners_[b] / 3]);
+  void measure_faces() {
+    const size_t count = corners_.size();
+    const auto after = static_cast<size_t>(adjacency_.corners.end() - corners_.data());
+    if (area_normals_.size() < count) {
+      area_normals_.resize(count);
+      face_normals_.resize(count);
+    }
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t ahead = corners_.data()[std::min(i + 2 * kPrefetchDistance, after - 1)];
+      __builtin_prefetch(&(*surface_.corners)[ahead - ahead % 3]);
+      __builtin_prefetch(&(*surface_.corners)[ahead - ahead % 3 + 2]);
+      area_normals_[i] = surface_.area_normal(corners_[i] / 3);
+    }
+    if (!surface_.smoothing_groups.empty()) return;
+    for (size_t i = 0; i < count; ++i) face_normals_[i] = unit_or_zero(area_normals_[i]);
   }
+
+  float cosine(size_t a, size_t b) const { return glm::dot(face_normals_[a], face_normals_[b]); }
 
   // At most vertices no two faces make a crease, and then it doesn't matter which of them share edges.
   bool is_gentle() const {
     constexpr size_t kLargestFanTried = 12;
     if (corners_.size() > kLargestFanTried) return false;
-    std::array<glm::vec3, kLargestFanTried> faces;
     float least = 1;
     for (size_t i = 0; i < corners_.size(); ++i) {
-      faces[i] = face_normals_[corners_[i] / 3];
-      for (size_t j = 0; j < i; ++j) least = std::min(least, glm::dot(faces[i], faces[j]));
+      for (size_t j = 0; j < i; ++j) least = std::min(least, cosine(i, j));
     }
     return least > kCreaseCosine;
   }
@@ -100,50 +115,51 @@ class VertexFan {
     return i;
   }
 
-  // Joins the members that were given equal keys, where `joins` agrees.
+  // Joins the members that were given equal labels, where `joins` agrees.
   template <typename Predicate>
-  void join_equal_keys(Predicate joins) {
+  void join_equal_labels(Predicate joins) {
     leaders_.resize(corners_.size());
     std::iota(leaders_.begin(), leaders_.end(), 0);
-    std::sort(keyed_.begin(), keyed_.end());
-    for (size_t i = 1; i < keyed_.size(); ++i) {
+    std::sort(labelled_.begin(), labelled_.end());
+    for (size_t i = 1; i < labelled_.size(); ++i) {
       for (size_t back = 1; back <= std::min(i, kFacesComparedAtEdge); ++back) {
-        if (keyed_[i - back] >> 32 != keyed_[i] >> 32) break;
-        const auto a = static_cast<uint32_t>(keyed_[i]), b = static_cast<uint32_t>(keyed_[i - back]);
+        if (labelled_[i - back] >> 32 != labelled_[i] >> 32) break;
+        const auto a = static_cast<uint32_t>(labelled_[i]), b = static_cast<uint32_t>(labelled_[i - back]);
         if (!joins(a, b)) continue;
         const uint32_t first = leader(a), second = leader(b);
         leaders_[std::max(first, second)] = std::min(first, second);
       }
     }
-    keyed_.clear();
+    labelled_.clear();
   }
 
-  void add_key(uint64_t key, uint32_t member) { keyed_.push_back(key << 32 | member); }
+  void add_label(uint64_t label, uint32_t member) { labelled_.push_back(label << 32 | member); }
 
   void join_by_group() {
     for (uint32_t i = 0; i < corners_.size(); ++i) {
       const uint32_t group = surface_.smoothing_groups[corners_[i] / 3];
-      if (group != 0) add_key(group, i);
+      if (group != 0) add_label(group, i);
     }
-    join_equal_keys([](uint32_t, uint32_t) { return true; });
+    join_equal_labels([](uint32_t, uint32_t) { return true; });
   }
 
   // An edge is known by the vertex at its far end.
   void join_across_edges() {
     for (uint32_t i = 0; i < corners_.size(); ++i) {
       const uint32_t k = corners_[i] % 3, first = corners_[i] - k;
-      add_key(adjacency_.vertex_of_corner[first + (k + 1) % 3], i);
-      add_key(adjacency_.vertex_of_corner[first + (k + 2) % 3], i);
+      add_label(adjacency_.vertex_of_corner[first + (k + 1) % 3], i);
+      add_label(adjacency_.vertex_of_corner[first + (k + 2) % 3], i);
     }
-    join_equal_keys([&](uint32_t a, uint32_t b) { return cosine(a, b) > kCreaseCosine; });
+    join_equal_labels([&](uint32_t a, uint32_t b) { return cosine(a, b) > kCreaseCosine; });
   }
 
   const TriangleSurface& surface_;
   const Adjacency& adjacency_;
-  const Buffer<glm::vec3>& face_normals_;
   std::span<const uint32_t> corners_;
+  std::vector<glm::dvec3> area_normals_;
+  std::vector<glm::vec3> face_normals_;
   std::vector<uint32_t> leaders_;
-  std::vector<uint64_t> keyed_;
+  std::vector<uint64_t> labelled_;
   std::vector<glm::dvec3> sums_;
 };
 
@@ -151,30 +167,34 @@ class VertexFan {
 
 CornerValues<glm::vec3> creased_normals(const TriangleSurface& surface, ThreadPool& pool) {
   const Adjacency adjacency(surface);
-  Buffer<glm::vec3> face_normals(surface.smoothing_groups.empty() ? surface.primitive_count() : 0);
-  pool.for_ranges(face_normals.size(), kMeshGrain, [&](size_t begin, size_t end) {
-    for (size_t face = begin; face < end; ++face) face_normals[face] = unit_or_zero(surface.area_normal(face));
-  });
-
   // Each batch of vertices numbers its normals from 0, until it is known how many come before it.
   constexpr size_t kBatch = kMeshGrain / 4;
   std::vector<std::vector<glm::vec3>> batches((adjacency.vertex_count + kBatch - 1) / kBatch);
-  std::vector<uint32_t> indices(surface.corners->size());
+  Buffer<uint32_t> first_of_vertex(adjacency.vertex_count);
+  std::vector<uint32_t> indices;
+  reserve_on_huge_pages(indices, surface.corners->size());
+  indices.resize(surface.corners->size());
   pool.for_ranges(adjacency.vertex_count, kBatch, [&](size_t begin, size_t end) {
-    VertexFan fan(surface, adjacency, face_normals);
+    VertexFan fan(surface, adjacency);
     std::vector<glm::vec3> normals;
-    for (size_t vertex = begin; vertex < end; ++vertex) fan.shade(vertex, normals, indices);
+    for (size_t vertex = begin; vertex < end; ++vertex) {
+      first_of_vertex[vertex] = static_cast<uint32_t>(normals.size());
+      fan.shade(vertex, normals, indices);
+    }
     batches[begin / kBatch] = std::move(normals);
   });
 
   std::vector<size_t> firsts = {0};
   for (const std::vector<glm::vec3>& batch : batches) firsts.push_back(firsts.back() + batch.size());
   check_mesh_limit(firsts.back(), "normals");
-  std::vector<glm::vec3> values(firsts.back());
-  pool.for_ranges(adjacency.vertex_count, kBatch, [&](size_t begin, size_t end) {
-    const auto first = static_cast<uint32_t>(firsts[begin / kBatch]);
-    std::copy(batches[begin / kBatch].begin(), batches[begin / kBatch].end(), values.data() + first);
-    for (const uint32_t corner : adjacency.corners_between(begin, end)) indices[corner] += first;
+  std::vector<glm::vec3> values;
+  reserve_on_huge_pages(values, firsts.back());
+  for (const std::vector<glm::vec3>& batch : batches) values.insert(values.end(), batch.begin(), batch.end());
+  pool.for_ranges(indices.size(), 8 * kMeshGrain, [&](size_t begin, size_t end) {
+    for (size_t corner = begin; corner < end; ++corner) {
+      const uint32_t vertex = adjacency.vertex_of_corner[corner];
+      indices[corner] += static_cast<uint32_t>(firsts[vertex / kBatch]) + first_of_vertex[vertex];
+    }
   });
   return {std::move(values), std::make_shared<const std::vector<uint32_t>>(std::move(indices))};
 }

@@ -1,45 +1,36 @@
 #include "assets/draw_order.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "assets/mesh_check.hpp"
-#include "base/glob.hpp"
-#include "base/text.hpp"
 
 namespace tessera {
 namespace {
 
-std::vector<bool> matching_nodes(const std::vector<std::string>& nodes, const std::string& glob) {
-  std::vector<bool> matches(nodes.size());
-  for (size_t i = 0; i < nodes.size(); ++i) matches[i] = glob_matches(glob, nodes[i]);
-  if (std::find(matches.begin(), matches.end(), true) != matches.end()) return matches;
-  const std::string known = nodes.empty() ? "the model names no nodes" : "the model has " + quoted_list(nodes);
-  throw Error("no node matches " + quoted(glob) + "; " + known + did_you_mean(glob, nodes));
-}
-
-std::pair<int, Topology> part_key(const MeshSection& section) { return {section.material, section.topology}; }
+std::pair<int, Topology> part_identity(const MeshSection& section) { return {section.material, section.topology}; }
 
 }  // namespace
 
-DrawOrder::DrawOrder(const MeshData& data, const std::string& node_glob) {
-  const std::vector<bool> chosen = node_glob.empty() ? std::vector<bool>() : matching_nodes(data.nodes, node_glob);
+DrawOrder::DrawOrder(const MeshData& data, std::span<const uint32_t> first_triangles) {
+  assert(first_triangles.empty() || first_triangles.size() == data.sections.size());
+  const auto is_points = [](const MeshSection& section) { return section.topology == Topology::points; };
+  if (std::ranges::all_of(data.sections, is_points)) corners_each_ = 1;
   uint32_t index = 0, triangle = 0;
-  for (const MeshSection& section : data.sections) {
+  for (size_t i = 0; i < data.sections.size(); ++i) {
+    const MeshSection& section = data.sections[i];
     const uint32_t count = section.index_count / corners_of(section.topology);
     if (count == 0) continue;
-    const bool kept = node_glob.empty() || (section.node >= 0 && chosen[section.node]);
-    if (kept) {
-      sections_.push_back({section, index, triangle, count});
-      primitive_count_ += count;
-    }
-    if (!kept || section.topology != Topology::triangles) is_file_order_ = false;
+    sections_.push_back({section, index, triangle, first_triangles.empty() ? triangle : first_triangles[i], count});
+    primitive_count_ += count;
+    if (corners_of(section.topology) != corners_each_) is_file_order_ = false;
     index += section.index_count;
     if (section.topology == Topology::triangles) triangle += count;
   }
 
   const auto by_part = [](const PlacedSection& a, const PlacedSection& b) {
-    return part_key(a.section) < part_key(b.section);
+    return part_identity(a.section) < part_identity(b.section);
   };
   if (!std::is_sorted(sections_.begin(), sections_.end(), by_part)) {
     std::stable_sort(sections_.begin(), sections_.end(), by_part);
@@ -52,7 +43,7 @@ std::vector<MeshPart> DrawOrder::parts(std::vector<NamedMaterial> materials) con
   const MeshSection* previous = nullptr;
   for (const PlacedSection& placed : sections_) {
     const MeshSection& section = placed.section;
-    if (previous == nullptr || part_key(*previous) != part_key(section)) {
+    if (previous == nullptr || part_identity(*previous) != part_identity(section)) {
       MeshPart part = parts.empty() ? MeshPart{} : parts.back();
       part.first_primitive += std::exchange(part.primitive_count, 0);
       part.first_meshlet += part.meshlet_count();
@@ -77,7 +68,8 @@ std::vector<SourceRange> DrawOrder::sources() const {
   uint32_t primitive = 0;
   for (const PlacedSection& placed : sections_) {
     const bool triangles = placed.section.topology == Topology::triangles;
-    sources.push_back({primitive, triangles ? static_cast<int32_t>(placed.first_triangle) : -1, placed.section.node});
+    sources.push_back(
+        {primitive, triangles ? static_cast<int32_t>(placed.first_file_triangle) : -1, placed.section.node});
     primitive += placed.primitive_count;
   }
   return sources;
@@ -86,12 +78,12 @@ std::vector<SourceRange> DrawOrder::sources() const {
 std::vector<uint32_t> DrawOrder::arrange_corners(std::vector<uint32_t> values) const {
   if (is_file_order_) return values;
   std::vector<uint32_t> arranged;
-  arranged.reserve(3 * primitive_count_);
+  arranged.reserve(corners_each_ * primitive_count_);
   for (const PlacedSection& placed : sections_) {
     const uint32_t corners = corners_of(placed.section.topology);
     const uint32_t* first = values.data() + placed.first_index;
     const uint32_t* end = first + placed.section.index_count;
-    if (corners == 3) {
+    if (corners == corners_each_) {
       arranged.insert(arranged.end(), first, end);
       continue;
     }

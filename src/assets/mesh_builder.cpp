@@ -8,6 +8,7 @@
 #include "assets/mesh.hpp"
 #include "assets/mesh_check.hpp"
 #include "assets/mesh_normals.hpp"
+#include "assets/node_index.hpp"
 
 namespace tessera {
 namespace {
@@ -23,13 +24,30 @@ void stand_upright(std::vector<Vector>& vectors) {
   for (Vector& vector : vectors) vector.z = -std::exchange(vector.y, vector.z);
 }
 
-DoubleBox bounds_of_corners(const TriangleSurface& surface, ThreadPool& pool) {
-  constexpr size_t kGrain = 3 * kMeshGrain;
-  const std::vector<uint32_t>& corners = *surface.corners;
-  std::vector<DoubleBox> pieces(corners.size() / kGrain + 1);
-  pool.for_ranges(corners.size(), kGrain, [&](size_t begin, size_t end) {
+// The positions at the corners of the primitives, in draw order.
+struct CornerPositions {
+  std::span<const glm::dvec3> positions;
+  std::span<const uint32_t> corners;
+  uint32_t corners_each;
+
+  // It is meant for going through them in order.
+  const glm::dvec3& operator[](size_t corner) const {
+    __builtin_prefetch(&positions[corners[std::min(corner + 3 * kPrefetchDistance, corners.size() - 1)]].y);
+    return positions[corners[corner]];
+  }
+};
+
+// Positions that no primitive uses don't count. Marking the others first reads each once, and in order.
+DoubleBox bounds_of_corners(const CornerPositions& at, ThreadPool& pool) {
+  constexpr size_t kGrain = 4 * kMeshGrain;
+  Buffer<bool> is_used(at.positions.size());
+  for (bool* const marks = is_used.data(); const uint32_t position : at.corners) marks[position] = true;
+  std::vector<DoubleBox> pieces(is_used.size() / kGrain + 1);
+  pool.for_ranges(is_used.size(), kGrain, [&](size_t begin, size_t end) {
     DoubleBox piece;
-    for (size_t i = begin; i < end; ++i) piece.add(surface.positions[corners[i]]);
+    for (size_t i = begin; i < end; ++i) {
+      if (is_used[i]) piece.add(at.positions[i]);
+    }
     pieces[begin / kGrain] = piece;
   });
   DoubleBox bounds;
@@ -60,26 +78,29 @@ MeshPlacement placement_of(const DoubleBox& bounds, const MeshOptions& options) 
   return {origin, anchor, scale};
 }
 
-Box pack_meshlet(const TriangleSurface& surface, const MeshPlacement& placement, const MeshPart& part, uint32_t meshlet,
+// `at` and `placement` are copies, so that they can stay in registers.
+Box pack_meshlet(const CornerPositions at, const MeshPlacement placement, const MeshPart& part, uint32_t meshlet,
                  Mesh& mesh) {
   constexpr uint32_t kMeshletSize = kPacketsPerMeshlet * kPacketSize;
-  const uint32_t* corners = surface.corners->data() + size_t{3} * part.first_primitive;
+  const size_t stored = part.stored_corners(), end = std::min(part.primitive_count, (meshlet + 1) * kMeshletSize);
   Box bounds;
-  for (size_t i = size_t{meshlet} * kMeshletSize; i < std::min(part.primitive_count, (meshlet + 1) * kMeshletSize);
-       ++i) {
-    PacketCorner* packet = &mesh.packet_corners[part.first_corner + i / kPacketSize * part.stored_corners()];
-    for (size_t k = 0; k < part.stored_corners(); ++k) {
-      const glm::vec3 position((surface.positions[corners[3 * i + k]] - placement.anchor) * placement.scale);
-      for (int axis = 0; axis < 3; ++axis) packet[k].position[axis][i % kPacketSize] = position[axis];
+  for (size_t i = size_t{meshlet} * kMeshletSize; i < end; ++i) {
+    PacketCorner* const packet = &mesh.packet_corners[part.first_corner + i / kPacketSize * stored];
+    const size_t first = at.corners_each * (part.first_primitive + i);
+    for (size_t k = 0; k < stored; ++k) {
+      const glm::vec3 position((at[first + k] - placement.anchor) * placement.scale);
+      packet[k].position[0][i % kPacketSize] = position.x;
+      packet[k].position[1][i % kPacketSize] = position.y;
+      packet[k].position[2][i % kPacketSize] = position.z;
       bounds.add(position);
     }
   }
-  return bounds;
+  return {bounds.low, bounds.high};
 }
 
 // Sets the mesh's origin, its packets and all of its bounds.
-void pack_positions(const TriangleSurface& surface, const MeshOptions& options, Mesh& mesh, ThreadPool& pool) {
-  const MeshPlacement placement = placement_of(bounds_of_corners(surface, pool), options);
+void pack_positions(const CornerPositions& at, const MeshOptions& options, Mesh& mesh, ThreadPool& pool) {
+  const MeshPlacement placement = placement_of(bounds_of_corners(at, pool), options);
   mesh.origin = placement.origin;
   if (mesh.parts.empty()) return;
   const MeshPart& last = mesh.parts.back();
@@ -91,7 +112,7 @@ void pack_positions(const TriangleSurface& surface, const MeshOptions& options, 
           const MeshPart& part = *std::partition_point(
               mesh.parts.begin(), mesh.parts.end(),
               [&](const MeshPart& earlier) { return earlier.first_meshlet + earlier.meshlet_count() <= meshlet; });
-          mesh.meshlet_bounds[meshlet] = pack_meshlet(surface, placement, part, meshlet - part.first_meshlet, mesh);
+          mesh.meshlet_bounds[meshlet] = pack_meshlet(at, placement, part, meshlet - part.first_meshlet, mesh);
         }
       });
   for (MeshPart& part : mesh.parts) {
@@ -101,7 +122,7 @@ void pack_positions(const TriangleSurface& surface, const MeshOptions& options, 
   }
 }
 
-// Puts attributes in draw order, and lets those that are indexed alike share their indices.
+// Puts attributes in draw order, and lets those that are indexed alike share their indices. Points need none.
 class AttributeArranger {
  public:
   AttributeArranger(const DrawOrder& order, std::shared_ptr<const std::vector<uint32_t>> position_corners)
@@ -115,7 +136,12 @@ class AttributeArranger {
       for (int i = 0; i < T::length(); ++i) finite = finite && std::isfinite(value[i]);
       if (!finite) value = T(0);
     }
-    return {std::move(attribute.values), shared_indices(std::move(attribute.indices))};
+    const auto indices = shared_indices(std::move(attribute.indices));
+    if (order_.corners_each() == 3) return {std::move(attribute.values), indices};
+    std::vector<T> of_points;
+    of_points.reserve(indices->size());
+    for (const uint32_t index : *indices) of_points.push_back(attribute.values[index]);
+    return {std::move(of_points), nullptr};
   }
 
  private:
@@ -132,43 +158,56 @@ class AttributeArranger {
   std::vector<std::shared_ptr<const std::vector<uint32_t>>> known_;
 };
 
-}  // namespace
-
-std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options, ThreadPool& pool) {
-  if (data.sections.empty()) {
-    check_mesh_limit(data.indices.size() / 3, "triangles");
-    data.sections.push_back({.index_count = static_cast<uint32_t>(data.indices.size())});
-  }
-  check_mesh_data(data, pool);
+std::shared_ptr<const Mesh> build_mesh(MeshExcerpt excerpt, const MeshOptions& options, ThreadPool& pool) {
+  MeshData& data = excerpt.data;
   if (options.up == UpAxis::z) {
     stand_upright(data.positions);
     stand_upright(data.normals.values);
     stand_upright(data.tangents.values);
   }
 
-  const DrawOrder order(data, options.node);
+  const DrawOrder order(data, excerpt.first_triangles);
   auto mesh = std::make_shared<Mesh>();
   mesh->parts = order.parts(std::move(data.materials));
   mesh->sources = order.sources();
-  mesh->nodes = NodeNames(std::move(data.nodes));
+  mesh->nodes = excerpt.nodes;
 
   const auto corners = std::make_shared<const std::vector<uint32_t>>(order.arrange_corners(std::move(data.indices)));
   const std::vector<uint32_t> groups = order.arrange_triangles(std::move(data.smoothing_groups));
-  const TriangleSurface surface{data.positions, corners, groups, mesh->parts};
   const auto set_attributes = [&] {
     AttributeArranger arrange(order, corners);
     mesh->uvs = arrange(std::move(data.uvs));
     mesh->second_uvs = arrange(std::move(data.second_uvs));
     mesh->colors = arrange(std::move(data.colors));
     mesh->tangents = arrange(std::move(data.tangents));
-    mesh->normals = mesh_normals(surface, arrange(std::move(data.normals)), options.shading, pool);
+    mesh->normals = arrange(std::move(data.normals));
+    if (order.corners_each() == 1) {
+      for (glm::vec3& normal : mesh->normals.values) normal = unit_or_zero(normal);
+    } else {
+      const TriangleSurface surface{data.positions, corners, groups, mesh->parts};
+      mesh->normals = mesh_normals(surface, std::move(mesh->normals), options.shading, pool);
+    }
   };
   // Attributes have serial stretches, which packing fills. A small mesh is not worth waking a thread for.
-  pool.for_ranges(2, surface.primitive_count() > kMeshGrain ? 1 : 2, [&](size_t begin, size_t end) {
+  pool.for_ranges(2, corners->size() > 3 * kMeshGrain ? 1 : 2, [&](size_t begin, size_t end) {
     if (begin == 0) set_attributes();
-    if (end == 2) pack_positions(surface, options, *mesh, pool);
+    if (end == 2) pack_positions({data.positions, *corners, order.corners_each()}, options, *mesh, pool);
   });
   return mesh;
+}
+
+}  // namespace
+
+std::shared_ptr<const Mesh> make_mesh(const NodeIndex& model, const MeshOptions& options, ThreadPool& pool) {
+  return build_mesh(model.select(options.node), options, pool);
+}
+
+std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options, ThreadPool& pool) {
+  if (!options.node.empty()) return make_mesh(NodeIndex(std::move(data), pool), options, pool);
+  spell_out_sections(data);
+  check_mesh_data(data, pool);
+  const NodeNames nodes(std::exchange(data.nodes, {}));
+  return build_mesh({.data = std::move(data), .nodes = nodes}, options, pool);
 }
 
 std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options) {

@@ -23,6 +23,10 @@ inline constexpr size_t kMeshGrain = 8192;
 
 std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options, ThreadPool& pool);
 
+class NodeIndex;
+/// Of the nodes that `options.node` matches.
+std::shared_ptr<const Mesh> make_mesh(const NodeIndex& model, const MeshOptions& options, ThreadPool& pool);
+
 std::shared_ptr<const Mesh> make_terrain(std::span<const float> heights, int columns, int rows, const glm::dvec3& size,
                                          ThreadPool& pool);
 

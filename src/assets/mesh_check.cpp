@@ -1,6 +1,7 @@
 #include "assets/mesh_check.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <span>
 #include <string>
 
@@ -75,7 +76,14 @@ std::string position_fault(std::string_view what, size_t index) {
   return std::string(what) + " " + std::to_string(index) + " has a coordinate that is not a number within -1e30..1e30";
 }
 
+void spell_out_sections(MeshData& data) {
+  if (!data.sections.empty()) return;
+  check_mesh_limit(data.indices.size() / 3, "triangles");
+  data.sections.push_back({.index_count = static_cast<uint32_t>(data.indices.size())});
+}
+
 void check_mesh_data(const MeshData& data, ThreadPool& pool) {
+  assert(!data.sections.empty());
   check_mesh_limit(data.positions.size(), "positions");
   check_sections(data);
   pool.for_ranges(data.positions.size(), 2 * kMeshGrain, [&](size_t begin, size_t end) {

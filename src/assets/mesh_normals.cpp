@@ -13,14 +13,13 @@ using CornerNormals = CornerValues<glm::vec3>;
 
 CornerNormals flat_normals(const TriangleSurface& surface, ThreadPool& pool) {
   std::vector<glm::vec3> values(surface.primitive_count());
-  std::vector<uint32_t> indices(surface.corners->size());
   pool.for_ranges(values.size(), kMeshGrain, [&](size_t begin, size_t end) {
     for (size_t primitive = begin; primitive < end; ++primitive) {
+      surface.prefetch(primitive + kPrefetchDistance);
       values[primitive] = unit_or_zero(surface.area_normal(primitive));
-      std::fill_n(&indices[3 * primitive], 3, static_cast<uint32_t>(primitive));
     }
   });
-  return {std::move(values), std::make_shared<const std::vector<uint32_t>>(std::move(indices))};
+  return {std::move(values), nullptr};
 }
 
 // One thread adds, since the order of a sum shows in its last bits.
@@ -28,6 +27,7 @@ CornerNormals smooth_normals(const TriangleSurface& surface, ThreadPool& pool) {
   Buffer<glm::dvec3> sums(surface.positions.size());
   const std::vector<uint32_t>& corners = *surface.corners;
   for (size_t primitive = 0; primitive < surface.primitive_count(); ++primitive) {
+    surface.prefetch(primitive + kPrefetchDistance);
     const glm::dvec3 normal = surface.area_normal(primitive);
     for (size_t k = 0; k < 3; ++k) sums[corners[3 * primitive + k]] += normal;
   }
@@ -63,7 +63,9 @@ CornerNormals merged_normals(CornerNormals kept, const CornerNormals& computed, 
   std::vector<uint32_t> indices = *kept.indices;
   const auto first_computed = static_cast<uint32_t>(kept.values.size());
   for (size_t corner = 0; corner < indices.size(); ++corner) {
-    if (is_computed[corner / 3]) indices[corner] = first_computed + (*computed.indices)[corner];
+    if (is_computed[corner / 3])
+      indices[corner] =
+          first_computed + static_cast<uint32_t>(computed.index(corner / 3, static_cast<int>(corner % 3)));
   }
   kept.values.insert(kept.values.end(), computed.values.begin(), computed.values.end());
   check_mesh_limit(kept.values.size(), "normals");

@@ -11,6 +11,9 @@
 
 namespace tessera {
 
+/// How many primitives or corners ahead of itself a loop fetches what they point to.
+inline constexpr size_t kPrefetchDistance = 24;
+
 /// Primitives in draw order. Lines and points repeat a corner, so they have no area.
 struct TriangleSurface {
   std::span<const glm::dvec3> positions;
@@ -19,6 +22,13 @@ struct TriangleSurface {
   std::span<const MeshPart> parts;
 
   size_t primitive_count() const { return corners->size() / 3; }
+
+  /// For a loop over primitives to call a little ahead of itself: a file may name its vertices in any order.
+  /// GCC drops a call that only prefetches, unless it is inlined first.
+  [[gnu::always_inline]] void prefetch(size_t primitive) const {
+    if (primitive >= primitive_count()) return;
+    for (size_t k = 0; k < 3; ++k) __builtin_prefetch(&positions[(*corners)[3 * primitive + k]].y);
+  }
 
   /// Twice the area long, on the side from which the corners run counter-clockwise.
   glm::dvec3 area_normal(size_t primitive) const {

@@ -25,10 +25,18 @@ HeightGrid height_grid(std::span<const float> heights, int columns, int rows, co
                   .heights = Buffer<float>(heights.size() + kPacketSize),
                   .cell = {size.x / (columns - 1), size.z / (rows - 1)}};
   pool.for_ranges(heights.size(), 16 * kMeshGrain, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      if (!(heights[i] >= 0 && heights[i] <= 1)) throw Error("height " + std::to_string(i) + " is not within 0..1");
-      grid.heights[i] = static_cast<float>(heights[i] * size.y);
+    // Without a branch, so that it is vectorised.
+    const auto is_outside = [](float height) {
+      return static_cast<int>(!(height >= 0)) | static_cast<int>(height > 1);
+    };
+    int any_outside = 0;
+    for (size_t i = begin; i < end; ++i) any_outside |= is_outside(heights[i]);
+    if (any_outside != 0) {
+      const auto first = std::ranges::find_if(heights, is_outside) - heights.begin();
+      throw Error("height " + std::to_string(first) + " is not within 0..1");
     }
+    std::ranges::transform(heights.subspan(begin, end - begin), &grid.heights[begin],
+                           [scale = size.y](float height) { return static_cast<float>(height * scale); });
   });
   return grid;
 }
@@ -42,10 +50,13 @@ Box bounds_of_cells(const HeightGrid& grid, uint32_t begin, uint32_t end) {
     bounds.add(grid_position(grid, column, row));
     bounds.add(grid_position(grid, column + count, row + 1));
     const float* heights = &grid.heights[size_t{row} * grid.columns + column];
+    float low = bounds.low.y, high = bounds.high.y;
     for (uint32_t i = 0; i <= count; ++i) {
-      bounds.low.y = std::min(bounds.low.y, std::min(heights[i], heights[i + grid.columns]));
-      bounds.high.y = std::max(bounds.high.y, std::max(heights[i], heights[i + grid.columns]));
+      low = std::min(low, std::min(heights[i], heights[i + grid.columns]));
+      high = std::max(high, std::max(heights[i], heights[i + grid.columns]));
     }
+    bounds.low.y = low;
+    bounds.high.y = high;
     begin += count;
   }
   return bounds;

@@ -77,7 +77,8 @@ std::optional<std::string_view> Lines::next() {
   if (at_ >= text_.size()) return std::nullopt;
   number_ = next_number_;
   std::string_view line = next_physical();
-  if (line.starts_with("\uFEFF")) line.remove_prefix(3);  // Left by joining files.
+  // A byte order mark is left by joining files. Looking at its first byte first saves a call on every other line.
+  if (line.starts_with('\xEF') && line.starts_with("\uFEFF")) line.remove_prefix(3);
   if (!is_continued(line)) return line;
   joined_.clear();
   while (is_continued(line)) {

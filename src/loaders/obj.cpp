@@ -136,16 +136,16 @@ class ObjSections {
 // Replaces the fans of polygons with their proper triangles.
 void cut_polygons(ObjChunk& chunk, std::span<const glm::dvec3> positions, const Place& file) {
   Triangulator triangulator;
-  std::vector<uint32_t> outline;
+  std::vector<uint32_t> corners;
   for (const ObjChunk::Polygon& polygon : chunk.polygons) {
     std::span<const uint32_t> triangles;
     for (std::vector<uint32_t>& indices : chunk.indices) {
       if (indices.empty()) continue;
       uint32_t* fan = &indices[polygon.first_index];
-      outline.resize(polygon.corner_count);
-      for (size_t i = 0; i < outline.size(); ++i) outline[i] = fan[i < 2 ? i : 3 * i - 4];
-      if (triangles.empty()) triangles = triangulator.cut(outline, positions);
-      for (const uint32_t corner : triangles) *fan++ = outline[corner];
+      corners.resize(polygon.corner_count);
+      for (size_t i = 0; i < corners.size(); ++i) corners[i] = fan[i < 2 ? i : 3 * i - 4];
+      if (triangles.empty()) triangles = triangulator.cut(corners, positions);
+      for (const uint32_t corner : triangles) *fan++ = corners[corner];
     }
   }
   if (triangulator.gave_up()) {

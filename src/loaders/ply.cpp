@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "assets/mesh_check.hpp"
+#include "base/huge_vector.hpp"
 #include "loaders/ply_rows.hpp"
 #include "loaders/triangulator.hpp"
 #include "loaders/vertex_colors.hpp"
@@ -91,12 +92,13 @@ class PlyReader {
   }
 
   template <typename Vector>
-  void append(std::vector<Vector>& values, const std::vector<size_t>& properties, const PlyElement& element) const {
+  [[gnu::always_inline]] void append(std::vector<Vector>& values, const std::vector<size_t>& properties,
+                                     const PlyElement& element) const {
     if (properties.empty()) return;
-    values.reserve(element.count);
-    Vector& value = values.emplace_back(1);
-    for (int i = 0; i < std::ssize(properties); ++i) {
-      value[i] = static_cast<typename Vector::value_type>(rows_.value(properties[i]));
+    if (values.capacity() == 0) reserve_on_huge_pages(values, element.count);
+    Vector& value = values.emplace_back();
+    for (int i = 0; i < Vector::length(); ++i) {
+      value[i] = static_cast<typename Vector::value_type>(i < std::ssize(properties) ? rows_.value(properties[i]) : 1);
     }
   }
 
@@ -157,7 +159,13 @@ class PlyReader {
     const std::optional<size_t> uvs = find_property(element, {"texcoord"}, true);
     const std::optional<size_t> texture = find_property(element, {"texnumber"});
     const std::vector<size_t> color = find_color(element);
+    // The header's count is no more than the file's length allows.
+    reserve_on_huge_pages(faces_.corners, std::min<uint64_t>(3 * element.count, header_.body.size()));
+    reserve_on_huge_pages(faces_.sizes, element.count);
     for (uint64_t i = 0; i < element.count; ++i) {
+      i += rows_.take_triangles(element, element.count - i, vertex_count_, faces_.corners);
+      faces_.sizes.resize(i, 3);
+      if (i == element.count) break;
       rows_.read(element, i);
       const size_t size = rows_.list(corners).size();
       faces_.sizes.push_back(static_cast<uint32_t>(size));
@@ -215,6 +223,11 @@ class PlyReader {
   void add_triangles(int default_material) {
     check_mesh_limit(faces_.corners.size() / 3, "triangles", file_);
     const bool by_face = !faces_.colors.empty() && data_.colors.values.empty();
+    const bool is_plain = faces_.uvs.empty() && faces_.textures.empty() && !by_face && !faces_.sizes.empty();
+    if (is_plain && std::ranges::all_of(faces_.sizes, [](uint32_t size) { return size == 3; })) {
+      data_.indices = std::move(faces_.corners);
+      return add_section(Topology::triangles, data_.indices.size(), default_material);
+    }
     Triangulator triangulator;
     data_.indices.reserve(faces_.corners.size());
     for (uint32_t face = 0, first = 0; face < faces_.sizes.size(); first += faces_.sizes[face++]) {
@@ -252,6 +265,7 @@ class PlyReader {
     pad(data_.uvs, glm::vec2(0));
     pad(data_.colors, glm::vec4(1));
     if (is_cloud_) {
+      reserve_on_huge_pages(data_.indices, data_.positions.size());
       data_.indices.resize(data_.positions.size());
       std::iota(data_.indices.begin(), data_.indices.end(), 0);
       add_section(Topology::points, data_.indices.size(), -1);

@@ -1,9 +1,11 @@
 #include "loaders/ply_rows.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cstring>
 #include <utility>
 
 #include "base/text.hpp"
-#include "loaders/binary_value.hpp"
 
 namespace tessera {
 
@@ -13,13 +15,47 @@ PlyRows::PlyRows(const PlyHeader& header, ModelSource& source)
       bytes_(header.body),
       lines_(byte_order_ ? std::string_view() : header.body, header.body_line) {}
 
-void PlyRows::read(const PlyElement& element, uint64_t index) {
+void PlyRows::begin(const PlyElement& element) {
   element_ = &element;
-  index_ = index;
-  if (!byte_order_ && !next_line()) fail("the file ends here; it is cut off");
-  values_.clear();
+  row_bytes_ = 0;
+  const auto is_list = [](const PlyProperty& property) { return property.length_type.has_value(); };
+  if (!byte_order_ || std::ranges::any_of(element.properties, is_list)) return;
   starts_.clear();
   for (const PlyProperty& property : element.properties) {
+    starts_.push_back(row_bytes_);
+    row_bytes_ += size_of(property.type);
+  }
+}
+
+uint64_t PlyRows::take_triangles(const PlyElement& element, uint64_t most, uint64_t vertex_count,
+                                 std::vector<uint32_t>& corners) {
+  std::array<uint32_t, 3> triangle{};
+  const PlyProperty& list = element.properties.front();
+  if (byte_order_ != std::endian::native || element.properties.size() != 1 || !list.length_type ||
+      size_of(*list.length_type) != 1 || (list.type != PlyType::int32 && list.type != PlyType::uint32)) {
+    return 0;
+  }
+  constexpr size_t kRowBytes = 1 + sizeof(triangle);
+  const char* const rows = bytes_.data();
+  most = std::min<uint64_t>(most, bytes_.size() / kRowBytes);
+  uint64_t taken = 0;
+  for (; taken < most && rows[taken * kRowBytes] == 3; ++taken) {
+    std::memcpy(triangle.data(), rows + taken * kRowBytes + 1, sizeof(triangle));
+    if (triangle[0] >= vertex_count || triangle[1] >= vertex_count || triangle[2] >= vertex_count) break;
+  }
+  const size_t first = corners.size();
+  corners.resize(first + 3 * taken);
+  uint32_t* const out = corners.data() + first;
+  for (size_t i = 0; i < taken; ++i) std::memcpy(out + 3 * i, rows + i * kRowBytes + 1, sizeof(triangle));
+  bytes_.remove_prefix(taken * kRowBytes);
+  return taken;
+}
+
+void PlyRows::read_values() {
+  if (!byte_order_ && !next_line()) fail_cut_off();
+  values_.clear();
+  starts_.clear();
+  for (const PlyProperty& property : element_->properties) {
     starts_.push_back(values_.size());
     const double length = property.length_type ? take(*property.length_type) : 1;
     if (!(length >= 0 && length <= UINT32_MAX) || length != static_cast<uint32_t>(length)) {
@@ -49,6 +85,8 @@ void PlyRows::fail(const std::string& message) const {
                            std::to_string(element_->count) + ": " + message);
 }
 
+void PlyRows::fail_cut_off() const { fail("the file ends here; it is cut off"); }
+
 bool PlyRows::next_line() {
   while (const std::optional<std::string_view> line = lines_.next()) {
     words_ = Words(*line);
@@ -64,23 +102,10 @@ double PlyRows::take_text() {
 }
 
 double PlyRows::take_binary(PlyType type) {
-  if (bytes_.size() < size_of(type)) fail("the file ends here; it is cut off");
+  if (bytes_.size() < size_of(type)) fail_cut_off();
   const char* const at = bytes_.data();
   bytes_.remove_prefix(size_of(type));
-  const std::endian order = byte_order_.value_or(std::endian::native);
-  switch (type) {
-    case PlyType::int8: return binary_value<int8_t>(at);
-    case PlyType::uint8: return binary_value<uint8_t>(at);
-    case PlyType::int16: return binary_value<int16_t>(at, order);
-    case PlyType::uint16: return binary_value<uint16_t>(at, order);
-    case PlyType::int32: return binary_value<int32_t>(at, order);
-    case PlyType::uint32: return binary_value<uint32_t>(at, order);
-    case PlyType::float32: return binary_value<float>(at, order);
-    case PlyType::int64: return static_cast<double>(binary_value<int64_t>(at, order));
-    case PlyType::uint64: return static_cast<double>(binary_value<uint64_t>(at, order));
-    case PlyType::float64: break;
-  }
-  return binary_value<double>(at, order);
+  return binary_ply_value(type, at, byte_order_.value_or(std::endian::native));
 }
 
 }  // namespace tessera

@@ -152,9 +152,9 @@ class TextStlReader {
   void end_loop() {
     if (loop_.empty()) return;
     if (loop_.size() < 3) fail("a facet needs three vertices, and this one has " + std::to_string(loop_.size()));
-    outline_.resize(loop_.size());
-    std::iota(outline_.begin(), outline_.end(), 0);
-    const std::span<const uint32_t> corners = triangulator_.cut(outline_, loop_);
+    polygon_.resize(loop_.size());
+    std::iota(polygon_.begin(), polygon_.end(), 0);
+    const std::span<const uint32_t> corners = triangulator_.cut(polygon_, loop_);
     for (const uint32_t corner : corners) data_.indices.push_back(welder_.add(loop_[corner]));
     check_mesh_limit(data_.indices.size() / 3, "triangles");
     if (data_.sections.empty()) data_.sections.emplace_back();
@@ -169,7 +169,7 @@ class TextStlReader {
   MeshData data_;
   std::map<std::string, int> node_numbers_;
   std::vector<glm::dvec3> loop_;
-  std::vector<uint32_t> outline_;
+  std::vector<uint32_t> polygon_;
   size_t facet_from_end_ = 0;  // Of the line's last facet found, so that many names before it cost one search.
   bool in_solid_ = false, in_facet_ = false;
 };

@@ -8,7 +8,7 @@
 namespace tessera {
 namespace {
 
-// Steps allowed for each corner, which keeps the time linear whatever the polygon. Real outlines take under a tenth.
+// Steps allowed for each corner, which keeps the time linear whatever the polygon. Real polygons take under a tenth.
 constexpr uint64_t kWorkPerCorner = 4096;
 constexpr uint32_t kNoTicket = UINT32_MAX;
 
@@ -124,7 +124,7 @@ void Triangulator::clip_ears() {
       if (turn_at(corner) > 0) convex = corner;
       if (is_ear(corner)) clip(corner);
     }
-    if (remaining_ == before) clip(convex);  // An outline that crosses itself may have no ear.
+    if (remaining_ == before) clip(convex);  // A polygon that crosses itself may have no ear.
   }
 }
 

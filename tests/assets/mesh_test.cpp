@@ -95,6 +95,56 @@ TEST_CASE("parts follow the materials, and triangles keep the file's numbers") {
   CHECK_REFUSED(make_mesh(data, {.node = "top"}), R"(no node matches "top"; the model has "left" and "right")");
 }
 
+TEST_CASE("a mesh of one node has the whole model's values, and none that it doesn't use") {
+  // Node 0 has triangles at both ends of the model's lists, and each other node has one between them.
+  constexpr uint32_t kTriangles = 300;
+  MeshData data;
+  for (uint32_t i = 0; i < kTriangles; ++i) {
+    const int node = i + 1 < kTriangles ? static_cast<int>(i) : 0;
+    data.positions.insert(data.positions.end(), {{i, 0, 0}, {i, 1, 0}, {i, i, 1}});
+    data.indices.insert(data.indices.end(), {3 * i, 3 * i + 1, 3 * i + 2});
+    data.colors.values.insert(data.colors.values.end(), 3, glm::vec4(static_cast<float>(i)));
+    data.uvs.values.emplace_back(i, 0);
+    data.uvs.indices.insert(data.uvs.indices.end(), 3, kTriangles - 1 - i);
+    data.sections.push_back({Topology::triangles, 3, static_cast<int>(i), node});
+    data.materials.push_back({std::to_string(i), {}});
+    data.nodes.push_back("n" + std::to_string(i));
+  }
+  const auto whole = make_mesh(data);
+  const std::map<std::string, uint32_t> counts = {{"n0", 2}, {"n1", 1}, {"n1?", 10}, {"n2[34]5", 2}, {"*99", 2}};
+  for (const auto& glob_and_count : counts) {
+    const auto mesh = make_mesh(data, {.node = glob_and_count.first});
+    REQUIRE(primitives_in(*mesh) == glob_and_count.second);
+    CHECK(mesh->nodes.size() == kTriangles);
+    CHECK(mesh->colors.values.size() <= 9 * glob_and_count.second);
+    for (uint32_t p = 0; p < glob_and_count.second; ++p) {
+      const auto in_whole = static_cast<uint32_t>(source_of(*mesh, p).triangle);
+      CHECK(source_of(*mesh, p).node == source_of(*whole, in_whole).node);
+      CHECK(part_of(*mesh, p).name == part_of(*whole, in_whole).name);
+      CHECK(corner_positions(*mesh, p) == corner_positions(*whole, in_whole));
+      CHECK(corner_normals(*mesh, p) == corner_normals(*whole, in_whole));
+      CHECK(corner_uvs(*mesh, p) == corner_uvs(*whole, in_whole));
+      CHECK(mesh->colors.at(p, 1) == whole->colors.at(in_whole, 1));
+    }
+  }
+}
+
+TEST_CASE("a point cloud keeps each point once, in the order of its indices") {
+  constexpr uint32_t kPoints = 4000;
+  MeshData data{.sections = {{Topology::points, kPoints}}};
+  for (uint32_t i = 0; i < kPoints; ++i) {
+    data.positions.emplace_back(i, 1, 2);
+    data.indices.push_back(kPoints - 1 - i);
+  }
+  CHECK(size_in_bytes(*make_mesh(data)) < 13 * kPoints);
+  for (uint32_t i = 0; i < kPoints; ++i) data.normals.values.emplace_back(0, 0, i % 2 == 0 ? 5 : -5);
+  const auto mesh = make_mesh(data);
+  const glm::vec3 last(kPoints - 1, 1, 2);
+  CHECK(corner_positions(*mesh, 0) == std::array{last, last, last});
+  CHECK(corner_normals(*mesh, 0)[2] == glm::vec3(0, 0, -1));
+  check_meshlets_are_tight(*mesh);
+}
+
 TEST_CASE("edges flatter than 30 degrees are smoothed, whether or not the file shares their vertices") {
   for (const double degrees : {1.0, 29.0, 30.0, 31.0, 90.0}) {
     CHECK(is_creased(*make_mesh(bent_sheet(degrees))) == (degrees >= 30));
@@ -159,7 +209,8 @@ TEST_CASE("a mesh is the same on any pool") {
     const auto alone = make_mesh(data, {.shading = shading}),
                together = make_mesh(data, {.shading = shading}, shuffled);
     CHECK(alone->normals.values == together->normals.values);
-    CHECK(*alone->normals.indices == *together->normals.indices);
+    REQUIRE((alone->normals.indices == nullptr) == (together->normals.indices == nullptr));
+    if (alone->normals.indices) CHECK(*alone->normals.indices == *together->normals.indices);
     check_meshlets_are_tight(*together);
     CHECK(size_in_bytes(*alone) > 16 * data.indices.size());
   }

@@ -55,6 +55,19 @@ std::string ply_with_face(const std::string& face) {
 
 }  // namespace
 
+TEST_CASE("binary PLY triangles may have other faces among them, and their faults are placed") {
+  const auto ply = [](int last_corner) {
+    return "ply\nformat binary_little_endian 1.0\nelement vertex 4\nproperty float x\nproperty float y\n"
+           "property float z\nelement face 3\nproperty list uchar int vertex_indices\nend_header\n" +
+           packed<float>({0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0}) + "\3" + packed({0, 1, 2}) + "\4" +
+           packed({0, 1, 2, 3}) + "\3" + packed({3, 2, last_corner});
+  };
+  CHECK(read_ply(ply(1)).indices == std::vector<uint32_t>{0, 1, 2, 0, 1, 2, 0, 2, 3, 3, 2, 1});
+  CHECK_REFUSED(read_ply(ply(4)), "face 2 of 3: vertex 4 does not exist");
+  CHECK_REFUSED(read_ply(ply(-1)), "face 2 of 3: vertex -1 does not exist");
+  CHECK_REFUSED(read_ply(ply(1).substr(0, ply(1).size() - 1)), "face 2 of 3: the file ends here");
+}
+
 TEST_CASE("binary STL is welded, whatever its header says") {
   for (const char* header : {"", "solid made by a CAD program\n facet normal vertex"}) {
     const LoadedScan stl = read_stl(binary_square(header, 2));
