@@ -114,7 +114,9 @@ SkyPatches measure_sky(const SkyImage& sky, float threshold, ThreadPool& threads
 float brightness_of(const glm::vec4& power) { return power.r + power.g + power.b; }
 
 // The GGX lobes, of a surface that is seen head on, around a square of nearby directions. They meet the same patches,
-// so they are summed side by side.
+// so they are summed side by side. With the view along the normal n, light from l has the half vector h with
+// (n.h)^2 = (1 + n.l) / 2, so the GGX NDF, D = a^2 / (pi ((n.h)^2 (a^2 - 1) + 1)^2), is in proportion to
+// 1 / ((1 - n.l) + (1 + n.l) a^2)^2. A patch is weighted by D max(n.l, 0), and dividing by the total cancels the rest.
 struct Lobes {
   static constexpr int kSide = 4, kCount = kSide * kSide;
 
@@ -122,8 +124,8 @@ struct Lobes {
     const float squared_alpha = alpha * alpha;
     for (int i = 0; i < kCount; ++i) {
       const float cosine = x[i] * direction.x + y[i] * direction.y + z[i] * direction.z;
-      const float spread = (1 - cosine) + (1 + cosine) * squared_alpha;
-      const float weight = (cosine + std::abs(cosine)) / (spread * spread);
+      const float ndf_denominator = (1 - cosine) + (1 + cosine) * squared_alpha;
+      const float weight = (cosine + std::abs(cosine)) / (ndf_denominator * ndf_denominator);
       red[i] += power.r * weight;
       green[i] += power.g * weight;
       blue[i] += power.b * weight;
