@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <cassert>
 #include <glm/vec4.hpp>
 #include <vector>
 
@@ -46,24 +46,12 @@ class ColorMean {
   glm::vec4 sum_{0};
 };
 
-// The mean of four texels, with all channels in one word. Two 15-bit values add up without a carry; the sums are then
-// averaged as (a & b) + (a ^ b) / 2, which has none either.
-Texel mean_of_four(const Texel* lower, const Texel* upper) {
-  constexpr uint64_t kOnes = 0x0001'0001'0001'0001;
-  const auto halve = [](uint64_t word) { return word >> 1 & kTexelOne * kOnes; };
-  const uint64_t a = std::bit_cast<uint64_t>(lower[0]) + std::bit_cast<uint64_t>(lower[1]);
-  const uint64_t b = std::bit_cast<uint64_t>(upper[0]) + std::bit_cast<uint64_t>(upper[1]);
-  return std::bit_cast<Texel>(halve((a & b) + halve(a ^ b) + kOnes));
-}
-
-void halve_even_row(const BorderedGrid& finer, const BorderedGrid& level, int y) {
-  const Texel* lower = finer.row(2 * y);
-  const Texel* upper = finer.row(2 * y + 1);
-  for (Texel& texel : std::span(level.row(y), level.width)) {
-    texel = mean_of_four(lower, upper);
-    lower += 2;
-    upper += 2;
-  }
+// The rounded means of two squares of four texels. Two 15-bit values add up within a lane; the sums are then averaged
+// as (a & b) + (a ^ b) / 2, which cannot overflow either.
+TexelPair means_of_squares(TexelPair first_columns, TexelPair second_columns) {
+  const TexelPair a = __builtin_shufflevector(first_columns, second_columns, 0, 1, 2, 3, 8, 9, 10, 11);
+  const TexelPair b = __builtin_shufflevector(first_columns, second_columns, 4, 5, 6, 7, 12, 13, 14, 15);
+  return ((a & b) + ((a ^ b) >> 1) + 1) >> 1;
 }
 
 void halve_any_row(const MipLevel& finer, MipLevel& level, int y) {
@@ -113,17 +101,29 @@ void recolor_cut_out_row(const MipLevel& level, const MipLevel* coarser, int y) 
 
 }  // namespace
 
+void halve_rows(const Texel* lower, const Texel* upper, int width, Texel* out) {
+  const auto columns = [&](int x) { return load_texel_pair(lower + 2 * x) + load_texel_pair(upper + 2 * x); };
+  int x = 0;
+  for (; x + 2 <= width; x += 2) store_texel_pair(means_of_squares(columns(x), columns(x + 1)), out + x);
+  if (x == width) return;
+  const TexelPair last = means_of_squares(columns(x), columns(x));
+  std::memcpy(out + x, &last, sizeof(Texel));
+}
+
 void fill_mipmaps(std::span<const BorderedGrid> levels, ThreadPool& threads) {
   for (size_t i = 1; i < levels.size(); ++i) {
     const MipLevel finer{levels[i - 1]};
     MipLevel level{levels[i]};
     const bool is_even = finer.width % 2 == 0 && finer.height % 2 == 0;
-    for_each_row(level, threads,
-                 [&](int y) { is_even ? halve_even_row(finer, level, y) : halve_any_row(finer, level, y); });
+    for_each_row(level, threads, [&](int y) {
+      if (!is_even) return halve_any_row(finer, level, y);
+      halve_rows(finer.row(2 * y), finer.row(2 * y + 1), level.width, level.row(y));
+    });
   }
 }
 
 void fill_keyed_mipmaps(std::span<const BorderedGrid> levels, Buffer<float> coverage, ThreadPool& threads) {
+  assert(coverage.size() == static_cast<size_t>(levels[0].width) * levels[0].height);
   std::vector<MipLevel> keyed;
   keyed.push_back({levels[0], std::move(coverage)});
   for (size_t i = 1; i < levels.size(); ++i) {

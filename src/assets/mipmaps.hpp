@@ -8,6 +8,9 @@
 
 namespace tessera {
 
+/// Fills a row of `width` texels from two rows of twice as many.
+void halve_rows(const Texel* lower, const Texel* upper, int width, Texel* out);
+
 /// Fills each of `levels` from the one before it, leaving the borders alone.
 void fill_mipmaps(std::span<const BorderedGrid> levels, ThreadPool& threads);
 

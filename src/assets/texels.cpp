@@ -2,13 +2,19 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 
+#include "image/opacity.hpp"
 #include "image/srgb.hpp"
 
 namespace tessera {
 namespace {
 
-using TexelTable = std::array<int16_t, 256>;
+static_assert(std::endian::native == std::endian::little);
+
+// For each channel and 8-bit code, a texel that has only that channel: a pixel is four lookups and one store.
+using TexelTable = std::array<std::array<uint64_t, 256>, 4>;
 
 constexpr int16_t texel_from_unit(float value) { return nearest_texel_value(std::min(value, 1.0F) * kTexelOne); }
 
@@ -23,7 +29,12 @@ constexpr int16_t texel_from_srgb16(int value) {
 
 constexpr TexelTable table_for_8_bits(int16_t (*from_16_bits)(int)) {
   TexelTable table{};
-  for (int code = 0; code < 256; ++code) table[code] = from_16_bits(257 * code);
+  for (int channel = 0; channel < 4; ++channel) {
+    for (int code = 0; code < 256; ++code) {
+      const int16_t value = channel < 3 ? from_16_bits(257 * code) : texel_from_data16(257 * code);
+      table[channel][code] = static_cast<uint64_t>(value) << (16 * channel);
+    }
+  }
   return table;
 }
 
@@ -35,7 +46,9 @@ struct TexelWriter {
   Texel* out;
 
   void operator()(int x, Rgba8 pixel) const {
-    out[x] = {kFrom8Bits[pixel.r], kFrom8Bits[pixel.g], kFrom8Bits[pixel.b], kTexelFromData8[pixel.a]};
+    uint64_t texel = kFrom8Bits[0][pixel.r] | kFrom8Bits[1][pixel.g] | kFrom8Bits[2][pixel.b] | kFrom8Bits[3][pixel.a];
+    asm("" : "+r"(texel));  // Or GCC vectorises the lookups, with so much shuffling that they take twice as long.
+    std::memcpy(static_cast<void*>(out + x), &texel, sizeof(texel));
   }
   void operator()(int x, Rgba16 pixel) const {
     out[x] = {kFrom16Bits(pixel.r), kFrom16Bits(pixel.g), kFrom16Bits(pixel.b), texel_from_data16(pixel.a)};
@@ -45,14 +58,54 @@ struct TexelWriter {
   }
 };
 
+// For a row of 8-bit sRGB with nothing see-through, which is most rows of most textures.
+template <size_t kChannels>
+void convert_opaque_srgb8(const uint8_t* pixels, int count, Texel* out) {
+  const TexelWriter<kTexelFromSrgb8, texel_from_srgb16> write{out};
+#pragma GCC unroll 4
+  for (int x = 0; x < count; ++x, pixels += kChannels) write(x, Rgba8{pixels[0], pixels[1], pixels[2], 255});
+}
+
+// Rescaling a byte to 15 bits comes to writing it twice and dropping the last bit.
+static_assert([] {
+  for (uint64_t code = 0; code < 256; ++code) {
+    if (kTexelFromData8[0][code] != 257 * code >> 1) return false;
+  }
+  return true;
+}());
+
+// Four at a time. Returns how many pixels it converted.
+int rescale_rgba8(const uint8_t* pixels, int count, Texel* out) {
+  using Bytes = uint8_t __attribute__((vector_size(16)));
+  int x = 0;
+  for (; x + 4 <= count; x += 4) {
+    Bytes b;
+    std::memcpy(&b, pixels + x * sizeof(Rgba8), sizeof(b));
+    const Bytes low = __builtin_shufflevector(b, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    const Bytes high = __builtin_shufflevector(b, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+    store_texel_pair(std::bit_cast<TexelPair>(low) >> 1, out + x);
+    store_texel_pair(std::bit_cast<TexelPair>(high) >> 1, out + x + 2);
+  }
+  return x;
+}
+
 }  // namespace
 
 void convert_color_row(const SampleGrid& samples, int y, Texel* out) {
+  if (samples.type == SampleType::uint8) {
+    const uint8_t* const row = samples.row(y);
+    if (samples.channels == 3) return convert_opaque_srgb8<3>(row, samples.width, out);
+    if (samples.channels == 4 && is_opaque_rgba8(row, samples.width))
+      return convert_opaque_srgb8<4>(row, samples.width, out);
+  }
   samples.visit_row(y, TexelWriter<kTexelFromSrgb8, texel_from_srgb16>{out});
 }
 
 void convert_data_row(const SampleGrid& samples, int y, Texel* out) {
-  samples.visit_row(y, TexelWriter<kTexelFromData8, texel_from_data16>{out});
+  const bool is_rgba8 = samples.type == SampleType::uint8 && samples.channels == 4;
+  const int done = is_rgba8 ? rescale_rgba8(samples.row(y), samples.width, out) : 0;
+  samples.cropped({done, y, samples.width - done, 1})
+      .visit_row(0, TexelWriter<kTexelFromData8, texel_from_data16>{out + done});
 }
 
 void BorderedGrid::wrap_columns() const {
@@ -61,6 +114,12 @@ void BorderedGrid::wrap_columns() const {
     texels[-1] = texels[width - 1];
     texels[width] = texels[0];
   }
+}
+
+void BorderedGrid::wrap_around() const {
+  wrap_columns();
+  copy_row(height - 1, -1);
+  copy_row(0, height);
 }
 
 void BorderedGrid::copy_row(int from, int to) const { std::copy_n(row(from) - 1, width + 2, row(to) - 1); }

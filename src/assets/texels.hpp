@@ -1,6 +1,8 @@
 // Turning an image's samples into texels.
 #pragma once
 
+#include <cstring>
+
 #include "assets/texture_image.hpp"
 #include "base/thread_pool.hpp"
 #include "image/sample_grid.hpp"
@@ -10,15 +12,28 @@ namespace tessera {
 /// For a `value` in 0..kTexelOne.
 constexpr int16_t nearest_texel_value(float value) { return static_cast<int16_t>(static_cast<int>(2 * value + 1) / 2); }
 
+/// The channels of two texels, in a vector that every processor has.
+using TexelPair = uint16_t __attribute__((vector_size(16)));
+
+inline TexelPair load_texel_pair(const Texel* texels) {
+  TexelPair pair;
+  std::memcpy(&pair, texels, sizeof(pair));
+  return pair;
+}
+
+inline void store_texel_pair(TexelPair pair, Texel* texels) { std::memcpy(texels, &pair, sizeof(pair)); }
+
 /// Row `y` of `samples`, decoded from sRGB. Radiance is linear already, and only clamped.
 void convert_color_row(const SampleGrid& samples, int y, Texel* out);
 /// Row `y` of `samples`, only rescaled.
 void convert_data_row(const SampleGrid& samples, int y, Texel* out);
 
+/// How many texels are worth a task of their own.
+inline constexpr int kTexelsPerTask = 32768;
+
 /// Runs `work(y)` for each row of `grid`, in tasks that are large enough to be worth sharing.
 template <typename Grid, typename Work>
 void for_each_row(const Grid& grid, ThreadPool& threads, const Work& work) {
-  constexpr int kTexelsPerTask = 32768;
   threads.for_ranges(grid.height, 1 + kTexelsPerTask / grid.width, [&](size_t begin, size_t end) {
     for (size_t y = begin; y < end; ++y) work(static_cast<int>(y));
   });
@@ -34,6 +49,8 @@ struct BorderedGrid {
 
   /// Fills the border at both ends of each row with the texel from the row's other end.
   void wrap_columns() const;
+  /// Fills all of the border from the opposite side.
+  void wrap_around() const;
   /// Both rows include their borders.
   void copy_row(int from, int to) const;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cmath>
 #include <type_traits>
 #include <vector>
@@ -17,20 +18,37 @@ constexpr float kReliefHeight = 4;
 // A grey picture that has been through JPEG is not quite grey.
 constexpr int kGreyTolerance = kTexelOne / 32;
 
-std::vector<BorderedGrid> allocate_levels(TextureImage& image, int width, int height) {
-  image.level_count = static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(width, height))));
+std::vector<BorderedGrid> level_grids(TextureImage& image, int first) {
   std::vector<BorderedGrid> levels;
-  size_t size = 0;
-  for (int i = 0; i < kMaxMipLevels; ++i) {
-    image.width[i] = std::max(width >> i, 1);
-    image.height[i] = std::max(height >> i, 1);
-    image.offset[i] = i < image.level_count ? static_cast<int32_t>(size) : image.offset[i - 1];
-    if (i < image.level_count)
-      size += levels.emplace_back(BorderedGrid{nullptr, image.width[i], image.height[i]}).size();
-  }
-  image.texels = Buffer<Texel>(size);
-  for (size_t i = 0; i < levels.size(); ++i) levels[i].corner = &image.texels[image.offset[i]];
+  for (int level = first; level < image.level_count; ++level) levels.push_back(level_grid(image, level));
   return levels;
+}
+
+// `y` counts from the bottom, as a level's rows do.
+void convert_row(const SampleRows& rows, TexelKind kind, int y, Texel* out) {
+  SampleRows::Scratch scratch;
+  (kind == TexelKind::color ? convert_color_row : convert_data_row)(rows.row(rows.height() - 1 - y, scratch), 0, out);
+}
+
+// Halves each pair of rows while it is in cache. Without `keeps_first`, that is all the first level's texels are for.
+void fill_by_row_pairs(TextureImage& image, const SampleRows& rows, TexelKind kind, bool keeps_first,
+                       ThreadPool& threads) {
+  const BorderedGrid first = level_grid(image, 0);
+  const std::vector<BorderedGrid> coarser = level_grids(image, 1);
+  const BorderedGrid& second = coarser.front();
+  threads.for_ranges(second.height, 1 + kTexelsPerTask / second.width, [&](size_t begin, size_t end) {
+    const auto pair = std::make_unique_for_overwrite<Texel[]>(keeps_first ? 0 : 2 * first.width);
+    for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
+      Texel* const lower = keeps_first ? first.row(2 * y) : pair.get();
+      Texel* const upper = keeps_first ? first.row(2 * y + 1) : pair.get() + first.width;
+      convert_row(rows, kind, 2 * y, lower);
+      convert_row(rows, kind, 2 * y + 1, upper);
+      halve_rows(lower, upper, second.width, second.row(y));
+    }
+  });
+  fill_mipmaps(coarser, threads);
+  if (keeps_first) first.wrap_around();
+  for (const BorderedGrid& level : coarser) level.wrap_around();
 }
 
 template <typename Test>
@@ -105,28 +123,82 @@ Buffer<float> cut_out_key_color(const SampleGrid& samples, Rgba8 key, const Bord
 
 }  // namespace
 
-std::shared_ptr<const TextureImage> make_texture_image(const SampleGrid& samples, const TexelOptions& options,
-                                                       ThreadPool& threads) {
+std::shared_ptr<TextureImage> lay_out_texture(ImageSize size, const TexelOptions& options) {
+  assert(size.width > 0 && size.height > 0);
   auto image = std::make_shared<TextureImage>();
-  const std::vector<BorderedGrid> levels = allocate_levels(*image, samples.width, samples.height);
-  const BorderedGrid& first = levels.front();
-  const auto convert_row = options.kind == TexelKind::color ? convert_color_row : convert_data_row;
-  for_each_row(samples, threads, [&](int y) { convert_row(samples, y, first.row(first.height - 1 - y)); });
-  if (options.kind == TexelKind::mask) turn_into_mask(samples, first, threads);
-  if (options.kind == TexelKind::relief && all_texels(first, is_grey))
-    turn_heights_into_normals(samples, first, threads);
-
   image->has_key_color = options.key_color.has_value();
+  image->level_count = static_cast<int>(std::bit_width(static_cast<uint64_t>(std::max(size.width, size.height))));
+  assert(image->level_count <= kMaxMipLevels);
+  size_t offset = 0;
+  for (int i = 0; i < kMaxMipLevels; ++i) {
+    image->width[i] = std::max(static_cast<int32_t>(size.width >> i), 1);
+    image->height[i] = std::max(static_cast<int32_t>(size.height >> i), 1);
+    image->offset[i] = static_cast<int32_t>(offset);
+    if (i + 1 < image->level_count) offset += BorderedGrid{nullptr, image->width[i], image->height[i]}.size();
+  }
+  return image;
+}
+
+size_t texel_count(const TextureImage& image) { return image.offset.back() + BorderedGrid{nullptr, 1, 1}.size(); }
+
+void allocate_texels(TextureImage& image) {
+  if (image.texels.empty()) image.texels = Buffer<Texel>(texel_count(image));
+}
+
+BorderedGrid level_grid(TextureImage& image, int level) {
+  assert(!image.texels.empty() && level < image.level_count);
+  return {&image.texels[image.offset[level]], image.width[level], image.height[level]};
+}
+
+bool can_skip_first_level(const TextureImage& image, const TexelOptions& options) {
+  return image.width[0] % 2 == 0 && image.height[0] % 2 == 0 && !options.key_color &&
+         (options.kind == TexelKind::color || options.kind == TexelKind::data);
+}
+
+void fill_coarser_levels(TextureImage& image, const SampleRows& rows, TexelKind kind, ThreadPool& threads) {
+  assert(can_skip_first_level(image, {.kind = kind}));
+  fill_by_row_pairs(image, rows, kind, false, threads);
+}
+
+void fill_first_level_rows(TextureImage& image, const SampleRows& rows, TexelKind kind, int begin, int end) {
+  const BorderedGrid first = level_grid(image, 0);
+  assert(begin >= -1 && end <= first.height + 1);
+  for (int y = begin; y < end; ++y) {
+    Texel* const row = first.row(y);
+    convert_row(rows, kind, (y + first.height) % first.height, row);
+    row[-1] = row[first.width - 1];
+    row[first.width] = row[0];
+  }
+}
+
+void fill_all_levels(TextureImage& image, const SampleRows& rows, const TexelOptions& options, ThreadPool& threads) {
+  assert(rows.width() == image.width[0] && rows.height() == image.height[0]);
+  if (can_skip_first_level(image, options)) return fill_by_row_pairs(image, rows, options.kind, true, threads);
+
+  const bool reads_samples_again =
+      options.key_color || options.kind == TexelKind::mask || options.kind == TexelKind::relief;
+  const SampleGrid samples = reads_samples_again ? rows.grid() : SampleGrid();
+  const SampleRows source = reads_samples_again ? SampleRows(samples) : rows;
+  const std::vector<BorderedGrid> levels = level_grids(image, 0);
+  const BorderedGrid& first = levels.front();
+  for_each_row(first, threads, [&](int y) { convert_row(source, options.kind, y, first.row(y)); });
+  if (options.kind == TexelKind::mask) turn_into_mask(samples, first, threads);
+  if (options.kind == TexelKind::relief && all_texels(first, is_grey)) {
+    turn_heights_into_normals(samples, first, threads);
+  }
   if (options.key_color) {
     fill_keyed_mipmaps(levels, cut_out_key_color(samples, *options.key_color, first, threads), threads);
   } else {
     fill_mipmaps(levels, threads);
   }
-  for (const BorderedGrid& level : levels) {
-    level.wrap_columns();
-    level.copy_row(level.height - 1, -1);
-    level.copy_row(0, level.height);
-  }
+  for (const BorderedGrid& level : levels) level.wrap_around();
+}
+
+std::shared_ptr<const TextureImage> make_texture_image(const SampleGrid& samples, const TexelOptions& options,
+                                                       ThreadPool& threads) {
+  const std::shared_ptr<TextureImage> image = lay_out_texture({samples.width, samples.height}, options);
+  allocate_texels(*image);
+  fill_all_levels(*image, SampleRows(samples), options, threads);
   return image;
 }
 

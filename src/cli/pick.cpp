@@ -130,6 +130,7 @@ class PickCommand : public Command {
 
   ExitCode run(Context& context) override {
     check_usage();
+    scene_flags_.load_only_coverage();
     const Scene scene = scene_flags_.load(input_, context);
     Inspector inspector(context.renderer(), scene, scene_flags_.filter());
     if (queries_ && *queries_ != "-") read_queries(*queries_, scene.image, context);

@@ -31,6 +31,9 @@ class SceneFlags {
   /// What --set, --up and --asset-root ask of the reader.
   const LoadOptions& load_options() const { return options_; }
 
+  /// For a command that draws no colour: see LoadOptions::coverage_only.
+  void load_only_coverage() { options_.coverage_only = true; }
+
  private:
   void declare_overrides(Flags& flags);
   void declare_choices(Flags& flags);

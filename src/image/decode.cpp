@@ -16,32 +16,40 @@ namespace {
 
 using namespace std::string_view_literals;
 
+struct ImageReader {
+  ImageSize (*measure)(std::string_view) = nullptr;
+  SampleRows (*decode)(std::string_view) = nullptr;
+};
+
+template <auto kMeasure, auto kDecode>
+constexpr ImageReader kReader{kMeasure, [](std::string_view bytes) { return SampleRows(kDecode(bytes)); }};
+
 struct ImageSignature {
   std::string_view format;
   std::string_view bytes;
-  SampleGrid (*decode)(std::string_view) = nullptr;  // Null for a format that is known only to be refused by name.
+  ImageReader reader{};  // Empty for a format that is known only to be refused by name.
   size_t offset = 0;
 };
 
 constexpr ImageSignature kImageSignatures[] = {
-    {"PNG", kPngSignature, decode_png},
-    {"JPEG", "\xff\xd8\xff", decode_jpeg},
-    {"BMP", "BM", decode_bmp},
-    {"GIF", "GIF8", decode_gif},
-    {"PSD", "8BPS", decode_psd},
-    {"PIC", "\x53\x80\xf6\x34", decode_pic},
-    {"PGM", "P2", decode_pnm},
-    {"PGM", "P5", decode_pnm},
-    {"PPM", "P3", decode_pnm},
-    {"PPM", "P6", decode_pnm},
-    {"HDR", "#?", decode_radiance},
-    {"WebP", "WEBP", nullptr, 8},
-    {"AVIF", "ftypavi", nullptr, 4},
-    {"HEIF", "ftyphei", nullptr, 4},
-    {"HEIF", "ftypmif", nullptr, 4},
-    {"JPEG XL", "JXL ", nullptr, 4},
+    {"PNG", kPngSignature, kReader<measure_png, decode_png>},
+    {"JPEG", "\xff\xd8\xff", kReader<measure_jpeg, decode_jpeg>},
+    {"BMP", "BM", kReader<measure_bmp, decode_bmp>},
+    {"GIF", "GIF8", kReader<measure_gif, decode_gif>},
+    {"PSD", "8BPS", kReader<measure_psd, decode_psd>},
+    {"PIC", "\x53\x80\xf6\x34", kReader<measure_pic, decode_pic>},
+    {"PGM", "P2", kReader<measure_pnm, decode_pnm>},
+    {"PGM", "P5", kReader<measure_pnm, decode_pnm>},
+    {"PPM", "P3", kReader<measure_pnm, decode_pnm>},
+    {"PPM", "P6", kReader<measure_pnm, decode_pnm>},
+    {"HDR", "#?", kReader<measure_radiance, decode_radiance>},
+    {"WebP", "WEBP", {}, 8},
+    {"AVIF", "ftypavi", {}, 4},
+    {"HEIF", "ftyphei", {}, 4},
+    {"HEIF", "ftypmif", {}, 4},
+    {"JPEG XL", "JXL ", {}, 4},
     {"JPEG XL", "\xff\x0a"},
-    {"JPEG 2000", "jP  ", nullptr, 4},
+    {"JPEG 2000", "jP  ", {}, 4},
     {"TIFF", "II*\0"sv},
     {"TIFF", "MM\0*"sv},
     {"OpenEXR", "\x76\x2f\x31\x01"},
@@ -57,14 +65,14 @@ constexpr ImageSignature kImageSignatures[] = {
     {"PDF", "%PDF"},
 };
 
-SampleGrid decode_by_signature(std::string_view bytes) {
+ImageReader reader_of(std::string_view bytes) {
   if (bytes.empty()) throw Error("the file is empty");
   for (const ImageSignature& signature : kImageSignatures) {
     if (!bytes.substr(std::min(signature.offset, bytes.size())).starts_with(signature.bytes)) continue;
-    if (signature.decode == nullptr) fail_image_unsupported(std::string(signature.format) + " images");
-    return signature.decode(bytes);
+    if (signature.reader.decode == nullptr) fail_image_unsupported(std::string(signature.format) + " images");
+    return signature.reader;
   }
-  if (looks_like_tga(bytes)) return decode_tga(bytes);
+  if (looks_like_tga(bytes)) return kReader<measure_tga, decode_tga>;
   if (bytes.substr(0, 8).find("PNG") != std::string_view::npos) {
     fail_image_damaged("it is a PNG that has been cut short or copied as text");
   }
@@ -104,10 +112,22 @@ PixelGrid<Rgba16> wide_pixels_of(const SampleGrid& grid) {
 
 }  // namespace
 
+ImageSize measure_image(std::string_view bytes) {
+  refuse_lfs_pointer(bytes, {});
+  const ImageReader reader = reader_of(bytes);
+  const ImageSize size = reader.measure(bytes);
+  if (std::min(size.width, size.height) >= 1 && std::max(size.width, size.height) <= kMaxImageSide) return size;
+  // The decoder refuses it at once, and knows best what to say.
+  const SampleRows rows = reader.decode(bytes);
+  return {rows.width(), rows.height()};
+}
+
+SampleRows decode_rows(std::string_view bytes) { return reader_of(bytes).decode(bytes); }
+
 SampleGrid decode_samples(std::string_view bytes, const std::filesystem::path& file) {
   refuse_lfs_pointer(bytes, file);
   try {
-    return decode_by_signature(bytes);
+    return decode_rows(bytes).grid();
   } catch (const Error& error) {
     throw Error({.file = file.string()}, error.diagnostic().message);
   }
@@ -139,7 +159,7 @@ PixelGrid<Rgba16> to_rgba16(DecodedImage image) {
 std::vector<std::string> image_formats() {
   std::vector<std::string> formats;
   for (const ImageSignature& signature : kImageSignatures) {
-    if (signature.decode != nullptr) formats.emplace_back(signature.format);
+    if (signature.reader.decode != nullptr) formats.emplace_back(signature.format);
   }
   formats.erase(std::unique(formats.begin(), formats.end()), formats.end());
   formats.emplace_back("TGA");

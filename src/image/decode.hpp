@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/memory.hpp"
-#include "image/sample_grid.hpp"
+#include "image/sample_rows.hpp"
 #include "tessera/image.hpp"
 
 namespace tessera {
@@ -27,6 +27,11 @@ struct DecodedImage {
   int width() const { return narrow.width() + wide.width; }
   int height() const { return narrow.height() + wide.height; }
 };
+
+/// The size that decoding would give, from the headers alone: 1 to kMaxImageSide a side. Throws Error, with no place.
+ImageSize measure_image(std::string_view bytes);
+/// Throws Error, with no place.
+SampleRows decode_rows(std::string_view bytes);
 
 /// Throws Error, whose place is `file`, if the bytes are broken, past a limit or of an unsupported format.
 SampleGrid decode_samples(std::string_view bytes, const std::filesystem::path& file);

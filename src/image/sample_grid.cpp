@@ -1,5 +1,7 @@
 #include "image/sample_grid.hpp"
 
+#include <cassert>
+
 #include "base/memory.hpp"
 
 namespace tessera {
@@ -20,6 +22,7 @@ SampleGrid SampleGrid::view_of(const Image& image) {
 }
 
 SampleGrid SampleGrid::cropped(const Rect& rect) const {
+  assert(rect.x >= 0 && rect.y >= 0 && rect.x + rect.width <= width && rect.y + rect.height <= height);
   SampleGrid part = *this;
   part.width = rect.width;
   part.height = rect.height;

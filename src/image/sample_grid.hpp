@@ -22,6 +22,11 @@ struct RgbFloat {
   float r = 0, g = 0, b = 0;
 };
 
+/// As a header gives it, so it may be anything.
+struct ImageSize {
+  int64_t width = 0, height = 0;
+};
+
 /// The value is the size in bytes.
 enum class SampleType { uint8 = 1, uint16_big_endian = 2, float32 = 4 };
 

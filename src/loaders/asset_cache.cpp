@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <set>
@@ -5,6 +6,8 @@
 #include <utility>
 
 #include "assets/mesh_builder.hpp"
+#include "assets/node_index.hpp"
+#include "assets/pending_levels.hpp"
 #include "assets/sky_builder.hpp"
 #include "assets/texture_builder.hpp"
 #include "base/text.hpp"
@@ -12,8 +15,10 @@
 #include "loaders/asset_size.hpp"
 #include "loaders/asset_store.hpp"
 #include "loaders/builtin_loaders.hpp"
+#include "loaders/deferred_images.hpp"
 #include "loaders/file_search.hpp"
 #include "loaders/model_file.hpp"
+#include "loaders/textures_in_use.hpp"
 #include "tessera/assets.hpp"
 
 namespace tessera {
@@ -21,13 +26,13 @@ namespace {
 
 using std::filesystem::path;
 
-// Plain values as their bytes, for a key.
+// Plain values as their bytes, for an identity.
 template <typename... Values>
-std::string key_of(const Values&... values) {
+std::string identity_of(const Values&... values) {
   static_assert((std::is_scalar_v<Values> && ...));
-  std::string key = "|";
-  (key.append(reinterpret_cast<const char*>(&values), sizeof(values)), ...);
-  return key;
+  std::string identity = "|";
+  (identity.append(reinterpret_cast<const char*>(&values), sizeof(values)), ...);
+  return identity;
 }
 
 // What goes wrong here has no place of its own: the fault lies wherever the file was named.
@@ -38,13 +43,50 @@ path locate_asset(const path& file, const AssetRequest& request) {
   return std::move(*found.path);
 }
 
+using SharedImages = std::shared_ptr<const TextureImages>;
+
+// A Mesh or a NodeIndex, with every image that its model names.
+template <typename Geometry>
+struct CachedModel {
+  std::shared_ptr<const Geometry> geometry;
+  SharedImages images;
+  const void* source = nullptr;  // The cached model that it was made from.
+};
+
+template <typename Asset>
+LoadedAsset as_loaded(std::shared_ptr<const Asset> asset) {
+  const size_t bytes = asset_size(*asset);
+  return {std::move(asset), bytes};
+}
+
+LoadedAsset as_loaded(const CachedModel<Mesh>& model) {
+  return {std::make_shared<CachedModel<Mesh>>(model), asset_size(*model.geometry), model.source};
+}
+
+LoadedAsset as_loaded(const CachedModel<NodeIndex>& model) {
+  return {std::make_shared<CachedModel<NodeIndex>>(model), asset_size(model.geometry->data())};
+}
+
+bool has_broken_image(const TextureImages& images) {
+  return std::ranges::any_of(images,
+                             [](const auto& image) { return image->pending && image->pending->is_known_broken; });
+}
+
+bool wants_only_coverage(const AssetRequest& request) {
+  return request.deferred != nullptr && request.deferred->coverage_only;
+}
+
+std::shared_ptr<const SkyImage> black_sky() {
+  std::array<Image, 6> faces;
+  faces.fill(Image(1, 1));
+  return make_sky_image(faces);
+}
+
 // Runs `load`, and lays at `file` any error that has no file yet.
 template <typename Load>
-LoadedAsset load_blaming(const path& file, const Load& load) {
+auto load_blaming(const path& file, const Load& load) {
   try {
-    auto asset = load();
-    const size_t bytes = asset_size(*asset);
-    return {std::move(asset), bytes};
+    return load();
   } catch (const Error& error) {
     Diagnostic diagnostic = error.diagnostic();
     if (diagnostic.place.file.empty()) diagnostic.place.file = file.string();
@@ -55,18 +97,43 @@ LoadedAsset load_blaming(const path& file, const Load& load) {
 }  // namespace
 
 struct AssetCache::State {
+  struct Loader {
+    MeshLoader load;
+    bool is_built_in = false;  // Any other is promised that an image is decoded by the time it gets it.
+  };
+
   const std::shared_ptr<ThreadPool> threads;
   AssetStore store;
-  std::map<std::string, MeshLoader> loaders;
-  int loader_generation = 0;  // Part of a model's key, so that a new loader gets to read it again.
+  std::map<std::string, Loader> loaders;
+  int loader_generation = 0;  // Part of a model's identity, so that a new loader gets to read it again.
   std::mutex files_mutex;
   std::set<path> files_read;
+  TexturesInUse textures_in_use;
 
   // `load` takes the handler for the asset's warnings.
   template <typename T, typename Load>
-  std::shared_ptr<const T> get(const std::string& key, const path& file, const WarningHandler& warn, const Load& load) {
-    return store.get<T>(key, warn,
-                        [&](const WarningHandler& keep) { return load_blaming(file, [&] { return load(keep); }); });
+  std::shared_ptr<const T> get(const std::string& identity, const path& file, const WarningHandler& warn,
+                               const Load& load) {
+    return store.get<T>(identity, warn, [&](const WarningHandler& keep) {
+      return load_blaming(file, [&] { return as_loaded(load(keep)); });
+    });
+  }
+
+  // A model whose image was broken is read again, as the image may have been mended.
+  template <typename Geometry, typename Load>
+  auto get_model(const std::string& identity, const path& file, const WarningHandler& warn, const Load& load) {
+    if (const auto known = store.find<CachedModel<Geometry>>(identity); known && has_broken_image(*known->images)) {
+      store.forget(identity, known.get());
+    }
+    return get<CachedModel<Geometry>>(identity, file, warn, load);
+  }
+
+  void decode_or_defer(SharedImages images, const path& file, const AssetRequest& request) {
+    if (request.deferred != nullptr) {
+      request.deferred->images = std::move(images);
+    } else {
+      load_blaming(file, [&] { check_and_decode_textures(*images, *threads); });
+    }
   }
 
   FileBytes read(const path& file) {
@@ -83,19 +150,37 @@ struct AssetCache::State {
 
   SampleGrid read_samples(const path& file) { return decode_samples(read(file).view(), file); }
 
+  // It may not be decoded yet.
   std::shared_ptr<const TextureImage> texture(const path& file, const TexelOptions& options) {
     const Rgba8 key_color = options.key_color.value_or(Rgba8{});
-    const std::string key = "texture " + file_identity(file) +
-                            key_of(options.kind, options.key_color.has_value(), key_color.r, key_color.g, key_color.b);
-    return get<TextureImage>(key, file, {},
-                             [&](const auto&) { return make_texture_image(read_samples(file), options, *threads); });
+    const std::string identity =
+        "texture " + file_identity(file) +
+        identity_of(options.kind, options.key_color.has_value(), key_color.r, key_color.g, key_color.b);
+    return get<TextureImage>(identity, file, {}, [&](const auto&) {
+      if (auto in_use = textures_in_use.find(identity)) return in_use;
+      const auto bytes = std::make_shared<const FileBytes>(read(file));
+      auto image = defer_texture_image({bytes->view(), bytes, {.file = file.string()}}, options, *threads);
+      textures_in_use.add(identity, image);
+      return image;
+    });
   }
 
-  MeshData read_model(const path& file, const MeshLoader& loader, AssetRequest request) {
-    ModelFile source(file, std::move(request),
-                     {[this](const path& other) { return read(other); },
-                      [this](const path& image, const TexelOptions& options) { return texture(image, options); }});
-    return loader(source);
+  MeshData read_model(const path& file, const Loader& loader, AssetRequest request) {
+    std::mutex counting;
+    TexelBudget budget;
+    const auto read_texture = [&](const path& image_file, const TexelOptions& options) {
+      std::shared_ptr<const TextureImage> image = texture(image_file, options);
+      if (loader.is_built_in) return image;
+      {
+        const std::lock_guard lock(counting);
+        budget.add({image});
+        budget.check();
+      }
+      decode_texture(*image, *threads);
+      return image;
+    };
+    ModelFile source(file, std::move(request), {[this](const path& other) { return read(other); }, read_texture});
+    return loader.load(source);
   }
 };
 
@@ -103,13 +188,14 @@ AssetCache::AssetCache(AssetCacheOptions options)
     : state_(
           new State{options.threads ? std::move(options.threads) : make_thread_pool(), AssetStore(options.capacity)}) {
   register_builtin_loaders(*this);
+  for (auto& [extension, loader] : state_->loaders) loader.is_built_in = true;
 }
 
 AssetCache::~AssetCache() = default;
 
 void AssetCache::register_loader(std::string_view extension, MeshLoader loader) {
   if (!loader) throw Error("the loader for " + quoted(extension) + " is empty");
-  state_->loaders[(extension.starts_with('.') ? "" : ".") + lower_case(extension)] = std::move(loader);
+  state_->loaders[(extension.starts_with('.') ? "" : ".") + lower_case(extension)] = {std::move(loader)};
   ++state_->loader_generation;
 }
 
@@ -130,31 +216,41 @@ std::shared_ptr<const Mesh> AssetCache::mesh(const path& file, const MeshOptions
                                               quoted_list(extensions(), "or"));
   }
   // The folder and the root decide which companions the model finds.
-  const std::string model_key = "model " + file_identity(found) + " in " + file_identity(found.parent_path()) +
-                                (request.root ? " within " + file_identity(*request.root) : "") + " as " +
-                                loader->first + key_of(state_->loader_generation);
-  const std::string mesh_key =
-      model_key +
-      key_of(options.shading, options.up, options.origin, options.fit.has_value(), options.fit.value_or(0)) +
+  const std::string model_identity = "model " + file_identity(found) + " in " + file_identity(found.parent_path()) +
+                                     (request.root ? " within " + file_identity(*request.root) : "") + " as " +
+                                     loader->first + identity_of(state_->loader_generation);
+  const std::string mesh_identity =
+      model_identity +
+      identity_of(options.shading, options.up, options.origin, options.fit.has_value(), options.fit.value_or(0)) +
       options.node;
 
-  return state_->get<Mesh>(mesh_key, found, request.warn, [&](const WarningHandler& warn) {
-    const auto read = [&](const WarningHandler& keep) {
-      return state_->read_model(found, loader->second, {request.root, keep});
-    };
-    if (options.node.empty()) return make_mesh(read(warn), options, *state_->threads);
+  ThreadPool& threads = *state_->threads;
+  const auto read = [&](const WarningHandler& warn) {
+    MeshData data = state_->read_model(found, loader->second, {request.root, warn});
+    SharedImages images = std::make_shared<TextureImages>(images_of(data.materials));
+    return std::pair(std::move(data), std::move(images));
+  };
+  const auto model = state_->get_model<Mesh>(mesh_identity, found, request.warn, [&](const WarningHandler& warn) {
+    if (options.node.empty()) {
+      auto [data, images] = read(warn);
+      return CachedModel<Mesh>{make_mesh(std::move(data), options, threads), images};
+    }
     // Whoever asks for some of a model's nodes is likely to ask for others, so the whole is kept too.
-    const auto whole = state_->get<MeshData>(
-        model_key, found, warn, [&](const WarningHandler& keep) { return std::make_shared<MeshData>(read(keep)); });
-    return make_mesh(*whole, options, *state_->threads);
+    const auto whole = state_->get_model<NodeIndex>(model_identity, found, warn, [&](const WarningHandler& keep) {
+      auto [data, images] = read(keep);
+      return CachedModel<NodeIndex>{std::make_shared<NodeIndex>(std::move(data), threads), images};
+    });
+    return CachedModel<Mesh>{make_mesh(*whole->geometry, options, threads), whole->images, whole.get()};
   });
+  state_->decode_or_defer(model->images, found, request);
+  return model->geometry;
 }
 
 std::shared_ptr<const Mesh> AssetCache::terrain(const path& heightmap, const glm::dvec3& size,
                                                 const AssetRequest& request) {
   const path found = locate_asset(heightmap, request);
-  const std::string key = "terrain " + file_identity(found) + key_of(size.x, size.y, size.z);
-  return state_->get<Mesh>(key, found, {}, [&](const auto&) {
+  const std::string identity = "terrain " + file_identity(found) + identity_of(size.x, size.y, size.z);
+  return state_->get<Mesh>(identity, found, {}, [&](const auto&) {
     const SampleGrid samples = state_->read_samples(found);
     const Buffer<float> heights = heights_of(samples, *state_->threads);
     return make_terrain(heights, samples.width, samples.height, size, *state_->threads);
@@ -163,11 +259,18 @@ std::shared_ptr<const Mesh> AssetCache::terrain(const path& heightmap, const glm
 
 std::shared_ptr<const TextureImage> AssetCache::texture(const path& file, const TexelOptions& options,
                                                         const AssetRequest& request) {
-  return state_->texture(locate_asset(file, request), options);
+  const path found = locate_asset(file, request);
+  std::shared_ptr<const TextureImage> image = state_->texture(found, options);
+  state_->decode_or_defer(std::make_shared<TextureImages>(1, image), found, request);
+  return image;
 }
 
 std::shared_ptr<const SkyImage> AssetCache::sky(const path& file, const AssetRequest& request) {
   const path found = locate_asset(file, request);
+  if (wants_only_coverage(request)) {
+    note_read(found);
+    return black_sky();
+  }
   return state_->get<SkyImage>("sky " + file_identity(found), found, {}, [&](const auto&) {
     return make_unfolded_sky({state_->read_samples(found), found.string()}, *state_->threads);
   });
@@ -175,12 +278,16 @@ std::shared_ptr<const SkyImage> AssetCache::sky(const path& file, const AssetReq
 
 std::shared_ptr<const SkyImage> AssetCache::sky(const std::array<path, 6>& faces, const AssetRequest& request) {
   std::array<SkyPicture, 6> pictures;
-  std::string key = "faces";
+  std::string identity = "faces";
   for (size_t i = 0; i < faces.size(); ++i) {
     pictures[i].file = locate_asset(faces[i], request).string();
-    key += " " + file_identity(pictures[i].file);
+    identity += " " + file_identity(pictures[i].file);
   }
-  return state_->get<SkyImage>(key, pictures[0].file, {}, [&](const auto&) {
+  if (wants_only_coverage(request)) {
+    for (const SkyPicture& picture : pictures) note_read(picture.file);
+    return black_sky();
+  }
+  return state_->get<SkyImage>(identity, pictures[0].file, {}, [&](const auto&) {
     state_->threads->for_each(pictures.size(),
                               [&](size_t i, int) { pictures[i].samples = state_->read_samples(pictures[i].file); });
     return make_cube_sky(pictures, *state_->threads);

@@ -6,9 +6,9 @@
 
 namespace tessera {
 
-std::shared_ptr<const void> AssetStore::get_untyped(const std::string& key, const WarningHandler& warn,
+std::shared_ptr<const void> AssetStore::get_untyped(const std::string& identity, const WarningHandler& warn,
                                                     const Load& load) {
-  const std::shared_ptr<Entry> entry = use(key);
+  const std::shared_ptr<Entry> entry = use(identity);
   std::exception_ptr failure;
   std::unique_lock lock(entry->loading);
   if (!entry->value) {
@@ -24,7 +24,7 @@ std::shared_ptr<const void> AssetStore::get_untyped(const std::string& key, cons
       return std::tie(warning.place.file, warning.place.line, warning.place.pointer);
     });
     entry->value = std::move(loaded.value);
-    count(*entry, sizeof(Entry) + 2 * key.size() + loaded.bytes);
+    count(*entry, sizeof(Entry) + 2 * identity.size() + loaded.bytes, loaded.source);
   }
   std::shared_ptr<const void> value = entry->value;
   const std::vector<Diagnostic> warnings = entry->warnings;
@@ -37,30 +37,47 @@ std::shared_ptr<const void> AssetStore::get_untyped(const std::string& key, cons
   return value;
 }
 
-std::shared_ptr<AssetStore::Entry> AssetStore::use(const std::string& key) {
+std::shared_ptr<AssetStore::Entry> AssetStore::use(const std::string& identity) {
   const std::lock_guard lock(mutex_);
-  if (const auto known = by_key_.find(key); known != by_key_.end()) {
+  if (const auto known = by_identity_.find(identity); known != by_identity_.end()) {
     entries_.splice(entries_.begin(), entries_, known->second);
   } else {
     entries_.push_front(std::make_shared<Entry>());
-    entries_.front()->key = key;
-    by_key_.emplace(key, entries_.begin());
+    entries_.front()->identity = identity;
+    by_identity_.emplace(identity, entries_.begin());
   }
   return entries_.front();
 }
 
-void AssetStore::count(Entry& entry, size_t bytes) {
+std::shared_ptr<const void> AssetStore::find_untyped(const std::string& identity) {
   const std::lock_guard lock(mutex_);
-  const auto known = by_key_.find(entry.key);
-  if (known == by_key_.end() || known->second->get() != &entry) return;
+  const auto known = by_identity_.find(identity);
+  return known != by_identity_.end() && (*known->second)->counted_value != nullptr ? (*known->second)->value : nullptr;
+}
+
+void AssetStore::forget(const std::string& identity, const void* value) {
+  const std::lock_guard lock(mutex_);
+  const auto known = by_identity_.find(identity);
+  if (known == by_identity_.end() || (*known->second)->counted_value != value) return;
+  bytes_ -= (*known->second)->counted_bytes;
+  entries_.erase(known->second);
+  by_identity_.erase(known);
+}
+
+void AssetStore::count(Entry& entry, size_t bytes, const void* source) {
+  const std::lock_guard lock(mutex_);
+  const auto known = by_identity_.find(entry.identity);
+  if (known == by_identity_.end() || known->second->get() != &entry) return;
   bytes_ = bytes_ - entry.counted_bytes + bytes;
   entry.counted_bytes = bytes;
+  entry.counted_value = entry.value.get();
   for (auto oldest = entries_.end(); bytes_ > capacity_ && oldest != entries_.begin();) {
     const Entry& candidate = **--oldest;
     // The newcomer stays even if it is too large by itself, and so do those that are still being loaded.
     if (&candidate == &entry || candidate.counted_bytes == 0) continue;
+    if (source != nullptr && candidate.counted_value == source) continue;
     bytes_ -= candidate.counted_bytes;
-    by_key_.erase(candidate.key);
+    by_identity_.erase(candidate.identity);
     oldest = entries_.erase(oldest);
   }
 }

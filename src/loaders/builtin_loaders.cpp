@@ -13,7 +13,7 @@ void register_builtin_loaders(AssetCache& cache) {
   cache.register_loader(".stl", load_stl);
   cache.register_loader(".ply", load_ply);
   for (const char* const extension : {".gltf", ".glb"}) {
-    cache.register_loader(extension, [&pool](ModelSource& source) { return load_gltf(source, pool); });
+    cache.register_loader(extension, [&pool](ModelSource& source) { return load_gltf_undecoded(source, pool); });
   }
 }
 

@@ -3,11 +3,14 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "loaders/deferred_images.hpp"
 #include "scene/sources.hpp"
 #include "tessera/assets.hpp"
+#include "tessera/scene.hpp"
 
 namespace tessera {
 
@@ -31,17 +34,27 @@ class AssetLoads {
     return *slots;
   }
 
-  /// Fills every slot. The warnings and the error are those that loading one asset after another would give.
-  void run(SceneSources& sources);
+  /// Fills every slot of `scene`, holds its textures against their limit, and then decodes them. The warnings and the
+  /// error don't depend on threads.
+  void run(SceneSources& sources, const Scene& scene);
 
  private:
   struct Job {
     Json asker;
     std::function<void(AssetCache&, const AssetRequest&)> work;
     std::vector<Diagnostic> warnings;
-    bool done = false;
+    DeferredImages deferred;
+    TextureImages images;  ///< Those that are its to decode: no earlier job has them.
+    bool failed = false;
+
+    /// Lays any error at the asker.
+    template <typename Step>
+    void take(const Step& step);
   };
 
+  void load_assets(SceneSources& sources);
+  static void count_images(std::span<Job> jobs);
+  static void keep_only(const TextureImages& wanted, std::span<Job> jobs);
   void report_warnings(SceneSources& sources) const;
 
   std::vector<Job> jobs_;

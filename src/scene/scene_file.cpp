@@ -81,7 +81,7 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   read_joined(sections.screens, form::ScreenForm{&context}, scene.screens);
   if (sections.skybox) form::SkyForm{&sources, &loads}.read_into(sections.skybox, scene.skybox.emplace());
 
-  loads.run(sources);
+  loads.run(sources, scene);
   assign_names(scene);
   context.references.check(scene);
   return scene;

@@ -28,6 +28,7 @@ class SceneSources {
   void warn(const Diagnostic& warning);
   AssetCache& assets() const { return assets_; }
   const std::optional<std::filesystem::path>& root() const { return options_.asset_root; }
+  bool coverage_only() const { return options_.coverage_only; }
 
  private:
   AssetCache& assets_;

@@ -130,6 +130,16 @@ TEST_CASE("each lossless format gives the same picture") {
   for (const auto& file : lossless_files(ramps())) CHECK_MESSAGE((read_bytes(file.second) == ramps()), file.first);
 }
 
+TEST_CASE("every format's size is told by its header") {
+  for (const auto& [format, file] : files_of_every_format()) {
+    INFO(std::string(format));
+    const ImageSize size = measure_image(file);
+    const Image image = read_bytes(file);
+    CHECK(size.width == image.width());
+    CHECK(size.height == image.height());
+  }
+}
+
 TEST_CASE("a file that is cut short anywhere is refused, and named") {
   for (const auto& [format, file] : files_of_every_format()) {
     INFO(std::string(format));

@@ -46,6 +46,14 @@ struct CacheFixture {
   }
 };
 
+TEST_CASE("a model that is larger than the cache is read once for all of its nodes' meshes") {
+  CacheFixture fixture(1);
+  fixture.folder.write("a.pgm", kGreyPgm);
+  const std::filesystem::path model = fixture.folder.write("a.tri", "a.pgm");
+  for (const char* const node : {"only", "o*", "on*"}) fixture.cache.mesh(model, {.node = node});
+  CHECK(fixture.loads == 1);
+}
+
 TEST_CASE_FIXTURE(CacheFixture, "a model is read once however many threads ask, and each of them hears its warnings") {
   const std::filesystem::path model = folder.write("a.TRI", "absent.png");
   std::array<std::shared_ptr<const Mesh>, 16> meshes;

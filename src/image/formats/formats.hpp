@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "image/sample_grid.hpp"
+#include "image/sample_rows.hpp"
 
 namespace tessera {
 
@@ -14,17 +14,32 @@ SampleGrid decode_pnm(std::string_view bytes);
 SampleGrid decode_psd(std::string_view bytes);
 SampleGrid decode_radiance(std::string_view bytes);
 
-SampleGrid decode_jpeg(std::string_view bytes);
+SampleRows decode_jpeg(std::string_view bytes);
 SampleGrid decode_bmp(std::string_view bytes);
 SampleGrid decode_tga(std::string_view bytes);
 SampleGrid decode_gif(std::string_view bytes);
 SampleGrid decode_pic(std::string_view bytes);
 
+/// The size that the decoder will find, if it gets that far.
+ImageSize measure_png(std::string_view bytes);
+ImageSize measure_pnm(std::string_view bytes);
+ImageSize measure_psd(std::string_view bytes);
+ImageSize measure_radiance(std::string_view bytes);
+ImageSize measure_jpeg(std::string_view bytes);
+ImageSize measure_bmp(std::string_view bytes);
+ImageSize measure_tga(std::string_view bytes);
+ImageSize measure_gif(std::string_view bytes);
+ImageSize measure_pic(std::string_view bytes);
+
 /// TGA has no signature, so this asks whether the header makes sense.
 bool looks_like_tga(std::string_view bytes);
 
-/// For a JPEG, BMP, TGA, GIF or PIC that has been vetted. The result is 8-bit RGBA.
+/// For a BMP, TGA, GIF or PIC that has been vetted. The result is 8-bit RGBA.
 SampleGrid decode_with_stb(std::string_view bytes);
+/// For a JPEG that has been vetted, with stb's SIMD kernels.
+SampleRows decode_jpeg_with_stb(std::string_view bytes);
+/// The same pixels from stb's own loop and its scalar kernels: for rare colour models, and to test the other against.
+SampleGrid decode_jpeg_with_scalar_stb(std::string_view bytes);
 
 [[noreturn]] void fail_image_cut_short();
 [[noreturn]] void fail_image_damaged(const std::string& how);

@@ -23,6 +23,7 @@ enum JpegMarker : uint8_t {
 };
 
 struct JpegFindings {
+  ImageSize size;
   uint32_t components = 0;
   std::optional<uint32_t> adobe_transform;
   bool has_huffman_tables = false, has_quantization_tables = false, has_scan = false;
@@ -61,6 +62,7 @@ void check_jpeg_segment(uint32_t marker, std::string_view segment, std::string_v
     found.has_huffman_tables = true;
   } else if (marker >= kBaselineFrame && marker <= kProgressiveFrame) {
     found.components = check_jpeg_frame(segment, file);
+    found.size = {big_endian_at(segment, 3, 2), big_endian_at(segment, 1, 2)};
   } else if (marker > kProgressiveFrame && marker <= kLastFrame) {
     fail_image_unsupported("lossless and arithmetic-coded JPEG files");
   } else if (marker == kAdobeSegment && segment.starts_with("Adobe") && segment.size() >= 12) {
@@ -88,7 +90,9 @@ JpegFindings check_jpeg_segments(std::string_view bytes) {
 
 }  // namespace
 
-SampleGrid decode_jpeg(std::string_view bytes) {
+ImageSize measure_jpeg(std::string_view bytes) { return check_jpeg_segments(bytes).size; }
+
+SampleRows decode_jpeg(std::string_view bytes) {
   const JpegFindings found = check_jpeg_segments(bytes);
   if (!found.has_scan || !found.has_huffman_tables || !found.has_quantization_tables) {
     fail_image_damaged("it lacks its pixels or the tables that decode them");
@@ -97,7 +101,7 @@ SampleGrid decode_jpeg(std::string_view bytes) {
   if (found.components == 4 && found.adobe_transform != 0U && found.adobe_transform != 2U) {
     throw Error("this CMYK JPEG does not say how its inks are stored; save the image as RGB");
   }
-  return decode_with_stb(bytes);
+  return decode_jpeg_with_stb(bytes);
 }
 
 }  // namespace tessera

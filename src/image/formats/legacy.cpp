@@ -41,6 +41,19 @@ void make_opaque_if_invisible(const SampleGrid& grid) {
 
 }  // namespace
 
+ImageSize measure_bmp(std::string_view bytes) {
+  if (little_endian_at(bytes, 14, 4) == 12) return {little_endian_at(bytes, 18, 2), little_endian_at(bytes, 20, 2)};
+  // A negative height means that the rows run from the top.
+  return {static_cast<int32_t>(little_endian_at(bytes, 18, 4)),
+          std::abs(int64_t{static_cast<int32_t>(little_endian_at(bytes, 22, 4))})};
+}
+
+ImageSize measure_tga(std::string_view bytes) {
+  return {little_endian_at(bytes, 12, 2), little_endian_at(bytes, 14, 2)};
+}
+ImageSize measure_gif(std::string_view bytes) { return {little_endian_at(bytes, 6, 2), little_endian_at(bytes, 8, 2)}; }
+ImageSize measure_pic(std::string_view bytes) { return {big_endian_at(bytes, 92, 2), big_endian_at(bytes, 94, 2)}; }
+
 SampleGrid decode_bmp(std::string_view bytes) {
   constexpr size_t kFileHeaderSize = 14;
   const size_t pixels_start = little_endian_at(bytes, 10, 4);
@@ -52,8 +65,7 @@ SampleGrid decode_bmp(std::string_view bytes) {
   }
   if (!is_one_of(header_size, {40, 56, 108, 124})) fail_image_unsupported("BMP files with this kind of header");
   if (!is_one_of(little_endian_at(bytes, 30, 4), {0, 3})) fail_image_unsupported("compressed BMP files");
-  const int64_t width = static_cast<int32_t>(little_endian_at(bytes, 18, 4));
-  const int64_t height = std::abs(int64_t{static_cast<int32_t>(little_endian_at(bytes, 22, 4))});
+  const auto [width, height] = measure_bmp(bytes);
   const uint32_t bits = little_endian_at(bytes, 28, 2);
   if (!is_one_of(bits, {1, 4, 8, 16, 24, 32})) fail_image_damaged("it has " + std::to_string(bits) + " bits a pixel");
   check_image_size(width, height, bytes, 8.0 / bits);
@@ -109,7 +121,8 @@ SampleGrid decode_tga(std::string_view bytes) {
 SampleGrid decode_gif(std::string_view bytes) {
   constexpr double kMostPixelsPerByte = 4096 * 8 / 12.0;  // The longest string, in the longest code.
   constexpr size_t kBackgroundIndex = 11;
-  check_image_size(little_endian_at(bytes, 6, 2), little_endian_at(bytes, 8, 2), bytes, kMostPixelsPerByte);
+  const auto [width, height] = measure_gif(bytes);
+  check_image_size(width, height, bytes, kMostPixelsPerByte);
   if (little_endian_at(bytes, kBackgroundIndex, 1) == 0) return decode_with_stb(bytes);
   // stb swaps the background's red and blue. Without one, what the frame doesn't cover is clear, as in a browser.
   std::string without_background(bytes);
@@ -119,7 +132,8 @@ SampleGrid decode_gif(std::string_view bytes) {
 
 SampleGrid decode_pic(std::string_view bytes) {
   constexpr double kMostPixelsPerByte = kMaxImageSide / 4.0;  // A whole row in one run.
-  check_image_size(big_endian_at(bytes, 92, 2), big_endian_at(bytes, 94, 2), bytes, kMostPixelsPerByte);
+  const auto [width, height] = measure_pic(bytes);
+  check_image_size(width, height, bytes, kMostPixelsPerByte);
   return decode_with_stb(bytes);
 }
 

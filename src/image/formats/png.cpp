@@ -175,6 +175,11 @@ SampleGrid expand_png(const PngFile& png, uint8_t* rows) {
 
 }  // namespace
 
+ImageSize measure_png(std::string_view bytes) {
+  const PngFile png = read_png_chunks(bytes);
+  return {png.width, png.height};
+}
+
 SampleGrid decode_png(std::string_view bytes) {
   const PngFile png = read_png_chunks(bytes);
   std::shared_ptr<void> storage = inflate_png(png);

@@ -24,6 +24,12 @@ uint32_t take_pnm_number(std::string_view& text) {
 
 }  // namespace
 
+ImageSize measure_pnm(std::string_view bytes) {
+  bytes.remove_prefix(2);
+  const uint32_t width = take_pnm_number(bytes);
+  return {width, take_pnm_number(bytes)};
+}
+
 SampleGrid decode_pnm(std::string_view bytes) {
   const char kind = bytes[1];
   const bool is_text = kind == '2' || kind == '3';

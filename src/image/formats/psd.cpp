@@ -66,6 +66,8 @@ bool has_psd_transparency(std::string_view layer_section) {
 
 }  // namespace
 
+ImageSize measure_psd(std::string_view bytes) { return {big_endian_at(bytes, 18, 4), big_endian_at(bytes, 14, 4)}; }
+
 SampleGrid decode_psd(std::string_view bytes) {
   constexpr uint32_t kGreyMode = 1, kRgbMode = 3;
   constexpr size_t kHeaderSize = 26;

@@ -61,9 +61,12 @@ RgbFloat light_of(const Rgbe& pixel) {
           static_cast<float>(pixel[2]) * unit};
 }
 
-}  // namespace
+struct RadianceHeader {
+  int width, height;
+  bool is_top_down;
+};
 
-SampleGrid decode_radiance(std::string_view bytes) {
+RadianceHeader take_radiance_header(std::string_view& bytes) {
   for (std::string_view line = take_radiance_line(bytes); !line.empty(); line = take_radiance_line(bytes)) {
     if (line.starts_with("FORMAT=") && !line.ends_with("rgbe")) fail_image_unsupported("Radiance files in XYZ colour");
   }
@@ -76,13 +79,25 @@ SampleGrid decode_radiance(std::string_view bytes) {
   if ((rows_axis != "-Y" && rows_axis != "+Y") || columns_axis != "+X") {
     fail_image_unsupported("turned and mirrored Radiance files");
   }
+  return {width, height, rows_axis == "-Y"};
+}
+
+}  // namespace
+
+ImageSize measure_radiance(std::string_view bytes) {
+  const RadianceHeader header = take_radiance_header(bytes);
+  return {header.width, header.height};
+}
+
+SampleGrid decode_radiance(std::string_view bytes) {
+  const auto [width, height, is_top_down] = take_radiance_header(bytes);
   check_image_size(width, height, bytes, 127 / 8.0);
 
   SampleGrid grid = SampleGrid::allocate(width, height, 3, SampleType::float32);
   std::vector<Rgbe> row(width);
   for (int y = 0; y < height; ++y) {
     take_radiance_row(bytes, row);
-    auto* out = reinterpret_cast<RgbFloat*>(grid.row(rows_axis == "-Y" ? y : height - 1 - y));
+    auto* out = reinterpret_cast<RgbFloat*>(grid.row(is_top_down ? y : height - 1 - y));
     for (const Rgbe& pixel : row) *out++ = light_of(pixel);
   }
   return grid;

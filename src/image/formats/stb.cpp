@@ -1,13 +1,42 @@
 // The only file that compiles stb_image, and only for the formats that have no decoder of their own here.
 #include <algorithm>
-#include <cstdlib>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <memory>
 #include <new>
 
+#include "base/memory.hpp"
 #include "image/formats/formats.hpp"
+
+namespace tessera {
+namespace {
+
+// Zeroed, so that what a damaged file leaves unwritten is the same on every run.
+void* allocate_for_stb(size_t size) {
+  try {
+    return allocate_buffer(size);
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+[[maybe_unused]] void* reallocate_for_stb(void* memory, size_t old_size, size_t size) {
+  void* const moved = allocate_for_stb(size);
+  if (moved == nullptr || memory == nullptr) return moved;
+  std::memcpy(moved, memory, std::min(old_size, size));
+  release_buffer(memory);
+  return moved;
+}
+
+}  // namespace
+}  // namespace tessera
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC  // A program that links Tessera may have its own copy.
-#define STBI_NO_SIMD      // So that every processor does the same arithmetic.
+#ifdef __ARM_NEON
+#define STBI_NEON  // SSE2 needs no asking.
+#endif
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_NO_PNG
@@ -15,10 +44,9 @@
 #define STBI_NO_PSD
 #define STBI_NO_HDR
 #define STBI_ASSERT(condition) ((void)0)
-// Zeroed, so that what a damaged file leaves unwritten is the same on every run.
-#define STBI_MALLOC(size) std::calloc(1, size)
-#define STBI_REALLOC(memory, size) std::realloc(memory, size)
-#define STBI_FREE(memory) std::free(memory)
+#define STBI_MALLOC(size) tessera::allocate_for_stb(size)
+#define STBI_REALLOC_SIZED(memory, old_size, size) tessera::reallocate_for_stb(memory, old_size, size)
+#define STBI_FREE(memory) tessera::release_buffer(memory)
 #include <stb/stb_image.h>
 
 namespace tessera {
@@ -43,26 +71,156 @@ struct StbInput {
   }
 
   static int at_end(void* self) { return static_cast<StbInput*>(self)->rest.empty() ? 1 : 0; }
+
+  void check(bool decoded) const {
+    if (overrun) fail_image_cut_short();
+    if (decoded) return;
+    const std::string reason = stbi_failure_reason() != nullptr ? stbi_failure_reason() : "it cannot be decoded";
+    if (reason == "outofmem") throw std::bad_alloc();
+    fail_image_damaged(reason);
+  }
+};
+
+constexpr stbi_io_callbacks kStbCallbacks{StbInput::read, StbInput::skip, StbInput::at_end};
+
+// `load(width, height)` returns 8-bit RGBA, or null.
+template <typename Load>
+SampleGrid load_rgba(const StbInput& input, const Load& load) {
+  SampleGrid grid;
+  grid.samples = load(&grid.width, &grid.height);
+  grid.owner = std::shared_ptr<void>(grid.samples, stbi_image_free);
+  input.check(grid.samples != nullptr);
+  grid.stride = grid.width * grid.pixel_bytes();
+  return grid;
+}
+
+#if defined(STBI_SSE2) || defined(STBI_NEON)
+using BlockRow = int16_t __attribute__((vector_size(16)));
+using BlockRows = BlockRow[8];
+
+// The SIMD inverse DCTs keep sums in 16 bits where the scalar one has 32, and overflow differently on SSE2 and NEON.
+// The first pass multiplies a coefficient by at most 4 sqrt(2), the second adds up to four of its results, and NEON
+// adds 4096. So nothing overflows while the magnitudes of a block's coefficients sum to under (32767 - 4096) / 5.66 =
+// 5065.
+bool fits_simd_idct(const BlockRows& block) {
+  constexpr int16_t kLimit = 4095;  // Eight of these fit a lane.
+  const auto capped = [](BlockRow row) { return row < kLimit ? row : BlockRow{} + kLimit; };
+  BlockRow sums{};
+#pragma GCC unroll 8
+  for (const BlockRow row : block) sums += capped(row ^ (row >> 15));  // One short if negative: 64 at most in all.
+  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(capped(sums));
+  return (halves[0] + halves[1]) * 0x0001'0001'0001'0001 >> 48 < kLimit;
+}
+
+bool has_only_dc(const BlockRows& block) {
+  BlockRow bits = block[0] & BlockRow{0, -1, -1, -1, -1, -1, -1, -1};
+#pragma GCC unroll 7
+  for (size_t y = 1; y < 8; ++y) bits |= block[y];
+  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(bits);
+  return (halves[0] | halves[1]) == 0;
+}
+
+// What the scalar inverse DCT gives, by the quickest way. Only a damaged file or the harshest noise needs that one.
+void exact_idct(stbi_uc* out, int stride, short* block) {
+  BlockRows rows;
+  std::memcpy(rows, block, sizeof(rows));
+  if (!has_only_dc(rows)) return (fits_simd_idct(rows) ? stbi__idct_simd : stbi__idct_block)(out, stride, block);
+  const uint64_t flat = uint64_t{0x0101'0101'0101'0101} * stbi__clamp(((block[0] + 4) >> 3) + 128);
+  for (int y = 0; y < 8; ++y) std::memcpy(out + y * stride, &flat, sizeof(flat));
+}
+#else
+constexpr auto exact_idct = stbi__idct_block;
+#endif
+
+// stb's decoder, driven from here so that its kernels can be chosen and its planes kept.
+class StbJpeg {
+ public:
+  explicit StbJpeg(std::string_view bytes) : input_{bytes} {
+    stbi_io_callbacks callbacks = kStbCallbacks;
+    stbi__start_callbacks(&context_, &callbacks, &input_);
+    stbi__g_failure_reason = nullptr;
+    jpeg_.s = &context_;
+    stbi__setup_jpeg(&jpeg_);
+  }
+  StbJpeg(const StbJpeg&) = delete;
+  StbJpeg& operator=(const StbJpeg&) = delete;
+  ~StbJpeg() { stbi__cleanup_jpeg(&jpeg_); }
+
+  SampleGrid decode_with_scalar_kernels() {
+    jpeg_.idct_block_kernel = stbi__idct_block;
+    jpeg_.YCbCr_to_RGB_kernel = stbi__YCbCr_to_RGB_row;
+    jpeg_.resample_row_hv_2_kernel = stbi__resample_row_hv_2;
+    return load_rgba(input_,
+                     [&](int* width, int* height) { return load_jpeg_image(&jpeg_, width, height, nullptr, 4); });
+  }
+
+  void decode_planes() {
+    jpeg_.idct_block_kernel = exact_idct;
+    input_.check(stbi__decode_jpeg_image(&jpeg_) != 0);
+  }
+
+  int width() const { return static_cast<int>(context_.img_x); }
+  int height() const { return static_cast<int>(context_.img_y); }
+  bool is_grey() const { return context_.img_n == 1; }
+  bool is_ycbcr() const {
+    return context_.img_n == 3 && jpeg_.rgb != 3 && (jpeg_.app14_color_transform != 0 || jpeg_.jfif != 0);
+  }
+
+  SampleGrid luma(std::shared_ptr<void> owner) const {
+    const auto& plane = jpeg_.img_comp[0];
+    return {width(), height(), 1, SampleType::uint8, plane.data, static_cast<size_t>(plane.w2), std::move(owner)};
+  }
+
+  void make_rgba_row(int y, uint8_t* out) const {
+    std::array<Line, 3> lines;
+    jpeg_.YCbCr_to_RGB_kernel(out, upsampled(0, y, lines[0]), upsampled(1, y, lines[1]), upsampled(2, y, lines[2]),
+                              width(), 4);
+  }
+
+ private:
+  using Line = std::array<stbi_uc, kMaxImageSide + 3>;  // The last sample may be repeated up to three times too often.
+
+  // A row of the picture lies between two rows of a plane, and takes more from the nearer.
+  const stbi_uc* upsampled(int component, int y, Line& line) const {
+    const auto& plane = jpeg_.img_comp[component];
+    const int across = jpeg_.img_h_max / plane.h, down = jpeg_.img_v_max / plane.v;
+    const auto row = [&](int index) {
+      return plane.data + static_cast<size_t>(std::clamp(index, 0, plane.y - 1)) * plane.w2;
+    };
+    const int below = (y + down / 2) / down;
+    const bool is_below_nearer = (y + down / 2) % down >= down / 2;
+    resample_row_func resample = stbi__resample_row_generic;
+    if (across == 1 && down <= 2) resample = down == 1 ? resample_row_1 : stbi__resample_row_v_2;
+    if (across == 2 && down <= 2) resample = down == 1 ? stbi__resample_row_h_2 : jpeg_.resample_row_hv_2_kernel;
+    return resample(line.data(), row(is_below_nearer ? below : below - 1), row(is_below_nearer ? below - 1 : below),
+                    (width() + across - 1) / across, across);
+  }
+
+  StbInput input_;
+  stbi__context context_{};
+  stbi__jpeg jpeg_{};
 };
 
 }  // namespace
 
 SampleGrid decode_with_stb(std::string_view bytes) {
-  const stbi_io_callbacks callbacks{StbInput::read, StbInput::skip, StbInput::at_end};
   StbInput input{bytes};
-  SampleGrid grid;
-  int channels = 0;
-  uint8_t* const pixels = stbi_load_from_callbacks(&callbacks, &input, &grid.width, &grid.height, &channels, 4);
-  grid.owner = std::shared_ptr<void>(pixels, stbi_image_free);
-  if (input.overrun) fail_image_cut_short();
-  if (pixels == nullptr) {
-    const std::string reason = stbi_failure_reason() != nullptr ? stbi_failure_reason() : "it cannot be decoded";
-    if (reason == "outofmem") throw std::bad_alloc();
-    fail_image_damaged(reason);
-  }
-  grid.samples = pixels;
-  grid.stride = grid.width * grid.pixel_bytes();
-  return grid;
+  return load_rgba(input, [&](int* width, int* height) {
+    int channels = 0;
+    return stbi_load_from_callbacks(&kStbCallbacks, &input, width, height, &channels, 4);
+  });
+}
+
+SampleRows decode_jpeg_with_stb(std::string_view bytes) {
+  const auto jpeg = std::make_shared<StbJpeg>(bytes);
+  jpeg->decode_planes();
+  if (jpeg->is_grey()) return SampleRows(jpeg->luma(jpeg));
+  if (!jpeg->is_ycbcr() || jpeg->width() > kMaxImageSide) return SampleRows(decode_jpeg_with_scalar_stb(bytes));
+  return {jpeg->width(), jpeg->height(), [jpeg](int y, uint8_t* out) { jpeg->make_rgba_row(y, out); }};
+}
+
+SampleGrid decode_jpeg_with_scalar_stb(std::string_view bytes) {
+  return std::make_unique<StbJpeg>(bytes)->decode_with_scalar_kernels();
 }
 
 }  // namespace tessera

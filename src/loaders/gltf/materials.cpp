@@ -7,11 +7,10 @@
 #include <numbers>
 #include <utility>
 
-#include "assets/texture_builder.hpp"
+#include "assets/pending_levels.hpp"
 #include "base/portable_math.hpp"
 #include "base/text.hpp"
 #include "base/thread_pool.hpp"
-#include "image/decode.hpp"
 #include "loaders/gltf/uri.hpp"
 
 namespace tessera::gltf {
@@ -136,11 +135,8 @@ class MaterialReader {
     }
     const std::string data = origin.view < 0 ? data_of_uri(origin.uri, place) : "";
     const std::string_view bytes = origin.view < 0 ? data : document_.view(origin.view);
-    try {
-      return make_texture_image(decode_samples(bytes, {}), options, pool);
-    } catch (const Error& error) {
-      throw Error(place, error.diagnostic().message);
-    }
+    return defer_texture_image({bytes, nullptr, {.file = source_.path().string(), .pointer = place.pointer}}, options,
+                               pool);
   }
 
   const Document& document_;
