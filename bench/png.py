@@ -55,10 +55,10 @@ def main() -> int:
     parser.set_defaults(rounds=15)
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
-    room = {**workloads.room(), "materials": {"brick": {"specular": "#505050", "uv_scale": 2}}}
+    room: Json = {**workloads.room(), "materials": {"brick": {"specular": "#505050", "uv_scale": 2}}}
     room["objects"][0]["material"] = "brick"
-    thumbnail = {"image": {"width": 512, "height": 512}, "materials": {"brick": {}},
-                 "objects": [{"mesh": "cube", "material": "brick"}]}
+    thumbnail: Json = {"image": {"width": 512, "height": 512}, "materials": {"brick": {}},
+                       "objects": [{"mesh": "cube", "material": "brick"}]}
     decoding, compressing = [], []
     for name, scene, side in (("room", room, 1024), ("thumbnail", thumbnail, 2048)):
         texture = args.folder / f"png-bricks-{side}.png"
