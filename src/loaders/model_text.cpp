@@ -63,22 +63,8 @@ Lines::Lines(std::string_view text, int first_number)
       number_(first_number),
       next_number_(first_number) {}
 
-inline std::string_view Lines::next_physical() {
-  if (next_lf_ < at_) next_lf_ = text_.find('\n', at_);
-  if (next_cr_ < at_) next_cr_ = text_.find('\r', at_);
-  const size_t end = std::min(std::min(next_lf_, next_cr_), text_.size());
-  const std::string_view line(text_.data() + at_, end - at_);
-  at_ = end + (next_lf_ == end + 1 ? 2 : 1);
-  if (next_number_ < std::numeric_limits<int>::max()) ++next_number_;
-  return line;
-}
-
-std::optional<std::string_view> Lines::next() {
-  if (at_ >= text_.size()) return std::nullopt;
-  number_ = next_number_;
-  std::string_view line = next_physical();
-  // A byte order mark is left by joining files. Looking at its first byte first saves a call on every other line.
-  if (line.starts_with('\xEF') && line.starts_with("\uFEFF")) line.remove_prefix(3);
+std::string_view Lines::complete(std::string_view line) {
+  if (line.starts_with("\uFEFF")) line.remove_prefix(3);  // Left by joining files.
   if (!is_continued(line)) return line;
   joined_.clear();
   while (is_continued(line)) {

@@ -1,8 +1,10 @@
 // The lines, words and numbers of text models, however they were saved.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,7 +27,13 @@ class Lines {
   explicit Lines(std::string_view text, int first_number = 1);
 
   /// The line is valid until the next call.
-  std::optional<std::string_view> next();
+  [[gnu::always_inline]] std::optional<std::string_view> next() {
+    if (at_ >= text_.size()) return std::nullopt;
+    number_ = next_number_;
+    const std::string_view line = next_physical();
+    const bool is_plain = !line.empty() && line.front() != '\xEF' && line.back() != '\\' && !is_blank(line.back());
+    return is_plain ? line : complete(line);
+  }
   /// Where the line last returned begins, and where the next will.
   int number() const { return number_; }
   int next_number() const { return next_number_; }
@@ -34,7 +42,18 @@ class Lines {
   static size_t start_after(std::string_view text, size_t offset);
 
  private:
-  std::string_view next_physical();
+  [[gnu::always_inline]] std::string_view next_physical() {
+    if (next_lf_ < at_) next_lf_ = text_.find('\n', at_);
+    if (next_cr_ < at_) next_cr_ = text_.find('\r', at_);
+    const size_t end = std::min(std::min(next_lf_, next_cr_), text_.size());
+    const std::string_view line(text_.data() + at_, end - at_);
+    at_ = end + (next_lf_ == end + 1 ? 2 : 1);
+    if (next_number_ < std::numeric_limits<int>::max()) ++next_number_;
+    return line;
+  }
+
+  /// Drops a byte order mark, and joins on the lines that continue it.
+  std::string_view complete(std::string_view line);
 
   std::string_view text_;
   size_t at_ = 0, next_lf_, next_cr_;

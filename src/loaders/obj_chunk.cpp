@@ -177,8 +177,23 @@ class ObjChunkParser {
     }
   }
 
+  // A short cut for the lines that scans are made of: one more triangle, of three plain indices that exist.
+  bool read_bare_triangle(Words words) {
+    if (total_[kObjUvs] > 0 || total_[kObjNormals] > 0 || element_kind_ != Kind::triangles) return false;
+    std::array<uint32_t, 3> triangle{};
+    for (uint32_t& corner : triangle) {
+      int64_t written = 0;
+      if (!words.more() || !words.integer(written) || !words.at_end_of_word()) return false;
+      if (static_cast<uint64_t>(written - 1) >= total_[kObjPositions]) return false;
+      corner = static_cast<uint32_t>(written - 1);
+    }
+    if (words.more()) return false;
+    chunk_.indices[kObjPositions].insert(chunk_.indices[kObjPositions].end(), triangle.begin(), triangle.end());
+    return true;
+  }
+
   void read_face(Words& words) {
-    if (!begin_element(words, Kind::triangles, 3)) return;
+    if (read_bare_triangle(words) || !begin_element(words, Kind::triangles, 3)) return;
     if (corners_.size() > 3) chunk_.polygons.push_back({index_count(), corners_.size()});
     for (size_t i = 2; i < corners_.size(); ++i) add_primitive(size_t{0}, i - 1, i);
   }
