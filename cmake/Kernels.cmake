@@ -22,6 +22,12 @@ function(tessera_add_kernels target folder)
     tessera_compile_options(${kernels})
     target_link_libraries(${kernels} PRIVATE glm::glm)
     set_target_properties(${kernels} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    # A batch's arrays are filled only for the waves in use, which GCC takes for a fault when they are passed on.
+    target_compile_options(${kernels} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    if(simd MATCHES "^AVX" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      # Intel's processors from Skylake to Cascade Lake decode a jump that crosses 32 bytes anew each time.
+      target_compile_options(${kernels} PRIVATE $<$<CONFIG:Release>:-Wa,-mbranches-within-32B-boundaries>)
+    endif()
     if(simd STREQUAL "SSE4")
       target_compile_options(${kernels} PRIVATE $<$<CONFIG:Release>:-O2>)
     endif()
@@ -38,8 +44,8 @@ function(tessera_add_kernels target folder)
     target_compile_definitions(${kernels} PRIVATE HWY_IS_DEBUG_BUILD=0)
     if(simd STREQUAL "SCALAR")
       target_compile_definitions(${kernels} PRIVATE HWY_COMPILE_ONLY_SCALAR)
-      # Unrolling sixteen lanes of everything would take a quarter of the whole build, for a target of last resort.
-      target_compile_options(${kernels} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
+      # It is the target of last resort, so a short build counts for more than its speed.
+      target_compile_options(${kernels} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
     else()
       target_compile_definitions(${kernels} PRIVATE
         HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_${simd} HWY_DISABLE_PCLMUL_AES HWY_DISABLE_F16C)

@@ -21,7 +21,7 @@
 #include "base/json_value.hpp"
 #include "image/png_writer.hpp"
 #include "painter.hpp"
-#include "plan/plan.hpp"
+#include "plan/draw_list.hpp"
 #include "tessera/scene_file.hpp"
 
 namespace tessera::peer {
@@ -45,11 +45,12 @@ void run(const std::vector<std::string>& arguments) {
   const std::shared_ptr<ThreadPool> threads = make_thread_pool();
   AssetCache assets({.threads = threads});
   const Scene scene = load_scene(arguments[1], assets);
-  Plan plan;
-  plan.build(scene, {}, *threads);
+  const PreparedScene prepared(scene, {}, *threads);
+  const DrawList list = plan_draws(prepared, screen_views(prepared), *threads);
+  const Pass pass = pass_of(prepared, list);
 
   const std::string driver = open_context();
-  Painter painter(plan.draws(*threads).pass());
+  Painter painter(pass);
   painter.draw_frame();
   if (arguments[0] == "render") {
     write_file(arguments[2], encode_png(painter.picture(), {.threads = threads.get()}));

@@ -63,6 +63,20 @@ struct IdMap {
 
 enum class Unpickable { left_out, included };
 
+/// Which of a picture's buffers to draw.
+struct BufferChoice {
+  bool color = false, ids = false, nodes = false, triangles = false, depth = false, normals = false;
+};
+
+/// Each is what the `Inspector`'s function of that name gives, and `color` is the picture.
+struct Buffers {
+  Image color;
+  IdMap ids, nodes;
+  PixelMap<int32_t> triangles;
+  PixelMap<float> depth;
+  PixelMap<glm::vec3> normals;
+};
+
 enum class Outcome { drawn, blended, depth_failed, culled, cut_out, clipped };
 
 /// What became of one primitive over a pixel's centre. The sky's has id 0 and no `object`.
@@ -124,6 +138,9 @@ class Inspector {
   /// Of the last 3D fragment at each pixel, pickable or not; 0 for nothing.
   PixelMap<float> depth();
   PixelMap<glm::vec3> normals();
+
+  /// Draws all of the chosen buffers in one pass, and reuses their memory. It leaves the others as they are.
+  FrameStats render_into(Buffers& buffers, const BufferChoice& choice);
 
   /// The name of each id, drawn or not. That of 0 is empty.
   std::vector<std::string> names() const;

@@ -13,7 +13,7 @@ namespace tessera {
 namespace {
 
 // Up to this size, the first level is quick to fill and likely to be read.
-constexpr int64_t kMostTexelsFilledAtOnce = int64_t{kMaxImageSide} * kMaxImageSide;
+constexpr int64_t kMostTexelsFilledAtOnce = int64_t{1024} * 1024;
 constexpr int kTexelsPerStrip = 1 << 17;
 // A request for footprints costs about as much as filling some dozens of texels. Filling the rest once requests have
 // cost a fair part of that keeps a picture that reads much, or many frames that read little, from paying for ever.

@@ -1,4 +1,4 @@
-// Vectors in space and elementary functions, sixteen at a time. The polynomials are minimax fits.
+// Vectors in space and elementary functions, a register at a time. The polynomials are minimax fits.
 #pragma once
 
 #include <glm/mat3x3.hpp>
@@ -85,8 +85,9 @@ TESSERA_LANEWISE Vec3 cross(const Vec3& a, const Vec3& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-/// The zero vector stays zero.
-TESSERA_LANEWISE Vec3 normalize(const Vec3& a) { return a * (1.0F / sqrt(max(dot(a, a), 1e-37F))); }
+/// Finite even for the zero vector, which `normalize` therefore leaves as it is.
+TESSERA_LANEWISE Floats inverse_length(const Vec3& a) { return 1.0F / sqrt(max(dot(a, a), 1e-37F)); }
+TESSERA_LANEWISE Vec3 normalize(const Vec3& a) { return a * inverse_length(a); }
 
 TESSERA_LANEWISE Vec3 transform(const glm::mat3& m, const Vec3& v) {
   return splat(m[0]) * v.x + splat(m[1]) * v.y + splat(m[2]) * v.z;

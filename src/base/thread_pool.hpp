@@ -1,8 +1,11 @@
 // A pool that runs the iterations of loops. Loops may nest, and several threads may start them at once.
+//
+// Starting, joining and ending a loop take no lock. A thread with nothing to do spins for a moment and then parks.
+// Whoever starts or joins a loop wakes at most two more while tasks are left, so waking spreads like a tree and stops
+// when it is not needed. The end of a loop wakes only the thread that waits for it.
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -43,25 +46,43 @@ class ThreadPool {
   /// The wall-clock time spent so far in outermost loops of several tasks. The rest of a program's time is serial.
   double parallel_ms() const { return static_cast<double>(parallel_ns_.load()) * 1e-6; }
 
+  /// The milliseconds that each task of one loop took.
+  using TaskTimes = std::vector<double>;
+  /// For benchmarks. While `loops` is not null, the caller runs every task itself, and outermost loops are added to it.
+  /// That shows how the work is cut up for a pool of any size, on a machine with few cores.
+  void record(std::vector<TaskTimes>* loops) { recorded_ = loops; }
+
  private:
   struct Loop;
+  struct Slot;
+  struct Sleeper;
 
-  void start_threads(size_t wanted);
-  void serve_until(std::unique_lock<std::mutex>& lock, const Loop* within, const std::function<bool()>& done);
-  void work_on(std::unique_lock<std::mutex>& lock, Loop& loop);
-  void announce();
+  void run_recorded(size_t count, const Task& task);
+  Slot* publish(Loop& loop);
+  void work_on(Loop& loop, int worker);
+  bool help(const Loop* within);
+  void serve(Slot* awaited);
+  void park(Slot* awaited, uint64_t seen);
+  bool is_over(const Slot* awaited) const;
+  void recruit(const Loop& loop);
+  void start_thread();
+  int wake(int most, const std::function<bool(const Sleeper&)>& is_wanted);
 
   static thread_local const Loop* current_loop;
 
   const int size_;
   const uint32_t shuffle_seed_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::atomic<uint64_t> announcements_ = 0;
+  std::vector<TaskTimes>* recorded_ = nullptr;
+  std::vector<Slot> slots_;
+  std::atomic<size_t> slots_used_ = 0;  ///< No slot from here on has ever been taken.
+  std::atomic<uint64_t> published_ = 0;
   std::atomic<int64_t> parallel_ns_ = 0;
-  std::vector<Loop*> loops_;
+  std::atomic<int> started_ = 0, parked_count_ = 0;
+  std::atomic<bool> stopping_ = false;
+
+  std::mutex parking_mutex_;  ///< For the two lists, which only a thread that parks, wakes or starts one needs.
+  std::vector<Sleeper*> parked_;
   std::vector<std::thread> threads_;
-  bool stopping_ = false;
 };
 
 }  // namespace tessera

@@ -23,7 +23,7 @@ void keep_freed_heap_for_next_job() {
 
 void Lane::clear() {
   renderer_.reset();
-  picture_ = {};
+  buffers_ = {};
   most_bytes_ = 0;
 }
 

@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "tessera/renderer.hpp"
+#include "tessera/query.hpp"
 
 namespace tessera {
 
@@ -21,7 +21,7 @@ class Lane {
   /// Below the number of threads.
   size_t number() const { return number_; }
   Renderer& renderer() { return renderer_ ? *renderer_ : renderer_.emplace(options_); }
-  Image& picture() { return picture_; }
+  Buffers& buffers() { return buffers_; }
   /// Gives its memory back.
   void clear();
 
@@ -31,7 +31,7 @@ class Lane {
   size_t number_;
   RendererOptions options_;
   std::optional<Renderer> renderer_;
-  Image picture_;
+  Buffers buffers_;
   size_t most_bytes_ = 0;  ///< Of any job since it was cleared.
 };
 

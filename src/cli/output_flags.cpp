@@ -55,21 +55,31 @@ std::vector<std::filesystem::path> OutputFlags::files(const NameFields& fields) 
   return files;
 }
 
+BufferChoice OutputFlags::choice() const {
+  const auto has = [this](BufferKind kind) { return std::ranges::count(buffers_, kind, &BufferOutput::kind) > 0; };
+  return {.color = true,
+          .ids = has(BufferKind::ids),
+          .nodes = has(BufferKind::nodes),
+          .triangles = has(BufferKind::triangles),
+          .depth = has(BufferKind::depth),
+          .normals = has(BufferKind::normals)};
+}
+
 void OutputFlags::write_picture(const NameFields& fields, const Image& picture, ThreadPool& threads) const {
   const std::filesystem::path file = expand_name(picture_, fields);
   if (file != "-") return write_png(file, picture, {.threads = &threads});
   write_file_or_print(file, encode_png(picture, {.threads = &threads}));
 }
 
-void OutputFlags::write_buffers(const NameFields& fields, Inspector& inspector) const {
+void OutputFlags::write_buffers(const NameFields& fields, const Buffers& buffers) const {
   for (const auto& [kind, pattern] : buffers_) {
     const std::filesystem::path file = expand_name(pattern, fields);
     switch (kind) {
-      case BufferKind::ids: write_ids(file, inspector.ids()); break;
-      case BufferKind::nodes: write_ids(file, inspector.nodes()); break;
-      case BufferKind::depth: write_depth(file, inspector.depth()); break;
-      case BufferKind::normals: write_normals(file, inspector.normals()); break;
-      case BufferKind::triangles: write_triangles(file, inspector.triangles()); break;
+      case BufferKind::ids: write_ids(file, buffers.ids); break;
+      case BufferKind::nodes: write_ids(file, buffers.nodes); break;
+      case BufferKind::depth: write_depth(file, buffers.depth); break;
+      case BufferKind::normals: write_normals(file, buffers.normals); break;
+      case BufferKind::triangles: write_triangles(file, buffers.triangles); break;
     }
   }
 }

@@ -20,12 +20,14 @@ class OutputFlags {
 
   bool uses_standard_output() const { return picture_ == "-"; }
   bool has_buffers() const { return !buffers_.empty(); }
+  /// The picture and the buffers.
+  BufferChoice choice() const;
 
   /// All of them, legends included, the picture first. Throws Error if one's extension is wrong for what it holds.
   std::vector<std::filesystem::path> files(const NameFields& fields) const;
 
   void write_picture(const NameFields& fields, const Image& picture, ThreadPool& threads) const;
-  void write_buffers(const NameFields& fields, Inspector& inspector) const;
+  void write_buffers(const NameFields& fields, const Buffers& buffers) const;
 
  private:
   struct BufferOutput {

@@ -9,8 +9,8 @@
 namespace tessera::cli {
 namespace {
 
-// What is visible at a pixel, and the largest buffer, the normals, both as values and as a file.
-constexpr size_t kBufferBytesPerPixel = 40;
+// All five buffers, and one of them as a PNG.
+constexpr size_t kBufferBytesPerPixel = 28 + kPngBytesPerPixel;
 
 }  // namespace
 
@@ -54,13 +54,11 @@ void RenderJob::check_and_draw(Lane& lane, const Scene& loaded) {
 
 void RenderJob::draw_and_write(Lane& lane, const Scene& scene) {
   const NameFields& fields = result_.picture.fields;
-  const Predicate filter = request_.scene.filter();
-  if (!lane.renderer().render_into(lane.picture(), scene, filter).drew_something) warn(nothing_drawn(input()));
-  request_.outputs.write_picture(fields, lane.picture(), *run_.context.threads());
-  if (request_.outputs.has_buffers()) {
-    Inspector inspector(lane.renderer(), scene, filter);
-    request_.outputs.write_buffers(fields, inspector);
-  }
+  Buffers& buffers = lane.buffers();
+  Inspector inspector(lane.renderer(), scene, request_.scene.filter());
+  if (!inspector.render_into(buffers, request_.outputs.choice()).drew_something) warn(nothing_drawn(input()));
+  request_.outputs.write_picture(fields, buffers.color, *run_.context.threads());
+  request_.outputs.write_buffers(fields, buffers);
 }
 
 // The loaded scene is shared with other lanes, so a picture that needs another camera gets a copy.

@@ -53,17 +53,18 @@ Camera viewed_from(const Camera& camera, const glm::dvec2& view) {
 
 Turntable::Turntable(Renderer& renderer, const Scene& scene, const Predicate& filter, int frame_count)
     : frame_count_(std::max(frame_count, 1)) {
-  const Renderer::State::BorrowedPlan plan = renderer.state().plan(scene, filter);
-  start_ = plan->camera();
+  ThreadPool& threads = renderer.state().runner.threads();
+  const PreparedScene prepared(scene, filter, threads);
+  start_ = prepared.camera();
   pivot_ = start_.target.value_or(glm::dvec3(0));
   if (scene.camera.position && !scene.camera.extrinsics) return;
 
-  const Reach subject = subject_of(plan->stage(), scene.camera, renderer.state().runner.threads());
+  const Reach subject = subject_of(prepared, scene.camera, threads);
   const DoubleBox bounds = bounds_of(subject);
   if (!scene.camera.target && !bounds.empty()) pivot_ = bounds.center();
   if (scene.camera.extrinsics) return;
 
-  const glm::ivec2 size = plan->picture_size();
+  const glm::ivec2 size = prepared.picture_size();
   const Reach all_turns = swept(subject, pivot_, std::min(frame_count_, kMostFramedTurns));
   if (!shows_whole(view_of(start_, size), size, all_turns)) start_ = framed(scene.camera, size, all_turns);
 }

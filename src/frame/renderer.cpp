@@ -3,23 +3,22 @@
 #include <utility>
 
 #include "base/stopwatch.hpp"
-#include "frame/renderer_state.hpp"
+#include "frame/frame.hpp"
 
 namespace tessera {
 
 Renderer::State::State(RendererOptions options)
     : runner(options.threads ? std::move(options.threads) : make_thread_pool(), options.simd) {}
 
-void Renderer::State::ReturnPlan::operator()(Plan* plan) const {
-  plan->release();
-  owner->idle_plan.reset(plan);
-}
+PicturePlan::PicturePlan(Renderer::State& renderer, const Scene& scene, const Predicate& filter)
+    : renderer_(renderer),
+      prepared_(scene, filter, renderer.runner.threads(), std::move(renderer.spare_scene)),
+      list_(
+          plan_draws(prepared_, screen_views(prepared_), renderer.runner.threads(), std::move(renderer.spare_draws))) {}
 
-Renderer::State::BorrowedPlan Renderer::State::plan(const Scene& scene, const Predicate& filter) {
-  if (!idle_plan) idle_plan = std::make_unique<Plan>();
-  BorrowedPlan borrowed(idle_plan.release(), {this});
-  borrowed->build(scene, filter, runner.threads());
-  return borrowed;
+PicturePlan::~PicturePlan() {
+  renderer_.spare_scene = std::move(prepared_).recycle();
+  renderer_.spare_draws = std::move(list_);
 }
 
 Renderer::Renderer(RendererOptions options) : state_(std::make_unique<State>(std::move(options))) {}
@@ -35,21 +34,11 @@ Image Renderer::render(const Scene& scene, const Predicate& filter) {
 
 FrameStats Renderer::render_into(Image& picture, const Scene& scene, const Predicate& filter) {
   Stopwatch watch;
-  const State::BorrowedPlan plan = state_->plan(scene, filter);
-  plan->draws(state_->runner.threads());
+  const PicturePlan plan(*state_, scene, filter);
   const double plan_ms = watch.lap_ms();
-  const DrawList& draws = plan->lit_draws(state_->runner);
-  const double shadows_ms = watch.lap_ms();
-
-  const Pass& pass = draws.pass();
-  if (picture.width() != pass.width || picture.height() != pass.height) picture = Image(pass.width, pass.height);
-  const PassStats drawn = state_->runner.draw_color(pass, picture);
-  return {.plan_ms = plan_ms,
-          .shadows_ms = shadows_ms,
-          .geometry_ms = drawn.geometry_ms,
-          .tiles_ms = drawn.tiles_ms,
-          .triangles = draws.triangle_count(),
-          .drew_something = drawn.drew_something};
+  FrameStats stats = draw_picture(plan, picture);
+  stats.plan_ms = plan_ms;
+  return stats;
 }
 
 }  // namespace tessera

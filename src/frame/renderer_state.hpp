@@ -1,30 +1,42 @@
-// What a renderer keeps from one frame to the next.
+// What a renderer keeps from one frame to the next: memory, and no results.
 #pragma once
 
-#include <memory>
+#include <deque>
+#include <vector>
 
-#include "plan/plan.hpp"
+#include "plan/draw_list.hpp"
 #include "render/pass_runner.hpp"
 #include "tessera/renderer.hpp"
 
 namespace tessera {
 
 struct Renderer::State {
-  /// Hands a plan's memory back for the next frame.
-  struct ReturnPlan {
-    State* owner;
-
-    void operator()(Plan* plan) const;
-  };
-  using BorrowedPlan = std::unique_ptr<Plan, ReturnPlan>;
-
   explicit State(RendererOptions options);
 
-  /// Plans in the memory of the last plan, unless that is still in use. Throws Error.
-  BorrowedPlan plan(const Scene& scene, const Predicate& filter);
-
   PassRunner runner;
-  std::unique_ptr<Plan> idle_plan;
+  PreparedScene::Storage spare_scene;
+  DrawList spare_draws;
+  std::deque<ZImage> shadow_images;
+  std::vector<std::vector<Draw>> draw_rooms;  ///< For the passes that run side by side.
+};
+
+/// A scene, prepared, and the draws of its own picture. It borrows the renderer's memory, unless another plan has it.
+class PicturePlan {
+ public:
+  /// Throws Error if the scene is not valid.
+  PicturePlan(Renderer::State& renderer, const Scene& scene, const Predicate& filter);
+  PicturePlan(const PicturePlan&) = delete;
+  PicturePlan& operator=(const PicturePlan&) = delete;
+  ~PicturePlan();
+
+  Renderer::State& renderer() const { return renderer_; }
+  const PreparedScene& prepared() const { return prepared_; }
+  const DrawList& list() const { return list_; }
+
+ private:
+  Renderer::State& renderer_;
+  PreparedScene prepared_;
+  DrawList list_;
 };
 
 }  // namespace tessera

@@ -29,6 +29,12 @@ inline glm::dvec3 transform_normal(const Affine& m, const glm::dvec3& n) {
   return mirrors(m) ? -turned : turned;
 }
 
+/// Half the size of the box around a transformed one whose half size is `half` (Arvo, "Transforming Axis-Aligned
+/// Bounding Boxes", 1990).
+inline glm::dvec3 half_extent(const Affine& m, const glm::dvec3& half) {
+  return glm::abs(m[0]) * half.x + glm::abs(m[1]) * half.y + glm::abs(m[2]) * half.z;
+}
+
 inline DoubleBox widened(const Box& box) { return {box.low, box.high}; }
 
 }  // namespace tessera

@@ -2,128 +2,108 @@
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
 #include <utility>
+
+#include "plan/lights.hpp"
+#include "plan/queue_order.hpp"
 
 namespace tessera {
 namespace {
 
-constexpr size_t kSortGrain = 1024;
-
 /// Member by member: a whole temporary would be stored in small pieces and loaded in large ones, which stalls.
-void write_draw(const StagedPart& staged, const Pose& pose, const View& view, Draw& draw) {
-  const RasterState& raster = staged.raster;
+void write_draw(const PreparedScene& prepared, uint32_t index, const View& view, bool mirrored_view, Draw& draw) {
+  const PreparedPart& part = prepared.part(index);
+  const Pose& pose = prepared.pose(part.id);
+  const RasterState& raster = part.raster;
   Geometry& geometry = draw.geometry;
-  geometry.mesh = staged.mesh;
-  geometry.part = staged.part;
-  geometry.view_from_mesh = view_from_mesh(view, pose, *staged.mesh);
+  geometry.mesh = part.mesh;
+  geometry.part = part.part;
+  geometry.view_from_mesh = view_from_mesh(view, pose, *part.mesh);
   geometry.cull = raster.cull.value_or(Cull::back);
-  geometry.clockwise_front = (raster.front_face == FrontFace::cw) != mirrors(pose.world_from_object);
+  geometry.clockwise_front = ((raster.front_face == FrontFace::cw) != mirrors(pose.world_from_object)) != mirrored_view;
   geometry.fill = raster.fill;
   geometry.depth_clamp = raster.depth_clamp;
   geometry.line_width = raster.line_width;
   geometry.point_size = raster.point_size;
   geometry.depth_bias = raster.depth_bias;
-  draw.material = staged.material;
-  draw.depth = staged.depth;
-  draw.blend = staged.blend;
-  draw.alpha_cutoff = staged.alpha_cutoff;
+  draw.material = part.material;
+  draw.depth = part.depth;
+  draw.blend = part.blend;
+  draw.alpha_cutoff = part.alpha_cutoff;
+  draw.mask = prepared.flags(index).groups;
+}
+
+void write_draws(const PreparedScene& prepared, ThreadPool& threads, DrawList& list) {
+  list.draws.resize(list.parts.size());
+  std::atomic<uint64_t> triangles = 0;
+  threads.for_ranges(list.parts.size(), kPlanGrain, [&](size_t begin, size_t end) {
+    uint64_t counted = 0;
+    for (size_t draw = begin, layer = list.layer_of(static_cast<uint32_t>(begin)); draw < end; ++layer) {
+      const View& view = list.views[layer];
+      const bool mirrored_view = view.is_mirrored();
+      for (const size_t stop = std::min<size_t>(end, list.layers[layer].end_draw); draw < stop; ++draw) {
+        write_draw(prepared, list.parts[draw], view, mirrored_view, list.draws[draw]);
+        const MeshPart& part = *list.draws[draw].geometry.part;
+        if (part.topology == Topology::triangles) counted += part.primitive_count;
+      }
+    }
+    triangles += counted;
+  });
+  list.triangle_count = triangles;
+}
+
+/// `parts` are the layer's, which start at draw `first`.
+SkyDraw sky_draw(const PreparedScene& prepared, std::span<const uint32_t> parts, size_t first) {
+  const auto before_sky = [&](uint32_t index) { return prepared.flags(index).queue < prepared.sky_queue(); };
+  const Camera& camera = prepared.camera();
+  return {
+      .image = prepared.scene().skybox->image.get(),
+      .lens = lens_of({.fov = camera.fov, .intrinsics = camera.intrinsics}, prepared.picture_size()),
+      .before_draw = static_cast<uint32_t>(first + (std::ranges::partition_point(parts, before_sky) - parts.begin()))};
 }
 
 }  // namespace
 
-void DrawList::clear() {
-  // The draws are left to be overwritten: constructing them anew would be serial work.
-  pass_.layers.clear();
-  views_.clear();
-  parts_.clear();
-}
-
-Layer& DrawList::add_layer(const Stage& stage, IndexRange parts, Marks marks, const View& view, ThreadPool& threads) {
-  const auto first = static_cast<uint32_t>(parts_.size());
-  parts_.resize(first + parts.size());
-  uint32_t end = first;
-  QueueRank last_queue = 0;
-  bool grouped = true;
-  for (uint32_t index = parts.begin; index < parts.end; ++index) {
-    const PartKey key = stage.key(index);
-    if (!key.has(marks)) continue;
-    parts_[end++] = index;
-    grouped = grouped && key.queue >= last_queue;
-    last_queue = key.queue;
-  }
-  parts_.resize(end);
-  if (!grouped) group_by_queue(stage, first);
-
-  for (uint32_t begin = first; begin < end && stage.key(parts_[begin]).has(kSpatialMark);) {
-    const QueueRank queue = stage.key(parts_[begin]).queue;
-    const auto in_queue = [&](uint32_t index) { return stage.key(index).queue == queue; };
-    const auto next =
-        static_cast<uint32_t>(std::partition_point(parts_.begin() + begin, parts_.end(), in_queue) - parts_.begin());
-    const Sort sort = stage.queues().sort(queue);
-    if (sort != Sort::none) sort_queue(stage, {begin, next}, sort, view.eye, threads);
-    begin = next;
-  }
-  views_.push_back(view);
-  return pass_.layers.emplace_back(Layer{.lens = view.lens, .end_draw = end});
-}
-
-/// A counting sort, so it is stable and linear.
-void DrawList::group_by_queue(const Stage& stage, size_t first) {
-  ungrouped_.assign(parts_.begin() + static_cast<ptrdiff_t>(first), parts_.end());
-  std::vector<size_t> starts(stage.queues().size());
-  for (const uint32_t index : ungrouped_) ++starts[stage.key(index).queue];
-  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), first);
-  for (const uint32_t index : ungrouped_) parts_[starts[stage.key(index).queue]++] = index;
-}
-
-/// A merge sort on all threads. No two keys are equal, so the order doesn't depend on how the work is split.
-void DrawList::sort_queue(const Stage& stage, IndexRange draws, Sort sort, const glm::dvec3& eye, ThreadPool& threads) {
-  const size_t count = draws.size();
-  sort_keys_.resize(std::max(count, sort_keys_.size()));
-  merged_keys_.resize(sort_keys_.size());
-  threads.for_ranges(count, kSortGrain, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      const uint32_t index = parts_[draws.begin + i];
-      const StagedPart& staged = stage.part(index);
-      const glm::dvec3 center =
-          transform_point(around_eye(eye, stage.pose(staged.id), *staged.mesh), widened(staged.part->bounds).center());
-      const double squared = glm::dot(center, center);
-      sort_keys_[i] = {sort == Sort::back_to_front ? -squared : squared, index};
-    }
-    std::sort(sort_keys_.data() + begin, sort_keys_.data() + end);
-  });
-  for (size_t sorted = kSortGrain; sorted < count; sorted *= 2) {
-    threads.for_ranges(count, 2 * sorted, [&](size_t begin, size_t end) {
-      const SortKey* keys = sort_keys_.data();
-      const size_t middle = std::min(begin + sorted, end);
-      std::merge(keys + begin, keys + middle, keys + middle, keys + end, merged_keys_.data() + begin);
-    });
-    std::swap(sort_keys_, merged_keys_);
-  }
-  for (size_t i = 0; i < count; ++i) parts_[draws.begin + i] = sort_keys_[i].part;
-}
-
-void DrawList::finish(const Stage& stage, ThreadPool& threads) {
-  pass_.draws.resize(parts_.size());
-  std::atomic<uint64_t> triangles = 0;
-  threads.for_ranges(parts_.size(), kPlanGrain, [&](size_t begin, size_t end) {
-    size_t layer = layer_of(static_cast<uint32_t>(begin));
-    uint64_t counted = 0;
-    for (size_t draw = begin; draw < end; ++draw) {
-      while (draw >= pass_.layers[layer].end_draw) ++layer;
-      const StagedPart& staged = stage.part(parts_[draw]);
-      write_draw(staged, stage.pose(staged.id), views_[layer], pass_.draws[draw]);
-      if (staged.part->topology == Topology::triangles) counted += staged.part->primitive_count;
-    }
-    triangles += counted;
-  });
-  triangle_count_ = triangles;
-}
-
 size_t DrawList::layer_of(uint32_t draw) const {
-  const auto ends_before = [draw](const Layer& layer) { return layer.end_draw <= draw; };
-  return std::partition_point(pass_.layers.begin(), pass_.layers.end(), ends_before) - pass_.layers.begin();
+  return std::ranges::upper_bound(layers, draw, {}, &Layer::end_draw) - layers.begin();
+}
+
+std::vector<LayerView> screen_views(const PreparedScene& prepared) {
+  std::vector<LayerView> views;
+  const std::vector<TreeScreen>& screens = prepared.tree().screens();
+  for (size_t i = 0; i < screens.size(); ++i) {
+    if (!screens[i].shown) continue;
+    const bool has_sky = i == 0 && prepared.sky_queue();
+    if (screens[i].object_parts.size() > 0 || has_sky) {
+      views.push_back({screens[i].object_parts, view_of(prepared.camera(i), prepared.picture_size()), true, has_sky});
+    }
+    if (screens[i].sprite_parts.size() > 0) views.push_back({screens[i].sprite_parts});
+  }
+  return views;
+}
+
+DrawList plan_draws(const PreparedScene& prepared, std::span<const LayerView> views, ThreadPool& threads,
+                    DrawList room) {
+  // The old draws are left to be overwritten: constructing them anew would be serial work.
+  DrawList list{std::move(room.draws), std::move(room.parts)};
+  list.parts.clear();
+  for (const LayerView& seen : views) {
+    assert(!seen.has_sky || prepared.sky_queue());
+    const size_t first = list.parts.size();
+    append_in_queue_order(prepared, seen.parts, seen.view.eye, threads, list.parts);
+    Layer& layer =
+        list.layers.emplace_back(Layer{.lens = seen.view.lens, .end_draw = static_cast<uint32_t>(list.parts.size())});
+    if (seen.is_lit) layer.lighting = lighting_for(prepared.scene(), seen.view);
+    if (seen.has_sky) layer.sky = sky_draw(prepared, std::span(list.parts).subspan(first), first);
+    list.views.push_back(seen.view);
+  }
+  write_draws(prepared, threads, list);
+  return list;
+}
+
+Pass pass_of(const PreparedScene& prepared, const DrawList& list) {
+  const ImageSettings& image = prepared.scene().image;
+  return {image.width, image.height, image.samples, image.background, list.layers, list.draws};
 }
 
 }  // namespace tessera

@@ -1,52 +1,48 @@
-// Stage + marks + view -> ordered draws. Every kind of pass is planned with this.
+// Prepared scene + views -> ordered draws. These are pure functions.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
-#include "plan/stage.hpp"
+#include "plan/prepared_scene.hpp"
 #include "plan/view.hpp"
-#include "render/pass.hpp"
 
 namespace tessera {
 
-/// A pass, and what each of its draws stands for. Fill it with `clear`, `add_layer` for each layer, and `finish`.
-class DrawList {
- public:
-  void clear();
-  /// Adds a layer of those of `parts` that have `marks`: objects by queue and sorted, sprites in file order.
-  /// The layer is returned for its lighting and sky to be set.
-  Layer& add_layer(const Stage& stage, IndexRange parts, Marks marks, const View& view, ThreadPool& threads);
-  /// Writes the draws of all the layers.
-  void finish(const Stage& stage, ThreadPool& threads);
-
-  /// Its size, samples and background are the caller's to set.
-  Pass& pass() { return pass_; }
-  const Pass& pass() const { return pass_; }
-  /// For each draw, the stage's part.
-  const std::vector<uint32_t>& parts() const { return parts_; }
-  size_t layer_of(uint32_t draw) const;
-  const View& view_of(uint32_t draw) const { return views_[layer_of(draw)]; }
-  uint64_t triangle_count() const { return triangle_count_; }
-
- private:
-  struct SortKey {
-    double distance;
-    uint32_t part;
-
-    bool operator<(const SortKey& other) const {
-      return distance != other.distance ? distance < other.distance : part < other.part;
-    }
-  };
-
-  void group_by_queue(const Stage& stage, size_t first);
-  void sort_queue(const Stage& stage, IndexRange draws, Sort sort, const glm::dvec3& eye, ThreadPool& threads);
-
-  Pass pass_;
-  std::vector<View> views_;
-  std::vector<uint32_t> parts_, ungrouped_;
-  std::vector<SortKey> sort_keys_, merged_keys_;
-  uint64_t triangle_count_ = 0;
+/// Some of a scene's parts, and where they are seen from.
+struct LayerView {
+  IndexRange parts;
+  View view;
+  bool is_lit = false, has_sky = false;
 };
+
+/// Ordered draws, and what each of them stands for.
+struct DrawList {
+  std::vector<Draw> draws;
+  std::vector<uint32_t> parts;  ///< By draw: the scene's part.
+  std::vector<Layer> layers;    ///< Their lights have no shadow maps, and the sky gives no light.
+  std::vector<View> views;      ///< By layer.
+  uint64_t triangle_count = 0;
+
+  size_t layer_of(uint32_t draw) const;
+  IndexRange draws_of(size_t layer) const {
+    return {layer == 0 ? 0 : layers[layer - 1].end_draw, layers[layer].end_draw};
+  }
+  const View& view_of(uint32_t draw) const { return views[layer_of(draw)]; }
+};
+
+/// What the scene's own picture shows: the objects and then the sprites of each screen.
+std::vector<LayerView> screen_views(const PreparedScene& prepared);
+
+/// A layer for each view: objects by queue and sorted, sprites in file order. `room` is only memory to reuse.
+DrawList plan_draws(const PreparedScene& prepared, std::span<const LayerView> views, ThreadPool& threads,
+                    DrawList room);
+inline DrawList plan_draws(const PreparedScene& prepared, std::span<const LayerView> views, ThreadPool& threads) {
+  return plan_draws(prepared, views, threads, DrawList{});
+}
+
+/// With the scene's size, samples and background. It refers to `list`.
+Pass pass_of(const PreparedScene& prepared, const DrawList& list);
 
 }  // namespace tessera

@@ -153,18 +153,18 @@ class Framer {
 
 }  // namespace
 
-Reach subject_of(const Stage& stage, const Camera& camera, ThreadPool& threads) {
+Reach subject_of(const PreparedScene& prepared, const Camera& camera, ThreadPool& threads) {
   std::vector<uint32_t> parts;
-  for (const OutlineScreen& screen : stage.outline().screens()) {
+  for (const TreeScreen& screen : prepared.tree().screens()) {
     if (!screen.shown || screen.camera != &camera) continue;
     for (uint32_t index = screen.object_parts.begin; index < screen.object_parts.end; ++index) {
-      if (!stage.key(index).has(kPictureMarks)) continue;
-      const Pose& pose = stage.pose(stage.part(index).id);
+      if (!prepared.flags(index).is_in(kEveryDraw)) continue;
+      const Pose& pose = prepared.pose(prepared.part(index).id);
       // Scaling to nothing is a common way to hide an object.
       if (pose.camera_followers == 0 && glm::dmat3(pose.world_from_object) != glm::dmat3(0)) parts.push_back(index);
     }
   }
-  return reach_of(stage, std::move(parts), threads);
+  return reach_of(prepared, std::move(parts), threads);
 }
 
 Camera framed(const Camera& camera, const glm::ivec2& picture_size, const Reach& subject) {

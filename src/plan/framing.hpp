@@ -8,9 +8,9 @@ namespace tessera {
 
 inline bool frames_itself(const Camera& camera) { return !camera.position && !camera.extrinsics; }
 
-/// What `camera`, which belongs to the stage's scene, has to show: all that the picture draws through it, apart from
-/// what follows it. It refers to `stage` and `threads`.
-Reach subject_of(const Stage& stage, const Camera& camera, ThreadPool& threads);
+/// What `camera`, which belongs to the prepared scene, has to show: all that the picture draws through it, apart from
+/// what follows it. It refers to `prepared` and `threads`.
+Reach subject_of(const PreparedScene& prepared, const Camera& camera, ThreadPool& threads);
 
 /// `camera` with a position, a target and, if it is orthographic, a height.
 Camera framed(const Camera& camera, const glm::ivec2& picture_size, const Reach& subject);

@@ -35,40 +35,40 @@ bool stands_on_something(const Entry& entry) { return entry.object != nullptr &&
 
 }  // namespace
 
-PoseFinder::PoseFinder(const Outline& outline) : outline_(outline), names_(outline) {
-  if (outline.terrains().empty()) return;
+PoseFinder::PoseFinder(const SceneTree& tree) : tree_(tree), names_(tree) {
+  if (tree.terrains().empty()) return;
   uint32_t standing = 1;
-  while (standing < outline.id_end() && !stands_on_something(outline[standing])) ++standing;
-  if (standing == outline.id_end()) return;
+  while (standing < tree.id_end() && !stands_on_something(tree[standing])) ++standing;
+  if (standing == tree.id_end()) return;
 
-  for (const uint32_t id : outline.terrains()) terrains_.try_emplace(names_.of(id), Terrain{.id = id});
+  for (const uint32_t id : tree.terrains()) terrains_.try_emplace(names_.of(id), Terrain{.id = id});
   for (auto& [name, terrain] : terrains_) place(terrain, 1);
 }
 
 void PoseFinder::place(Terrain& terrain, int depth) {
-  if (terrain.ground) return;
-  if (terrain.being_placed) throw outline_.error_in(terrain.id, "through \"on\", its place depends on itself");
-  if (depth > kMaxObjectDepth) throw outline_.error_in(terrain.id, "too many terrains stand one on another");
+  if (terrain.surface) return;
+  if (terrain.being_placed) throw tree_.error_in(terrain.id, "through \"on\", its place depends on itself");
+  if (depth > kMaxObjectDepth) throw tree_.error_in(terrain.id, "too many terrains stand one on another");
   terrain.being_placed = true;
-  for (uint32_t id = terrain.id; id != 0; id = outline_[id].parent) {
-    const auto beneath = terrains_.find(outline_[id].object->on);
+  for (uint32_t id = terrain.id; id != 0; id = tree_[id].parent) {
+    const auto beneath = terrains_.find(tree_[id].object->on);
     if (beneath != terrains_.end()) place(beneath->second, depth + 1);
   }
-  terrain.ground.emplace(*outline_[terrain.id].object->mesh, of(terrain.id).world_from_object);
+  terrain.surface.emplace(*tree_[terrain.id].object->mesh, of(terrain.id).world_from_object);
 }
 
 Error PoseFinder::unknown_terrain(uint32_t id) const {
-  const std::string& wanted = outline_[id].object->on;
+  const std::string& wanted = tree_[id].object->on;
   std::vector<std::string_view> known;
   known.reserve(terrains_.size());
   for (const auto& [name, terrain] : terrains_) known.push_back(name);
-  return outline_.error_in(
-      id, "it is on " + quoted(wanted) + ", but no terrain has that name" + did_you_mean(wanted, known));
+  return tree_.error_in(id,
+                        "it is on " + quoted(wanted) + ", but no terrain has that name" + did_you_mean(wanted, known));
 }
 
 Affine PoseFinder::parent_from(const Object& object, const Pose& parent, uint32_t id) const {
-  if (object.matrix && !is_affine(*object.matrix)) throw outline_.error_in(id, "its matrix's last row must be 0 0 0 1");
-  if (!object.matrix && !is_usable(object.rotation)) throw outline_.error_in(id, kUnusableTransform);
+  if (object.matrix && !is_affine(*object.matrix)) throw tree_.error_in(id, "its matrix's last row must be 0 0 0 1");
+  if (!object.matrix && !is_usable(object.rotation)) throw tree_.error_in(id, kUnusableTransform);
   Affine parent_from_object = object.matrix ? Affine(*object.matrix) : scale_turn_move(object);
   if (object.on.empty()) return parent_from_object;
 
@@ -76,14 +76,14 @@ Affine PoseFinder::parent_from(const Object& object, const Pose& parent, uint32_
   if (terrain == terrains_.end()) throw unknown_terrain(id);
   glm::dvec3& position = parent_from_object[3];
   const glm::dvec3 foot = transform_point(parent.world_from_object, {position.x, 0, position.z});
-  position.y += terrain->second.ground->meet(foot, parent.world_from_object[1]);
+  position.y += terrain->second.surface->meet(foot, parent.world_from_object[1]);
   return parent_from_object;
 }
 
 Pose PoseFinder::below(const Pose& parent, uint32_t id) const {
-  const Entry& entry = outline_[id];
+  const Entry& entry = tree_[id];
   if (entry.sprite != nullptr) {
-    if (!is_usable(entry.sprite->rect)) throw outline_.error_in(id, "its rect must be finite");
+    if (!is_usable(entry.sprite->rect)) throw tree_.error_in(id, "its rect must be finite");
     return {.world_from_object = pixels_from_quad(entry.sprite->rect), .visible = entry.sprite->visible};
   }
   const Object& object = *entry.object;
@@ -93,11 +93,11 @@ Pose PoseFinder::below(const Pose& parent, uint32_t id) const {
   if (entry.parent != 0) pose.world_from_object = compose(parent.world_from_object, pose.world_from_object);
   if (!is_usable(pose.world_from_object) ||
       (object.mesh && !is_usable(transform_vector(pose.world_from_object, object.mesh->origin)))) {
-    throw outline_.error_in(id, kUnusableTransform);
+    throw tree_.error_in(id, kUnusableTransform);
   }
   return pose;
 }
 
-Pose PoseFinder::of(uint32_t id) const { return id == 0 ? Pose{} : below(of(outline_[id].parent), id); }
+Pose PoseFinder::of(uint32_t id) const { return id == 0 ? Pose{} : below(of(tree_[id].parent), id); }
 
 }  // namespace tessera

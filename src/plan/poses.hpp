@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "plan/affine.hpp"
-#include "plan/ground.hpp"
-#include "plan/outline.hpp"
+#include "plan/scene_tree.hpp"
+#include "plan/terrain_surface.hpp"
 
 namespace tessera {
 
@@ -23,7 +23,7 @@ struct Pose {
 /// Finds poses. Once it is made, any number of threads may use it. Its functions throw Error.
 class PoseFinder {
  public:
-  explicit PoseFinder(const Outline& outline);
+  explicit PoseFinder(const SceneTree& tree);
 
   Pose below(const Pose& parent, uint32_t id) const;
   /// The same, working down from the top of the tree.
@@ -33,14 +33,14 @@ class PoseFinder {
   struct Terrain {
     uint32_t id = 0;
     bool being_placed = false;
-    std::optional<Ground> ground;
+    std::optional<TerrainSurface> surface;
   };
 
   void place(Terrain& terrain, int depth);
   Affine parent_from(const Object& object, const Pose& parent, uint32_t id) const;
   Error unknown_terrain(uint32_t id) const;
 
-  const Outline& outline_;
+  const SceneTree& tree_;
   Names names_;
   /// Empty unless some object stands on one.
   std::map<std::string_view, Terrain> terrains_;

@@ -10,10 +10,9 @@
 
 namespace tessera {
 
-void QueueTable::build(const Scene& scene) {
+QueueTable::QueueTable(const Scene& scene) {
   static_assert(kMaxQueues <= std::numeric_limits<QueueRank>::max());
   if (scene.queues.size() > kMaxQueues) throw Error("a scene has at most " + std::to_string(kMaxQueues) + " queues");
-  by_rank_.clear();
   for (const auto& queue : scene.queues) by_rank_.push_back(&queue);
   std::stable_sort(by_rank_.begin(), by_rank_.end(),
                    [](auto* a, auto* b) { return a->second.priority < b->second.priority; });

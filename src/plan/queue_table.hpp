@@ -17,7 +17,7 @@ using QueueRank = uint16_t;
 class QueueTable {
  public:
   /// Throws Error if two queues share a priority.
-  void build(const Scene& scene);
+  explicit QueueTable(const Scene& scene);
 
   size_t size() const { return by_rank_.size(); }
   const std::string& name(QueueRank rank) const { return by_rank_[rank]->first; }

@@ -4,15 +4,15 @@
 #include <functional>
 #include <vector>
 
-#include "plan/stage.hpp"
+#include "plan/prepared_scene.hpp"
 
 namespace tessera {
 
 /// For each direction, the greatest dot product with any vertex; minus infinity if there is no vertex.
 using Reach = std::function<std::vector<double>(const std::vector<glm::dvec3>& directions)>;
 
-/// Of these parts of the stage, in the world, with the camera at the origin. It refers to `stage` and `threads`.
-Reach reach_of(const Stage& stage, std::vector<uint32_t> parts, ThreadPool& threads);
+/// Of these parts of the scene, in the world, with the camera at the origin. It refers to `prepared` and `threads`.
+Reach reach_of(const PreparedScene& prepared, std::vector<uint32_t> parts, ThreadPool& threads);
 
 DoubleBox bounds_of(const Reach& reach);
 

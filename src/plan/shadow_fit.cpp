@@ -7,7 +7,7 @@
 
 #include "assets/mesh_access.hpp"
 #include "plan/affine.hpp"
-#include "plan/stage.hpp"
+#include "plan/prepared_scene.hpp"
 
 namespace tessera {
 namespace {
@@ -35,7 +35,7 @@ class ViewVolume {
 
   // Calls `add` for points whose hull holds all that is seen of the box.
   template <typename Add>
-  void outline(const BoxCorners& corners, const Add& add) const {
+  void bound_seen(const BoxCorners& corners, const Add& add) const {
     bool whole = true;
     for (const glm::dvec4& plane : planes_) {
       const auto inside = std::ranges::count_if(corners, [&](const glm::dvec3& p) { return height(plane, p) >= 0; });
@@ -151,13 +151,47 @@ std::vector<LitExtent> lit_extents(const ShadowSubject& subject, const glm::dmat
       const bool receives = draw.material->type != MaterialType::unlit;
       if (!receives && subject.casts[i] == 0) continue;
       for (const glm::dvec3& corner : corners) extents[i].whole.add(light_from_view * corner);
-      if (receives) volume.outline(corners, [&](const glm::dvec3& p) { extents[i].seen.add(light_from_view * p); });
+      if (receives) volume.bound_seen(corners, [&](const glm::dvec3& p) { extents[i].seen.add(light_from_view * p); });
     }
   });
   return extents;
 }
 
 }  // namespace
+
+SeenTexels::SeenTexels(const ShadowMap& map, const Lens& camera, glm::ivec2 picture_size) {
+  if (map.lens.perspective || !camera.perspective) return;
+  const Affine light_from_view(map.light_from_view);
+  std::array<glm::dvec2, 4> rays;
+  for (int i = 0; i < 4; ++i) {
+    const glm::dvec2 corner(i % 2 == 0 ? -1 : picture_size.x + 1, i / 2 == 0 ? -1 : picture_size.y + 1);
+    rays[i] =
+        transform_vector(light_from_view, {(corner.x - camera.cx) / camera.fx, (corner.y - camera.cy) / camera.fy, 1});
+  }
+  // A point is lifted by up to 2 + size / 32 texels and compared with those within 3 of it. The rest is for rounding.
+  const glm::dvec2 apex = light_from_view[3];
+  const glm::dvec2 scale(map.lens.fx, map.lens.fy);
+  const double margin = (8 + map.size / 32.0) / std::min(scale.x, scale.y) + 1e-5 * glm::length(light_from_view[3]);
+  for (const glm::dvec2& ray : rays) {
+    if (!(glm::length(ray) > 1e-3)) continue;
+    for (const double turn : {1.0, -1.0}) {
+      const glm::dvec2 inward = glm::dvec2(-ray.y, ray.x) * (turn / glm::length(ray));
+      const auto is_inside = [&](const glm::dvec2& other) { return &other == &ray || glm::dot(inward, other) >= 0; };
+      if (!std::ranges::all_of(rays, is_inside)) continue;
+      const glm::dvec2 per_texel = inward / scale;
+      sides_.emplace_back(per_texel,
+                          margin - glm::dot(inward, apex) - glm::dot(per_texel, glm::dvec2(map.lens.cx, map.lens.cy)));
+    }
+  }
+}
+
+bool SeenTexels::may_include(const Rect& texels) const {
+  return std::ranges::none_of(sides_, [&](const glm::dvec3& side) {
+    return side.x * (texels.x + (side.x > 0 ? texels.width : 0)) +
+               side.y * (texels.y + (side.y > 0 ? texels.height : 0)) + side.z <
+           0;
+  });
+}
 
 DoubleBox shadowed_space(const ShadowSubject& subject, const glm::dmat3& light_from_view, ThreadPool& threads) {
   if (subject.draws.empty()) return {};

@@ -3,6 +3,7 @@
 
 #include <glm/mat3x3.hpp>
 #include <span>
+#include <vector>
 
 #include "base/thread_pool.hpp"
 #include "render/pass.hpp"
@@ -20,5 +21,18 @@ struct ShadowSubject {
 /// A box that holds every shadow that the camera sees, or an empty one. It is in view space turned by
 /// `light_from_view`, in which the light travels along +Z.
 DoubleBox shadowed_space(const ShadowSubject& subject, const glm::dmat3& light_from_view, ThreadPool& threads);
+
+/// The part of a map that the picture can look up. Every lookup starts on a pixel's ray, and a directional light sees
+/// all of those rays within a wedge. Casters outside it need not be drawn (Bittner and others, "Shadow Caster Culling
+/// for Efficient Shadow Mapping", 2011).
+class SeenTexels {
+ public:
+  SeenTexels(const ShadowMap& map, const Lens& camera, glm::ivec2 picture_size);
+
+  bool may_include(const Rect& texels) const;
+
+ private:
+  std::vector<glm::dvec3> sides_;  ///< Lines on the map. Seen texels have dot(side, (x, y, 1)) >= 0.
+};
 
 }  // namespace tessera

@@ -9,6 +9,7 @@
 
 #include "base/portable_math.hpp"
 #include "plan/shadow_fit.hpp"
+#include "shade/light_list.hpp"
 
 namespace tessera {
 namespace {
@@ -87,31 +88,25 @@ Affine sunk_by_rounding(Affine light_from_mesh, const Box& bounds, const Lens& l
   return light_from_mesh;
 }
 
-}  // namespace
-
 // One light on one layer.
-struct ShadowMaps::Job {
-  Stage& stage;
-  const DrawList& draws;
-  IndexRange layer_draws;
+struct ShadowJob {
+  size_t layer, placed;  // `placed` is the light's place among the layer's.
+  IndexRange draws;
   const Light& light;
   const Shadows& shadows;
 };
 
-void ShadowMaps::draw(Stage& stage, DrawList& draws, PassRunner& runner) {
-  const std::optional<std::vector<Light>>& lights = stage.outline().scene().lights;
-  if (!lights) return;
-  std::vector<std::pair<Job, ViewLight*>> jobs;
+std::vector<ShadowJob> shadow_jobs(const std::vector<Light>& lights, const DrawList& list) {
+  std::vector<ShadowJob> jobs;
   uint64_t texels = 0;
-  uint32_t first = 0;
-  for (Layer& layer : draws.pass().layers) {
-    const IndexRange range{std::exchange(first, layer.end_draw), layer.end_draw};
-    if (range.size() == 0 || layer.lighting.lights.empty()) continue;
-    ViewLight* placed = layer.lighting.lights.data();
-    for (const Light& light : *lights) {
+  for (size_t layer = 0; layer < list.layers.size(); ++layer) {
+    const IndexRange draws = list.draws_of(layer);
+    if (draws.size() == 0 || list.layers[layer].lighting.lights.empty()) continue;
+    size_t placed = 0;
+    for (const Light& light : lights) {
       if (light.type == LightType::ambient) continue;
       if (light.shadows) {
-        jobs.emplace_back(Job{stage, draws, range, light, *light.shadows}, placed);
+        jobs.push_back({layer, placed, draws, light, *light.shadows});
         texels += texels_for(light, *light.shadows);
       }
       ++placed;
@@ -122,77 +117,105 @@ void ShadowMaps::draw(Stage& stage, DrawList& draws, PassRunner& runner) {
                                             " texels, and the limit is " + std::to_string(kMaxShadowTexels) +
                                             "; give the shadows a smaller \"size\"");
   }
-  maps_used_ = 0;
-  for (auto& [job, placed] : jobs) {
-    choose_casters(job);
-    placed->shadow = casters_.empty() ? nullptr : draw_map(job, runner);
-  }
-  maps_.resize(maps_used_);
+  return jobs;
 }
 
-void ShadowMaps::choose_casters(Job& job) {
-  Stage& stage = job.stage;
-  const Predicate& wanted = job.shadows.casters;
-  if (wanted) stage.mark(wanted, kCasterMark);
-  casts_.assign(job.layer_draws.size(), 0);
-  casters_.clear();
-  for (uint32_t draw = job.layer_draws.begin; draw < job.layer_draws.end; ++draw) {
-    const uint32_t index = job.draws.parts()[draw];
-    const StagedPart& part = stage.part(index);
-    if (!stage.outline()[part.id].object->casts_shadow || stage.pose(part.id).camera_followers > 0) continue;
-    if (part.blend == Blend::add || (wanted && !stage.key(index).has(kCasterMark))) continue;
-    casts_[draw - job.layer_draws.begin] = 1;
-    casters_.push_back(draw);
-  }
+// How far from a lamp a caster can be and still shadow a point in its range. The point is lifted by up to 2 texels and
+// 1/32 of the map, and compared with texels up to 4 away; the rest is for the rounding of depth planes.
+// With several samples the point that is looked up is not the one that is lit, and may lie anywhere before it.
+double casting_range(const ShadowJob& job, int samples) {
+  if (job.light.type == LightType::directional || !job.light.range || samples > 1)
+    return std::numeric_limits<double>::infinity();
+  constexpr double kWidestMap = 3.5;  // 2 tan(kWidestFlatCone).
+  const double texel = kWidestMap / (job.shadows.size - 2 * ShadowMap::kMargin);
+  return *job.light.range * (1 + texel * (2 + job.shadows.size / 32.0)) * (1 + 4 * texel) * 1.5;
 }
 
-const ShadowMap* ShadowMaps::draw_map(const Job& job, PassRunner& runner) {
-  const Pass& picture = job.draws.pass();
-  const View& camera = job.draws.view_of(job.layer_draws.begin);
-  const ShadowSubject subject{std::span(picture.draws).subspan(job.layer_draws.begin, job.layer_draws.size()),
-                              casts_,
-                              camera.lens,
-                              {picture.width, picture.height}};
-  const int size = job.shadows.size;
-  const std::optional<View> view = view_from_light(job.light, size, camera, subject, runner.threads());
-  if (!view) return nullptr;
+bool is_beyond(double range, const glm::dvec3& lamp, const PreparedPart& part, const Pose& pose) {
+  const Affine placed = around_eye(lamp, pose, *part.mesh);
+  const DoubleBox box = widened(part.part->bounds);
+  const glm::dvec3 reach = half_extent(placed, box.size() / 2.0);
+  return glm::length(glm::max(glm::abs(transform_point(placed, box.center())) - reach, 0.0)) > range;
+}
 
-  if (maps_used_ == maps_.size()) maps_.emplace_back();
-  ShadowMap& map = maps_[maps_used_++];
+// By draw of the layer.
+std::vector<uint8_t> choose_casters(const PreparedScene& prepared, const DrawList& list, const ShadowJob& job) {
+  const std::vector<bool> wanted =
+      job.shadows.casters ? prepared.accepted_by(job.shadows.casters) : std::vector<bool>();
+  const double range = casting_range(job, prepared.scene().image.samples);
+  std::vector<uint8_t> casts(job.draws.size());
+  for (uint32_t i = 0; i < casts.size(); ++i) {
+    const uint32_t index = list.parts[job.draws.begin + i];
+    const PreparedPart& part = prepared.part(index);
+    const Pose& pose = prepared.pose(part.id);
+    if (!prepared.tree()[part.id].object->casts_shadow || pose.camera_followers > 0) continue;
+    if (part.blend == Blend::add || (job.shadows.casters && !wanted[index])) continue;
+    casts[i] = std::isfinite(range) && is_beyond(range, job.light.position, part, pose) ? 0 : 1;
+  }
+  return casts;
+}
+
+std::optional<ShadowView> plan_shadow(const PreparedScene& prepared, const DrawList& list, const ShadowJob& job,
+                                      ThreadPool& threads) {
+  const View& camera = list.views[job.layer];
+  const glm::ivec2 size = prepared.picture_size();
+  const Beam picture(Viewport(camera.lens, size.x, size.y), {0, 0, size.x, size.y});
+  if (!picture.may_be_lit_by(list.layers[job.layer].lighting.lights[job.placed])) return std::nullopt;
+
+  const std::vector<uint8_t> casts = choose_casters(prepared, list, job);
+  std::vector<uint32_t> casters;
+  for (uint32_t i = 0; i < casts.size(); ++i) {
+    if (casts[i] != 0) casters.push_back(list.parts[job.draws.begin + i]);
+  }
+  if (casters.empty()) return std::nullopt;
+  const ShadowSubject subject{std::span(list.draws).subspan(job.draws.begin, job.draws.size()), casts, camera.lens,
+                              size};
+  const std::optional<View> view = view_from_light(job.light, job.shadows.size, camera, subject, threads);
+  if (!view) return std::nullopt;
+
   const glm::dmat3 turn = view->view_from_world * camera.world_from_view;
-  map.light_from_view = Affine(turn[0], turn[1], turn[2], view->to_view(camera.eye));
-  map.lens = view->lens;
-  map.size = size;
-  map.is_cube = needs_cube(job.light);
-  map.multisampled = picture.samples > 1;
-  const uint64_t texels = texels_for(job.light, job.shadows);
-  if (map.keys.size() != texels) map.keys = Buffer<float>(texels);
-  for (int face = 0; face < (map.is_cube ? 6 : 1); ++face) {
-    draw_face(job, map.is_cube ? cube_face_view(*view, face) : *view, size, &map.keys[size_t{1} * face * size * size],
-              runner);
-  }
-  return &map;
+  const ShadowMap map{.light_from_view = Affine(turn[0], turn[1], turn[2], view->to_view(camera.eye)),
+                      .lens = view->lens,
+                      .size = job.shadows.size,
+                      .is_cube = needs_cube(job.light),
+                      .multisampled = prepared.scene().image.samples > 1};
+  return ShadowView{job.layer, job.placed, map, *view, std::move(casters), SeenTexels(map, camera.lens, size)};
 }
 
-void ShadowMaps::draw_face(const Job& job, const View& from_light, int size, float* keys, PassRunner& runner) {
-  pass_.width = pass_.height = size;
-  pass_.layers.assign(1, {.lens = from_light.lens, .end_draw = static_cast<uint32_t>(casters_.size())});
-  pass_.draws.resize(casters_.size());
-  runner.threads().for_ranges(casters_.size(), kPlanGrain, [&](size_t begin, size_t end) {
+}  // namespace
+
+std::vector<ShadowView> plan_shadows(const PreparedScene& prepared, const DrawList& list, ThreadPool& threads) {
+  std::vector<ShadowView> shadows;
+  if (!prepared.scene().lights) return shadows;
+  for (const ShadowJob& job : shadow_jobs(*prepared.scene().lights, list)) {
+    if (std::optional<ShadowView> shadow = plan_shadow(prepared, list, job, threads))
+      shadows.push_back(std::move(*shadow));
+  }
+  return shadows;
+}
+
+Pass shadow_pass(const PreparedScene& prepared, const ShadowView& shadow, int face, ThreadPool& threads,
+                 std::vector<Draw>& draws) {
+  assert(face >= 0 && face < shadow.map.face_count());
+  const View view = shadow.map.is_cube ? cube_face_view(shadow.view, face) : shadow.view;
+  draws.resize(shadow.casters.size());
+  threads.for_ranges(draws.size(), kPlanGrain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
-      const StagedPart& part = job.stage.part(job.draws.parts()[casters_[i]]);
-      const Affine placed = view_from_mesh(from_light, job.stage.pose(part.id), *part.mesh);
-      pass_.draws[i] = {
-          .geometry = {.mesh = part.mesh,
-                       .part = part.part,
-                       .view_from_mesh = sunk_by_rounding(placed, part.part->bounds, from_light.lens),
-                       .cull = Cull::none,
-                       .fill = part.raster.fill},
-          .material = part.material,
-          .alpha_cutoff = std::max(part.alpha_cutoff, part.blend == Blend::none ? 0 : kLeastCastingAlpha)};
+      const PreparedPart& part = prepared.part(shadow.casters[i]);
+      const Affine placed = view_from_mesh(view, prepared.pose(part.id), *part.mesh);
+      draws[i] = {.geometry = {.mesh = part.mesh,
+                               .part = part.part,
+                               .view_from_mesh = sunk_by_rounding(placed, part.part->bounds, view.lens),
+                               .cull = Cull::none,
+                               .fill = part.raster.fill},
+                  .material = part.material,
+                  .alpha_cutoff = std::max(part.alpha_cutoff, part.blend == Blend::none ? 0 : kLeastCastingAlpha)};
     }
   });
-  runner.draw_depth(pass_, {keys, size_t{1} * size * size});
+  return {.width = shadow.map.size,
+          .height = shadow.map.size,
+          .layers = {{.lens = view.lens, .end_draw = static_cast<uint32_t>(draws.size())}},
+          .draws = draws};
 }
 
 }  // namespace tessera

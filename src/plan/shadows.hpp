@@ -1,32 +1,28 @@
 // Shadow maps: depth-only passes over a picture's own draws, as seen from its lights.
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "model/limits.hpp"
 #include "plan/draw_list.hpp"
-#include "render/pass_runner.hpp"
+#include "plan/shadow_fit.hpp"
 
 namespace tessera {
 
-class ShadowMaps {
- public:
-  /// Draws the maps of the scene's lights, and points the lights of each layer at theirs. Throws Error.
-  void draw(Stage& stage, DrawList& draws, PassRunner& runner);
-
- private:
-  struct Job;
-
-  void choose_casters(Job& job);
-  const ShadowMap* draw_map(const Job& job, PassRunner& runner);
-  void draw_face(const Job& job, const View& from_light, int size, float* keys, PassRunner& runner);
-
-  std::deque<ShadowMap> maps_;  ///< Their memory is reused from frame to frame.
-  size_t maps_used_ = 0;
-  std::vector<uint8_t> casts_;     ///< By draw of the layer.
-  std::vector<uint32_t> casters_;  ///< The draws of the pass that cast.
-  Pass pass_;
+/// The map of one light on one layer.
+struct ShadowView {
+  size_t layer, light;  ///< Into the draw list's layers, and that layer's lights.
+  ShadowMap map;        ///< All but its z-buffer.
+  View view;
+  std::vector<uint32_t> casters;  ///< The scene's parts.
+  SeenTexels seen;
 };
+
+/// A light gets no map if no shadow of its can be in the picture. Throws Error.
+std::vector<ShadowView> plan_shadows(const PreparedScene& prepared, const DrawList& list, ThreadPool& threads);
+
+/// The pass refers to `draws`, which it fills.
+Pass shadow_pass(const PreparedScene& prepared, const ShadowView& shadow, int face, ThreadPool& threads,
+                 std::vector<Draw>& draws);
 
 }  // namespace tessera

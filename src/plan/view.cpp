@@ -1,6 +1,7 @@
 #include "plan/view.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <glm/matrix.hpp>
 
 #include "base/portable_math.hpp"
@@ -17,6 +18,7 @@ bool are_parallel(const glm::dvec3& a, const glm::dvec3& b) {
 }  // namespace
 
 glm::dvec3 direction_of(const glm::dvec3& vector) {
+  assert(vector != glm::dvec3(0));
   const glm::dvec3 scaled = vector / std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
   return scaled / glm::length(scaled);
 }
@@ -61,6 +63,7 @@ Lens lens_of(const Camera& camera, const glm::ivec2& picture_size) {
 }
 
 View view_of(const Camera& camera, const glm::ivec2& picture_size) {
+  assert(camera.position || camera.extrinsics);
   View view{.lens = lens_of(camera, picture_size)};
   if (camera.extrinsics) {
     // A rounded rotation is used as it stands, so that points land where OpenCV puts them.
@@ -73,6 +76,22 @@ View view_of(const Camera& camera, const glm::ivec2& picture_size) {
     view.view_from_world = glm::transpose(view.world_from_view);
   }
   return view;
+}
+
+View clipped(View view, const WorldPlane& plane) {
+  const glm::dvec3 normal = direction_of(plane.normal);
+  view.lens.clip_plane = glm::dvec4(normal * view.world_from_view, glm::dot(normal, view.eye - plane.point));
+  return view;
+}
+
+// Reflecting the camera by Householder's I - 2 n n^T shows what reflecting the world would.
+View mirrored(View view, const WorldPlane& plane) {
+  const glm::dvec3 normal = direction_of(plane.normal);
+  const glm::dmat3 reflection = glm::dmat3(1) - 2.0 * glm::outerProduct(normal, normal);
+  view.eye = plane.point + reflection * (view.eye - plane.point);
+  view.view_from_world = view.view_from_world * reflection;
+  view.world_from_view = reflection * view.world_from_view;
+  return clipped(view, plane);
 }
 
 }  // namespace tessera

@@ -17,6 +17,10 @@ struct View {
   glm::dmat3 world_from_view{1};
   Lens lens{.perspective = false};
 
+  /// Whether it shows the world as a mirror does, in which triangles wind the other way.
+  bool is_mirrored() const {
+    return glm::dot(glm::cross(view_from_world[0], view_from_world[1]), view_from_world[2]) < 0;
+  }
   glm::dvec3 to_view(const glm::dvec3& point) const { return view_from_world * (point - eye); }
   glm::dvec3 to_world(const glm::dvec3& point) const { return eye + world_from_view * point; }
 };
@@ -36,6 +40,17 @@ Lens lens_of(const Camera& camera, const glm::ivec2& picture_size);
 
 /// `camera` has passed its checks, and has a position or extrinsics.
 View view_of(const Camera& camera, const glm::ivec2& picture_size);
+
+/// A plane in the world. Its front is the side that `normal` points to.
+struct WorldPlane {
+  glm::dvec3 point{0};
+  glm::dvec3 normal{0, 1, 0};  ///< Not zero.
+};
+
+/// `view` with all that lies behind `plane` cut away.
+View clipped(View view, const WorldPlane& plane);
+/// What `view` sees in a mirror: each pixel shows what its ray meets once it has been reflected in `plane`.
+View mirrored(View view, const WorldPlane& plane);
 
 /// A mesh placed in the world, but with `eye` as the origin. Subtracting the eye first, in double precision, is what
 /// lets far coordinates keep their detail.

@@ -2,6 +2,7 @@
 #include <array>
 #include <unordered_set>
 
+#include "frame/frame.hpp"
 #include "query/overlay.hpp"
 #include "query/pixel_maps.hpp"
 
@@ -18,18 +19,18 @@ constexpr std::array<Rgba8, 6> kLabelColors{{{255, 224, 32, 255},
 
 /// Where an object would be seen if it were alone, whichever way it faces.
 PixelMap<uint32_t> silhouette(Inspection& inspection, uint32_t id) {
-  const DrawList& draws = inspection.choose(kPictureMarks);
-  const Pass& whole = draws.pass();
-  Pass alone{.width = whole.width, .height = whole.height};
-  Lens lens;
-  for (uint32_t draw = 0; draw < whole.draws.size(); ++draw) {
-    if (inspection.part(draw).id != id) continue;
-    alone.draws.emplace_back(whole.draws[draw]).geometry.cull = Cull::none;
-    lens = draws.view_of(draw).lens;
+  std::vector<uint32_t> own;
+  for (uint32_t draw = 0; draw < inspection.list().draws.size(); ++draw) {
+    if (inspection.part(draw).id == id) own.push_back(draw);
   }
-  alone.layers.push_back({.lens = lens, .end_draw = static_cast<uint32_t>(alone.draws.size())});
-  return map_pixels(inspection.runner(), alone, inspection.whole_picture(), 0U,
-                    [id](const glm::ivec2& /*pixel*/, const Visible& /*seen*/) { return id; });
+  std::vector<Draw> room;
+  const Pass alone = with_only(inspection.pass(), own, room);
+  for (Draw& draw : room) draw.geometry.cull = Cull::none;
+  PixelMap<uint32_t> map;
+  inspection.runner().run(
+      {alone,
+       {.visibility = {primitive_target(kEveryDraw, alone.area(), map, 0U, [id](const Visible&) { return id; })}}});
+  return map;
 }
 
 /// A picked pixel on the region if there is one, and else the region's pixel nearest to the middle of its box.
@@ -57,10 +58,11 @@ glm::ivec2 anchor_of(const PixelMap<uint32_t>& ids, const Region& region, std::s
 Image Inspector::annotate(std::span<const uint32_t> ids, std::span<const glm::ivec2> pixels) {
   for (const glm::ivec2& pixel : pixels) state_->check(pixel);
   for (const uint32_t id : ids) {
-    if (id == 0 || id >= state_->stage().outline().id_end()) throw Error("no object has the id " + std::to_string(id));
+    if (id == 0 || id >= state_->prepared().tree().id_end()) throw Error("no object has the id " + std::to_string(id));
   }
-  Image picture = state_->picture();
-  const PixelMap<uint32_t> seen = map_ids(*state_, kPickableMark, state_->whole_picture());
+  Image picture;
+  PixelMap<uint32_t> seen;
+  draw_picture(state_->plan(), picture, {id_target(*state_, kPickableDraws, state_->pass().area(), seen)});
   const std::vector<Region> regions = regions_of(seen);
 
   Overlay overlay(picture);

@@ -1,6 +1,7 @@
 #include "query/buffer_files.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -56,8 +57,8 @@ void write_npy(const std::filesystem::path& file, const PixelMap<T>& map, const 
   std::string bytes = "\x93NUMPY";
   bytes += {1, 0, static_cast<char>(header.size()), 0};
   bytes += header;
-  append_values(bytes, map.values.data(), map.values.size());
-  write_file(file, bytes);
+  const std::string_view values(reinterpret_cast<const char*>(map.values.data()), map.values.size() * sizeof(T));
+  write_file(file, std::array<std::string_view, 2>{bytes, values});
 }
 
 /// A negative scale means little-endian, and the rows go from the bottom up.

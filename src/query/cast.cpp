@@ -62,8 +62,7 @@ class RayWalk {
   bool meets(const Box& box) const {
     const Affine& m = ray_from_mesh_;
     const glm::dvec3 center = transform_point(m, widened(box).center());
-    const glm::dvec3 half = widened(box).size() / 2.0;
-    glm::dvec3 reach = glm::abs(m[0]) * half.x + glm::abs(m[1]) * half.y + glm::abs(m[2]) * half.z;
+    glm::dvec3 reach = half_extent(m, widened(box).size() / 2.0);
     reach += kBoundsSlack * (reach + glm::abs(center) + glm::abs(m[3]));
     return std::abs(center.x) <= reach.x && std::abs(center.y) <= reach.y && center.z + reach.z >= span_.from &&
            center.z - reach.z <= span_.to;

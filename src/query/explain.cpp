@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "assets/mesh_access.hpp"
+#include "frame/frame.hpp"
 #include "query/cast.hpp"
 #include "query/inspection.hpp"
 
@@ -27,37 +28,32 @@ Outcome outcome_of(TracedFragment::Fate fate) {
   return Outcome::cut_out;
 }
 
-std::vector<Happening> real_fragments(PassRunner& runner, const Pass& pass, glm::ivec2 pixel) {
+std::vector<Happening> real_fragments(const TraceTarget& trace) {
   std::vector<Happening> happenings;
-  for (const TracedFragment& fragment : runner.trace(pass, pixel)) {
+  for (const TracedFragment& fragment : trace.fragments) {
     happenings.push_back({fragment.source, outcome_of(fragment.fate), fragment.color_after});
   }
   return happenings;
 }
 
 /// Each as if the real pass had dropped it.
-std::vector<Happening> possible_fragments(PassRunner& runner, const Pass& pass, glm::ivec2 pixel) {
-  Pass lenient = pass;
-  for (Draw& draw : lenient.draws) {
-    draw.geometry.cull = Cull::none;
-    draw.geometry.depth_clamp = true;
-  }
+std::vector<Happening> possible_fragments(const TraceTarget& lenient, const Pass& pass) {
   std::vector<Happening> happenings;
-  for (const TracedFragment& fragment : runner.trace(lenient, pixel)) {
+  for (const TracedFragment& fragment : lenient.fragments) {
     const Visible& source = fragment.source;
-    if (!is_a_draw(source)) continue;
+    if (!source.is_a_draw()) continue;
     const bool culled = is_culled(pass.draws[source.draw].geometry, source.back_face);
     happenings.push_back({source, culled ? Outcome::culled : Outcome::clipped});
   }
   return happenings;
 }
 
-std::vector<Happening> happenings_at(PassRunner& runner, const Pass& pass, glm::ivec2 pixel) {
-  const std::vector<Happening> real = real_fragments(runner, pass, pixel);
-  const std::vector<Happening> possible = possible_fragments(runner, pass, pixel);
+std::vector<Happening> merged(const TraceTarget& trace, const TraceTarget& lenient, const Pass& pass) {
+  const std::vector<Happening> real = real_fragments(trace);
+  const std::vector<Happening> possible = possible_fragments(lenient, pass);
   const auto turn = [&](const Happening& happening) {
     const Visible& source = happening.source;
-    if (is_a_draw(source)) return std::tuple(source.draw, true, source.primitive, source.corner);
+    if (source.is_a_draw()) return std::tuple(source.draw, true, source.primitive, source.corner);
     return std::tuple(pass.layers.front().sky.value_or(SkyDraw{}).before_draw, false, 0U, uint8_t{0});
   };
   // Of two equals, a union takes the first range's.
@@ -66,20 +62,28 @@ std::vector<Happening> happenings_at(PassRunner& runner, const Pass& pass, glm::
   return all;
 }
 
+std::vector<Draw> unculled_and_clamped(std::vector<Draw> draws) {
+  for (Draw& draw : draws) {
+    draw.geometry.cull = Cull::none;
+    draw.geometry.depth_clamp = true;
+  }
+  return draws;
+}
+
 Rgba8 background_of(PassRunner& runner, const Pass& pass) {
   Image pixel(1, 1);
-  runner.draw_color({.width = 1, .height = 1, .background = pass.background}, pixel);
+  runner.run({{.width = 1, .height = 1, .background = pass.background}, {.color = &pixel}});
   return pixel.at(0, 0);
 }
 
-PixelEvent event_of(Inspection& inspection, const DrawList& draws, const Visible& source, glm::ivec2 pixel) {
-  if (!is_a_draw(source)) return {.queue = "sky"};
-  const StagedPart& staged = inspection.part(source.draw);
-  return {.object = inspection.name(staged.id),
-          .id = staged.id,
-          .part = staged.part->name,
-          .queue = std::string(inspection.stage().queue_name(draws.parts()[source.draw])),
-          .triangle = source_of(*staged.mesh, source.primitive).triangle,
+PixelEvent event_of(Inspection& inspection, const Visible& source, glm::ivec2 pixel) {
+  if (!source.is_a_draw()) return {.queue = "sky"};
+  const PreparedPart& drawn = inspection.part(source.draw);
+  return {.object = inspection.name(drawn.id),
+          .id = drawn.id,
+          .part = drawn.part->name,
+          .queue = std::string(inspection.prepared().queue_name(inspection.list().parts[source.draw])),
+          .triangle = source_of(*drawn.mesh, source.primitive).triangle,
           .depth = inspection.is_sprite(source.draw) ? 0 : inspection.surface(source.draw).under(pixel, source).t};
 }
 
@@ -87,12 +91,23 @@ PixelEvent event_of(Inspection& inspection, const DrawList& draws, const Visible
 
 Explanation Inspector::explain(glm::ivec2 pixel) {
   state_->check(pixel);
-  Explanation explanation{.color = state_->picture().at(pixel.x, pixel.y)};
-  const DrawList& draws = state_->choose(kPictureMarks);
-  Rgba8 color = background_of(state_->runner(), draws.pass());
-  for (const Happening& happening : happenings_at(state_->runner(), draws.pass(), pixel)) {
+  Frame frame(state_->plan());
+  Pass pass = frame.lit_pass();
+  pass.scissor = {pixel.x, pixel.y, 1, 1};
+  const std::vector<Draw> lenient_draws = unculled_and_clamped(state_->list().draws);
+  Pass lenient_pass = pass;
+  lenient_pass.draws = lenient_draws;
+  Image picture(pass.width, pass.height);
+  TraceTarget trace;
+  TraceTarget lenient;
+  frame.add({{pass, {.color = &picture, .trace = &trace}}, {lenient_pass, {.trace = &lenient}}});
+  frame.run();
+
+  Explanation explanation{.color = picture.at(pixel.x, pixel.y)};
+  Rgba8 color = background_of(state_->runner(), pass);
+  for (const Happening& happening : merged(trace, lenient, pass)) {
     color = happening.color_after.value_or(color);
-    PixelEvent& event = explanation.events.emplace_back(event_of(*state_, draws, happening.source, pixel));
+    PixelEvent& event = explanation.events.emplace_back(event_of(*state_, happening.source, pixel));
     event.outcome = happening.outcome;
     event.color_after = color;
   }

@@ -16,30 +16,37 @@ void add_new_tags(const std::vector<std::string>& own, std::vector<std::string>&
 }  // namespace
 
 Inspection::Inspection(Renderer& renderer, const Scene& scene, const Predicate& filter)
-    : runner_(renderer.state().runner),
-      plan_(renderer.state().plan(scene, filter)),
-      view_(view_of(plan_->camera(), plan_->picture_size())),
-      names_(stage().outline()) {}
+    : plan_(renderer.state(), scene, filter),
+      view_(view_of(prepared().camera(), prepared().picture_size())),
+      names_(prepared().tree()) {}
+
+std::vector<uint32_t> Inspection::draws_near(const std::function<Ray(const View&)>& line) {
+  while (trees_.size() < list().layers.size()) trees_.emplace_back(list(), trees_.size(), kPickableDraws);
+  std::vector<uint32_t> draws;
+  for (size_t layer = 0; layer < trees_.size(); ++layer) trees_[layer].find_near(line(list().views[layer]), draws);
+  std::ranges::sort(draws);
+  return draws;
+}
 
 Hit Inspection::describe(const SurfacePoint& point) {
-  const Outline& outline = stage().outline();
-  const StagedPart& staged = part(point.draw);
+  const SceneTree& tree = prepared().tree();
+  const PreparedPart& drawn = part(point.draw);
   const Surface on = surface(point.draw);
-  const PrimitiveSource source = source_of(*staged.mesh, point.primitive);
-  Hit hit{.object = name(staged.id),
-          .id = staged.id,
-          .node = source.node >= 0 ? staged.mesh->nodes[source.node] : "",
-          .part = staged.part->name,
+  const PrimitiveSource source = source_of(*drawn.mesh, point.primitive);
+  Hit hit{.object = name(drawn.id),
+          .id = drawn.id,
+          .node = source.node >= 0 ? drawn.mesh->nodes[source.node] : "",
+          .part = drawn.part->name,
           .triangle = source.triangle,
           .uv = on.uv(point),
           .barycentric = point.barycentric + 0.0};
-  for (const uint32_t ancestor : outline.ancestors(staged.id)) {
+  for (const uint32_t ancestor : tree.ancestors(drawn.id)) {
     hit.ancestors.push_back(name(ancestor));
-    add_new_tags(outline.own_tags(ancestor), hit.tags);
+    add_new_tags(tree.own_tags(ancestor), hit.tags);
   }
-  add_new_tags(outline.own_tags(staged.id), hit.tags);
+  add_new_tags(tree.own_tags(drawn.id), hit.tags);
 
-  const Entry& entry = outline[staged.id];
+  const Entry& entry = tree[drawn.id];
   if (entry.sprite != nullptr) {
     hit.position = point.ray.origin;
     hit.normal = {0, 0, 1};
@@ -52,14 +59,6 @@ Hit Inspection::describe(const SurfacePoint& point) {
     hit.extras = entry.object->extras;
   }
   return hit;
-}
-
-Image Inspection::picture() {
-  draws_ = &plan_->lit_draws(runner_);
-  const Pass& pass = draws_->pass();
-  Image image(pass.width, pass.height);
-  runner_.draw_color(pass, image);
-  return image;
 }
 
 }  // namespace tessera

@@ -1,47 +1,49 @@
 // What all of an inspector's questions share.
 #pragma once
 
+#include <optional>
+
 #include "frame/renderer_state.hpp"
+#include "query/draw_tree.hpp"
 #include "query/inside_picture.hpp"
 #include "query/surface.hpp"
 #include "tessera/query.hpp"
 
 namespace tessera {
 
-inline bool is_a_draw(const Visible& visible) { return visible.draw < Visible::kSky; }
-
 /// A planned picture and the means to draw it.
 class Inspection {
  public:
   Inspection(Renderer& renderer, const Scene& scene, const Predicate& filter);
 
-  PassRunner& runner() const { return runner_; }
-  ThreadPool& threads() const { return runner_.threads(); }
-  const Plan& plan() const { return *plan_; }
-  const Stage& stage() const { return plan_->stage(); }
+  PassRunner& runner() const { return plan_.renderer().runner; }
+  ThreadPool& threads() const { return runner().threads(); }
+  const PicturePlan& plan() const { return plan_; }
+  const PreparedScene& prepared() const { return plan_.prepared(); }
+  const DrawList& list() const { return plan_.list(); }
   /// The scene's camera.
   const View& view() const { return view_; }
-  Rect whole_picture() const { return {0, 0, plan_->picture_size().x, plan_->picture_size().y}; }
+  /// The picture's, for all but its colours: it has no shadows.
+  Pass pass() const { return pass_of(prepared(), list()); }
 
-  /// Makes the draws those of the parts that have `marks`. Draw numbers, here and below, are of the last choice.
-  const DrawList& choose(Marks marks) { return *(draws_ = &plan_->draws(threads(), marks)); }
-  Surface surface(uint32_t draw) const { return {stage(), *draws_, draw}; }
-  const StagedPart& part(uint32_t draw) const { return stage().part(draws_->parts()[draw]); }
-  bool is_sprite(uint32_t draw) const { return !stage().key(draws_->parts()[draw]).has(kSpatialMark); }
+  Surface surface(uint32_t draw) const { return {prepared(), list(), draw}; }
+  const PreparedPart& part(uint32_t draw) const { return prepared().part(list().parts[draw]); }
+  bool is_sprite(uint32_t draw) const { return (list().draws[draw].mask & kSpatialDraws) == 0; }
+
+  /// The pickable draws that a line may meet or whose strokes may cover it, in order. `line` gives it in each view.
+  std::vector<uint32_t> draws_near(const std::function<Ray(const View&)>& line);
 
   const std::string& name(uint32_t id) { return names_.of(id); }
   Hit describe(const SurfacePoint& point);
-  Image picture();
 
-  void check(const glm::ivec2& pixel) const { check_pixel(pixel, plan_->picture_size()); }
-  void check(const Rect& area) const { check_area(area, plan_->picture_size()); }
+  void check(const glm::ivec2& pixel) const { check_pixel(pixel, prepared().picture_size()); }
+  void check(const Rect& area) const { check_area(area, prepared().picture_size()); }
 
  private:
-  PassRunner& runner_;
-  Renderer::State::BorrowedPlan plan_;
+  PicturePlan plan_;
   View view_;
   Names names_;
-  const DrawList* draws_ = nullptr;
+  std::vector<DrawTree> trees_;  ///< By layer, from the first ray on.
 };
 
 struct Inspector::State : Inspection {

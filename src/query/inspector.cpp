@@ -1,5 +1,6 @@
 // An inspector's life, its picks, and its camera.
 #include "query/inspection.hpp"
+#include "render/scattered_pixels.hpp"
 
 namespace tessera {
 
@@ -13,12 +14,11 @@ std::optional<Hit> Inspector::pick(glm::ivec2 pixel) { return std::move(pick(std
 
 std::vector<std::optional<Hit>> Inspector::pick(std::span<const glm::ivec2> pixels) {
   for (const glm::ivec2& pixel : pixels) state_->check(pixel);
-  std::vector<Visible> visible(pixels.size());
-  if (!pixels.empty()) state_->runner().draw_visibility(state_->choose(kPickableMark).pass(), pixels, visible);
+  const std::vector<Visible> visible = visible_at(state_->runner(), state_->pass(), kPickableDraws, pixels);
 
   std::vector<std::optional<Hit>> hits(pixels.size());
   for (size_t i = 0; i < pixels.size(); ++i) {
-    if (is_a_draw(visible[i]))
+    if (visible[i].is_a_draw())
       hits[i] = state_->describe(state_->surface(visible[i].draw).under(pixels[i], visible[i]));
   }
   return hits;
@@ -43,7 +43,7 @@ Ray Inspector::ray_through(const glm::dvec2& place) const {
 }
 
 std::vector<std::string> Inspector::names() const {
-  std::vector<std::string> names(state_->stage().outline().id_end());
+  std::vector<std::string> names(state_->prepared().tree().id_end());
   for (uint32_t id = 1; id < names.size(); ++id) names[id] = state_->name(id);
   return names;
 }

@@ -1,8 +1,8 @@
 #include "query/pixel_maps.hpp"
 
+#include <cstring>
+#include <memory>
 #include <unordered_map>
-
-#include "assets/mesh_access.hpp"
 
 namespace tessera {
 namespace {
@@ -13,80 +13,113 @@ Rect enclosing(const Rect& a, const Rect& b) {
   return {x, y, std::max(a.x + a.width, b.x + b.width) - x, std::max(a.y + a.height, b.y + b.height) - y};
 }
 
-std::vector<Region> named(Inspection& inspection, std::vector<Region> regions) {
-  for (Region& region : regions) region.object = inspection.name(region.id);
-  return regions;
+/// The first place after `x` that has another id, or `width`.
+int run_end(const uint32_t* row, int x, int width) {
+  constexpr int kAtOnce = 8;
+  int end = x + 1;
+  while (end + kAtOnce <= width && std::memcmp(row + end, row + end - 1, kAtOnce * sizeof *row) == 0) end += kAtOnce;
+  while (end < width && row[end] == row[x]) ++end;
+  return end;
 }
 
-/// `value_of(surface, point)` for the last 3D fragment at each pixel.
-template <typename T, typename ValueOf>
-PixelMap<T> map_surfaces(Inspection& inspection, const ValueOf& value_of) {
-  const Pass& pass = inspection.choose(kSpatialMark).pass();
-  return map_pixels(inspection.runner(), pass, inspection.whole_picture(), T(0),
-                    [&, surface = std::optional<Surface>()](const glm::ivec2& pixel, const Visible& seen) mutable {
-                      if (!surface || surface->draw() != seen.draw) surface = inspection.surface(seen.draw);
-                      return T(value_of(*surface, surface->under(pixel, seen)));
-                    });
-}
-
-/// Numbers the nodes of all objects from 1. An object takes one number for what belongs to no node, if it has any such
-/// thing or no nodes at all, and then one for each node. Hidden objects take theirs too.
-class NodeNumbers {
+/// One thread's way through tiles. A triangle shows in many rows, and is placed once for all of them.
+class alignas(64) SurfaceReader {
  public:
-  explicit NodeNumbers(const Outline& outline)
-      : outline_(outline), first_(outline.id_end() + 1), first_node_(outline.id_end()) {
-    const Mesh* last_mesh = nullptr;
-    bool loose = true;
-    uint64_t next = 1;
-    for (uint32_t id = 1; id < outline.id_end(); ++id) {
-      const Mesh* mesh = outline[id].object != nullptr ? outline[id].object->mesh.get() : nullptr;
-      if (mesh != last_mesh) loose = mesh == nullptr || has_loose_primitives(*mesh);
-      last_mesh = mesh;
-      first_[id] = static_cast<uint32_t>(next);
-      next += loose ? 1 : 0;
-      first_node_[id] = static_cast<uint32_t>(next);
-      next += mesh != nullptr ? mesh->nodes.size() : 0;
-      if (next > UINT32_MAX) throw Error("the scene's objects have more nodes than 32 bits can number");
-    }
-    first_.back() = static_cast<uint32_t>(next);
-  }
-
-  /// `node` is -1 for none.
-  uint32_t number(uint32_t id, int node) const {
-    return node < 0 || first_node_[id] == first_[id + 1] ? first_[id] : first_node_[id] + node;
-  }
-  uint32_t id_of(uint32_t number) const {
-    return static_cast<uint32_t>(std::upper_bound(first_.begin(), first_.end(), number) - first_.begin() - 1);
-  }
-  std::string node_name(uint32_t number) const {
-    const uint32_t id = id_of(number);
-    return number < first_node_[id] ? "" : outline_[id].object->mesh->nodes[number - first_node_[id]];
+  void read(const Inspection& inspection, const VisibleTile& tile, PixelMap<float>* depth,
+            PixelMap<glm::vec3>* normals) {
+    shown_.clear();
+    slot_of_handle_.assign(tile.sets.size() * kHandlesPerSet, 0);
+    view_ = nullptr;
+    const Rect& area = tile.area;
+    const size_t width = inspection.prepared().picture_size().x;
+    tile.for_each_run([&](int x, int y, int count, int32_t handle) {
+      const int column = x - area.x;
+      glm::vec3* directions = normals != nullptr ? &normals->values[y * width + x] : nullptr;
+      if (handle >= kHandlesPerSet) {
+        const Shown& shown = shown_by(inspection, tile, handle);
+        if (&shown.surface.view() != view_) aim(shown.surface.view(), area);
+        read_run(inspection.runner().kernels(), shown, column, count, down_[y - area.y], directions);
+      } else {
+        std::fill_n(&depths_[column], count, 0.0F);
+        if (directions != nullptr) std::fill_n(directions, count, glm::vec3(0));
+      }
+      if (depth != nullptr && column + count == area.width)
+        std::copy_n(depths_.data(), area.width, &depth->values[y * width + area.x]);
+    });
   }
 
  private:
-  static bool has_loose_primitives(const Mesh& mesh) {
-    return mesh.nodes.empty() ||
-           std::ranges::any_of(mesh.sources, [](const SourceRange& range) { return range.node < 0; });
+  struct Shown {
+    Visible fragment;
+    Surface surface;
+    PlacedTriangle placed;
+  };
+
+  const Shown& shown_by(const Inspection& inspection, const VisibleTile& tile, int32_t handle) {
+    uint16_t& slot = slot_of_handle_[handle];
+    if (slot == 0) {
+      const Visible fragment = visible_of(tile.sets, handle);
+      const bool same_draw = !shown_.empty() && shown_.back().fragment.draw == fragment.draw;
+      const Surface surface = same_draw ? shown_.back().surface : inspection.surface(fragment.draw);
+      shown_.push_back({fragment, surface, surface.place(fragment.primitive)});
+      slot = static_cast<uint16_t>(shown_.size());
+    }
+    return shown_[slot - 1];
   }
 
-  const Outline& outline_;
-  std::vector<uint32_t> first_, first_node_;
+  void aim(const View& view, const Rect& area) {
+    view_ = &view;
+    for (int x = 0; x < area.width; ++x) across_[x] = (area.x + x + 0.5 - view.lens.cx) / view.lens.fx;
+    for (int y = 0; y < area.height; ++y) down_[y] = (area.y + y + 0.5 - view.lens.cy) / view.lens.fy;
+  }
+
+  void read_run(const Kernels& kernels, const Shown& shown, int column, int count, double down, glm::vec3* normals) {
+    const Surface& surface = shown.surface;
+    const bool perspective = surface.view().lens.perspective;
+    if (normals == nullptr && surface.geometry().part->topology == Topology::triangles &&
+        kernels.plane_depths(shown.placed, perspective, &across_[column], down, count, &depths_[column])) {
+      return;
+    }
+    for (int i = 0; i < count; ++i) {
+      const SurfacePoint point =
+          surface.under(ray_at(perspective, {across_[column + i], down}), shown.fragment, shown.placed);
+      depths_[column + i] = static_cast<float>(point.t);
+      if (normals != nullptr) normals[i] = surface.normal(point);
+    }
+  }
+
+  std::vector<Shown> shown_;
+  std::vector<uint16_t> slot_of_handle_;  ///< From 1.
+  const View* view_ = nullptr;
+  std::array<double, kTileSide + kRaysAtOnce> across_{}, down_{};  ///< The rays of that view, by column and row.
+  std::array<float, kTileSide + kRaysAtOnce> depths_{};            ///< Of the row at hand.
 };
 
 }  // namespace
 
-PixelMap<uint32_t> map_ids(Inspection& inspection, Marks marks, const Rect& area) {
-  return map_pixels(inspection.runner(), inspection.choose(marks).pass(), area, 0U,
-                    [&](const glm::ivec2& /*pixel*/, const Visible& seen) { return inspection.part(seen.draw).id; });
+VisibilityTarget id_target(const Inspection& inspection, DrawMask group, const Rect& area, PixelMap<uint32_t>& map) {
+  return primitive_target(group, area, map, 0U, [&](const Visible& seen) { return inspection.part(seen.draw).id; });
+}
+
+VisibilityTarget surface_target(const Inspection& inspection, PixelMap<float>* depth, PixelMap<glm::vec3>* normals) {
+  assert(depth != nullptr || normals != nullptr);
+  const glm::ivec2 size = inspection.prepared().picture_size();
+  if (depth != nullptr) resize(*depth, size.x, size.y);
+  if (normals != nullptr) resize(*normals, size.x, size.y);
+  const auto readers = std::make_shared<std::vector<SurfaceReader>>(inspection.threads().size());
+  return {kSpatialDraws, [&inspection, depth, normals, readers](const VisibleTile& tile, int worker) {
+            (*readers)[worker].read(inspection, tile, depth, normals);
+          }};
 }
 
 std::vector<Region> regions_of(const PixelMap<uint32_t>& ids, const glm::ivec2& corner) {
   std::vector<Region> regions;
   std::unordered_map<uint32_t, size_t> index_of;
   for (int y = 0; y < ids.height; ++y) {
+    const uint32_t* row = &ids.at(0, y);
     for (int x = 0, end = 0; x < ids.width; x = end) {
-      const uint32_t id = ids.at(x, y);
-      while (end < ids.width && ids.at(end, y) == id) ++end;
+      const uint32_t id = row[x];
+      end = run_end(row, x, ids.width);
       if (id == 0) continue;
       const Rect run{corner.x + x, corner.y + y, end - x, 1};
       const auto [entry, is_new] = index_of.try_emplace(id, regions.size());
@@ -98,52 +131,6 @@ std::vector<Region> regions_of(const PixelMap<uint32_t>& ids, const glm::ivec2& 
   }
   std::ranges::sort(regions, {}, &Region::id);
   return regions;
-}
-
-std::vector<Region> Inspector::pick_rect(const Rect& area) {
-  state_->check(area);
-  std::vector<Region> regions = named(*state_, regions_of(map_ids(*state_, kPickableMark, area), {area.x, area.y}));
-  std::stable_sort(regions.begin(), regions.end(),
-                   [](const Region& a, const Region& b) { return a.pixels > b.pixels; });
-  return regions;
-}
-
-IdMap Inspector::ids(Unpickable unpickable) {
-  const Marks marks = unpickable == Unpickable::included ? kPictureMarks : kPickableMark;
-  IdMap map{.ids = map_ids(*state_, marks, state_->whole_picture())};
-  map.legend = named(*state_, regions_of(map.ids));
-  return map;
-}
-
-IdMap Inspector::nodes() {
-  const NodeNumbers numbers(state_->stage().outline());
-  IdMap map{.ids = map_pixels(state_->runner(), state_->choose(kPickableMark).pass(), state_->whole_picture(), 0U,
-                              [&](const glm::ivec2& /*pixel*/, const Visible& seen) {
-                                const StagedPart& staged = state_->part(seen.draw);
-                                return numbers.number(staged.id, source_of(*staged.mesh, seen.primitive).node);
-                              })};
-  map.legend = regions_of(map.ids);
-  for (Region& region : map.legend) {
-    region.object = state_->name(numbers.id_of(region.id));
-    region.node = numbers.node_name(region.id);
-  }
-  return map;
-}
-
-PixelMap<int32_t> Inspector::triangles() {
-  return map_pixels(state_->runner(), state_->choose(kPickableMark).pass(), state_->whole_picture(), -1,
-                    [&](const glm::ivec2& /*pixel*/, const Visible& seen) {
-                      return source_of(*state_->part(seen.draw).mesh, seen.primitive).triangle;
-                    });
-}
-
-PixelMap<float> Inspector::depth() {
-  return map_surfaces<float>(*state_, [](const Surface& /*surface*/, const SurfacePoint& point) { return point.t; });
-}
-
-PixelMap<glm::vec3> Inspector::normals() {
-  return map_surfaces<glm::vec3>(
-      *state_, [](const Surface& surface, const SurfacePoint& point) { return surface.normal(point); });
 }
 
 }  // namespace tessera

@@ -1,43 +1,42 @@
-// Turning what is visible into a value for each pixel.
+// Targets that turn a pass's visibility buffer into a value for each pixel, a tile at a time. Each gives its map the
+// right size at once, and refers to it until the pass has run.
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
-#include "base/memory.hpp"
+#include "base/huge_vector.hpp"
 #include "query/inspection.hpp"
 
 namespace tessera {
 
-/// `value_of(pixel, visible)` wherever `pass` draws something in `area`, and `nothing` elsewhere. Each task works with
-/// a copy of `value_of`, which may therefore remember things.
-template <typename T, typename ValueOf>
-PixelMap<T> map_pixels(PassRunner& runner, const Pass& pass, const Rect& area, T nothing, const ValueOf& value_of) {
-  constexpr int kPixelsPerBand = 1 << 22;
-  constexpr size_t kRowsPerTask = 16;
-  const auto width = static_cast<size_t>(area.width);
-  const int band_height = std::min(area.height, kPixelsPerBand / area.width);
-  PixelMap<T> map{area.width, area.height, std::vector<T>(width * area.height, nothing)};
-  Buffer<Visible> visible(width * band_height);
-
-  for (int top = 0; top < area.height; top += band_height) {
-    const Rect band{area.x, area.y + top, area.width, std::min(band_height, area.height - top)};
-    runner.draw_visibility(pass, band, std::span(visible.data(), width * band.height));
-    runner.threads().for_ranges(band.height, kRowsPerTask, [&](size_t begin, size_t end) {
-      ValueOf own = value_of;
-      for (size_t row = begin; row < end; ++row) {
-        for (size_t x = 0; x < width; ++x) {
-          const Visible& seen = visible[row * width + x];
-          if (is_a_draw(seen)) map.values[(top + row) * width + x] = own(glm::ivec2(band.x + x, band.y + row), seen);
-        }
-      }
-    });
-  }
-  return map;
+/// Keeps the memory, and whatever values are in it.
+template <typename T>
+void resize(PixelMap<T>& map, int width, int height) {
+  const size_t count = static_cast<size_t>(width) * height;
+  if (map.values.capacity() < count) reserve_on_huge_pages(map.values, count);
+  map.values.resize(count);
+  map.width = width;
+  map.height = height;
 }
 
-/// The ids of the parts that have `marks`.
-PixelMap<uint32_t> map_ids(Inspection& inspection, Marks marks, const Rect& area);
+/// `value_of(visible)` wherever a draw shows in `area`, which is the pass's, and `nothing` elsewhere.
+template <typename T, typename ValueOf>
+VisibilityTarget primitive_target(DrawMask group, const Rect& area, PixelMap<T>& map, T nothing, ValueOf value_of) {
+  resize(map, area.width, area.height);
+  return {group, [&map, area, nothing, value_of](const VisibleTile& tile, int /*worker*/) {
+            tile.for_each_run([&](int x, int y, int count, int32_t handle) {
+              std::fill_n(&map.values[static_cast<size_t>(y - area.y) * area.width + (x - area.x)], count,
+                          handle < kHandlesPerSet ? nothing : value_of(visible_of(tile.sets, handle)));
+            });
+          }};
+}
+
+VisibilityTarget id_target(const Inspection& inspection, DrawMask group, const Rect& area, PixelMap<uint32_t>& map);
+
+/// Of the last 3D fragment at each pixel of the picture, and 0 for nothing. One of the two may be null.
+VisibilityTarget surface_target(const Inspection& inspection, PixelMap<float>* depth, PixelMap<glm::vec3>* normals);
 
 /// Each value other than 0 that occurs, in order, with its count and its box; names are left empty. `corner` is where
 /// the map lies in the picture.

@@ -7,17 +7,18 @@
 #include "model/rules.hpp"
 #include "query/cast.hpp"
 #include "query/inspection.hpp"
+#include "render/scattered_pixels.hpp"
 
 namespace tessera {
 namespace {
 
 using CrossingFinder = std::function<std::optional<SurfacePoint>(const Surface&)>;
 
-std::vector<SurfacePoint> crossings_of_objects(const Inspection& inspection, size_t draw_count,
+std::vector<SurfacePoint> crossings_of_objects(const Inspection& inspection, std::span<const uint32_t> draws,
                                                const CrossingFinder& find) {
-  std::vector<std::vector<SurfacePoint>> by_task(draw_count / kPlanGrain + 1);
-  inspection.threads().for_ranges(draw_count, kPlanGrain, [&](size_t begin, size_t end) {
-    for (auto draw = static_cast<uint32_t>(begin); draw < end; ++draw) {
+  std::vector<std::vector<SurfacePoint>> by_task(draws.size() / kPlanGrain + 1);
+  inspection.threads().for_ranges(draws.size(), kPlanGrain, [&](size_t begin, size_t end) {
+    for (const uint32_t draw : draws.subspan(begin, end - begin)) {
       if (inspection.is_sprite(draw)) continue;
       if (const auto point = find(inspection.surface(draw))) by_task[begin / kPlanGrain].push_back(*point);
     }
@@ -28,21 +29,18 @@ std::vector<SurfacePoint> crossings_of_objects(const Inspection& inspection, siz
 }
 
 /// Sprites, lines and points have their size in pixels, so only the rasterizer knows whether they cover one.
-void add_flat_fragments(const Inspection& inspection, const Pass& pass, glm::ivec2 pixel,
+void add_flat_fragments(const Inspection& inspection, std::vector<uint32_t> draws, glm::ivec2 pixel,
                         std::vector<SurfacePoint>& points) {
-  const auto is_flat = [&](uint32_t draw) {
-    const Geometry& geometry = pass.draws[draw].geometry;
-    return inspection.is_sprite(draw) || geometry.part->topology != Topology::triangles || geometry.fill != Fill::solid;
-  };
-  uint32_t first_flat = 0;
-  while (first_flat < pass.draws.size() && !is_flat(first_flat)) ++first_flat;
-  if (first_flat == pass.draws.size()) return;
+  const DrawList& list = inspection.list();
+  std::erase_if(draws, [&](uint32_t draw) { return !is_flat(list.draws[draw]); });
+  if (draws.empty()) return;
 
-  for (const TracedFragment& fragment : inspection.runner().trace(pass, pixel)) {
-    const Visible& source = fragment.source;
-    if (!is_a_draw(source) || !is_flat(source.draw)) continue;
-    if (inspection.is_sprite(source.draw) && fragment.fate == TracedFragment::Fate::cut_out) continue;
-    points.push_back(inspection.surface(source.draw).under(pixel, source));
+  std::vector<Draw> room;
+  const Pass pass = with_only(inspection.pass(), draws, room);
+  for (const TracedFragment& fragment : trace_at(inspection.runner(), pass, kEveryDraw, pixel)) {
+    const uint32_t draw = draws[fragment.source.draw];
+    if (inspection.is_sprite(draw) && fragment.fate == TracedFragment::Fate::cut_out) continue;
+    points.push_back(inspection.surface(draw).under(pixel, fragment.source));
   }
 }
 
@@ -76,14 +74,14 @@ std::vector<Hit> nearest_of_each(Inspection& inspection, std::vector<SurfacePoin
 
 std::vector<Hit> Inspector::pick_all(glm::ivec2 pixel) {
   state_->check(pixel);
-  const Pass& pass = state_->choose(kPickableMark).pass();
-  std::vector<SurfacePoint> points = crossings_of_objects(*state_, pass.draws.size(), [&](const Surface& surface) {
+  const std::vector<uint32_t> draws = state_->draws_near([&](const View& view) { return pixel_ray(view.lens, pixel); });
+  std::vector<SurfacePoint> points = crossings_of_objects(*state_, draws, [&](const Surface& surface) {
     const Lens& lens = surface.view().lens;
     RaySpan span{lens.near, lens.far};
     if (surface.geometry().depth_clamp) span = {.from = lens.perspective ? 0 : -RaySpan{}.to};
     return first_crossing(surface, pixel_ray(lens, pixel), span, Faces::drawn_first);
   });
-  add_flat_fragments(*state_, pass, pixel, points);
+  add_flat_fragments(*state_, draws, pixel, points);
   return nearest_of_each(*state_, std::move(points), Faces::drawn_first);
 }
 
@@ -92,11 +90,12 @@ std::vector<Hit> Inspector::cast(const Ray& ray) {
     throw Error("a ray needs a finite origin, and a direction that is finite and not zero");
   }
   const glm::dvec3 direction = direction_of(ray.direction);
-  const size_t draw_count = state_->choose(kPickableMark).parts().size();
-  std::vector<SurfacePoint> points = crossings_of_objects(*state_, draw_count, [&](const Surface& surface) {
-    const View& view = surface.view();
-    return first_crossing(surface, {view.to_view(ray.origin), view.view_from_world * direction}, {}, Faces::any);
-  });
+  const auto in_view = [&](const View& view) {
+    return Ray{view.to_view(ray.origin), view.view_from_world * direction};
+  };
+  std::vector<SurfacePoint> points = crossings_of_objects(
+      *state_, state_->draws_near(in_view),
+      [&](const Surface& surface) { return first_crossing(surface, in_view(surface.view()), {}, Faces::any); });
   return nearest_of_each(*state_, std::move(points), Faces::any);
 }
 

@@ -6,8 +6,8 @@
 namespace tessera {
 namespace {
 
-ObjectSummary summarize_entry(const Outline& outline, Names& names, uint32_t id) {
-  const Entry& entry = outline[id];
+ObjectSummary summarize_entry(const SceneTree& tree, Names& names, uint32_t id) {
+  const Entry& entry = tree[id];
   ObjectSummary summary{.id = id, .parent = entry.parent, .name = names.of(id)};
   if (entry.object == nullptr || !entry.object->mesh) {
     summary.kind = entry.object == nullptr ? "sprite" : "group";
@@ -23,29 +23,29 @@ ObjectSummary summarize_entry(const Outline& outline, Names& names, uint32_t id)
   return summary;
 }
 
-int screen_of_part(const Outline& outline, uint32_t index, int at_least) {
+int screen_of_part(const SceneTree& tree, uint32_t index, int at_least) {
   int screen = at_least;
-  while (index >= outline.screens()[screen].sprite_parts.end) ++screen;
+  while (index >= tree.screens()[screen].sprite_parts.end) ++screen;
   return screen;
 }
 
-void summarize_draws(const Stage& stage, const DrawList& draws, ThreadPool& threads, SceneSummary& summary) {
+void summarize_draws(const PreparedScene& prepared, const DrawList& draws, ThreadPool& threads, SceneSummary& summary) {
   int screen = 0;
-  for (const uint32_t index : draws.parts()) {
-    const StagedPart& staged = stage.part(index);
-    screen = screen_of_part(stage.outline(), index, screen);
+  for (const uint32_t index : draws.parts) {
+    const PreparedPart& drawn = prepared.part(index);
+    screen = screen_of_part(prepared.tree(), index, screen);
     summary.draws.push_back(
-        {staged.id, screen, staged.part->name, std::string(stage.queue_name(index)), staged.depth, staged.blend});
-    ObjectSummary& object = summary.objects[staged.id - 1];
+        {drawn.id, screen, drawn.part->name, std::string(prepared.queue_name(index)), drawn.depth, drawn.blend});
+    ObjectSummary& object = summary.objects[drawn.id - 1];
     object.drawn = true;
-    if (!stage.key(index).has(kSpatialMark)) continue;
+    if (!prepared.flags(index).is_in(kSpatialDraws)) continue;
 
-    if (staged.part->topology == Topology::triangles) summary.triangles += staged.part->primitive_count;
-    const DoubleBox bounds = bounds_of(reach_of(stage, {index}, threads));
+    if (drawn.part->topology == Topology::triangles) summary.triangles += drawn.part->primitive_count;
+    const DoubleBox bounds = bounds_of(reach_of(prepared, {index}, threads));
     object.bounds.add(bounds);
-    if (stage.pose(staged.id).camera_followers == 0) summary.bounds.add(bounds);
+    if (prepared.pose(drawn.id).camera_followers == 0) summary.bounds.add(bounds);
   }
-  const std::vector<Layer>& layers = draws.pass().layers;
+  const std::vector<Layer>& layers = draws.layers;
   if (!layers.empty() && layers.front().sky) {
     summary.draws.insert(summary.draws.begin() + layers.front().sky->before_draw, {.queue = "sky"});
   }
@@ -55,14 +55,14 @@ void summarize_draws(const Stage& stage, const DrawList& draws, ThreadPool& thre
 
 SceneSummary summarize(Renderer& renderer, const Scene& scene, const Predicate& filter) {
   ThreadPool& threads = renderer.state().runner.threads();
-  const Renderer::State::BorrowedPlan plan = renderer.state().plan(scene, filter);
-  const Outline& outline = plan->stage().outline();
+  const PicturePlan plan(renderer.state(), scene, filter);
+  const SceneTree& tree = plan.prepared().tree();
 
-  SceneSummary summary{.camera = plan->camera()};
+  SceneSummary summary{.camera = plan.prepared().camera()};
   if (summary.camera.position && !summary.camera.target) summary.camera.target = glm::dvec3(0);
-  Names names(outline);
-  for (uint32_t id = 1; id < outline.id_end(); ++id) summary.objects.push_back(summarize_entry(outline, names, id));
-  summarize_draws(plan->stage(), plan->draws(threads), threads, summary);
+  Names names(tree);
+  for (uint32_t id = 1; id < tree.id_end(); ++id) summary.objects.push_back(summarize_entry(tree, names, id));
+  summarize_draws(plan.prepared(), plan.list(), threads, summary);
   return summary;
 }
 

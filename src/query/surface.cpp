@@ -10,31 +10,8 @@ namespace {
 
 using PlacedCorners = std::array<glm::dvec3, 3>;
 
-/// How far to one side of a pixel's ray a point lies, at the point's own depth.
-glm::dvec2 beside(const Ray& ray, const glm::dvec3& point) {
-  return glm::dvec2(point) - (glm::dvec2(ray.origin) + glm::dvec2(ray.direction) * point.z);
-}
-
-double cross_2d(const glm::dvec2& a, const glm::dvec2& b) { return a.x * b.y - a.y * b.x; }
-
-/// Puts `point` on the triangle's plane. A pixel's centre can lie a little outside the triangle that covers it, and if
-/// the triangle is seen edge on, its plane may then be anywhere; in that case the result is false.
-bool meet_plane(const PlacedCorners& corners, bool perspective, SurfacePoint& point) {
-  const glm::dvec2 a = beside(point.ray, corners[0]);
-  const glm::dvec2 to_b = beside(point.ray, corners[1]) - a;
-  const glm::dvec2 to_c = beside(point.ray, corners[2]) - a;
-  const double area = cross_2d(to_b, to_c);
-  if (area == 0) return false;
-  const double of_b = cross_2d(to_c, a) / area;
-  const double of_c = cross_2d(a, to_b) / area;
-  const double depth = corners[0].z + of_b * (corners[1].z - corners[0].z) + of_c * (corners[2].z - corners[0].z);
-  const auto [nearest, farthest] = std::minmax({corners[0].z, corners[1].z, corners[2].z});
-  const double slack = farthest - nearest;
-  if (!(depth >= nearest - slack && depth <= farthest + slack) || (perspective && depth <= 0)) return false;
-  point.barycentric = {1 - of_b - of_c, of_b, of_c};
-  point.t = depth;
-  return true;
-}
+PixelRay flat(const Ray& ray) { return {ray.origin, ray.direction}; }
+glm::dvec2 beside(const Ray& ray, const glm::dvec3& point) { return flat(ray).beside(point); }
 
 /// The share of the way from `a` to `b` at which the segment comes nearest to the ray, as the picture shows them.
 double nearest_in_picture(const Ray& ray, const glm::dvec3& a, const glm::dvec3& b, bool perspective) {
@@ -78,8 +55,7 @@ glm::vec<N, double> interpolate(const std::array<glm::vec<N, float>, 3>& corners
 }  // namespace
 
 Ray view_ray(const Lens& lens, const glm::dvec2& place) {
-  const glm::dvec2 across((place.x - lens.cx) / lens.fx, (place.y - lens.cy) / lens.fy);
-  return lens.perspective ? Ray{{0, 0, 0}, {across, 1}} : Ray{{across, 0}, {0, 0, 1}};
+  return ray_at(lens.perspective, {(place.x - lens.cx) / lens.fx, (place.y - lens.cy) / lens.fy});
 }
 
 PlacedCorners placed_corners(const Affine& transform, const Mesh& mesh, uint32_t primitive) {
@@ -87,28 +63,37 @@ PlacedCorners placed_corners(const Affine& transform, const Mesh& mesh, uint32_t
   return {transform_point(transform, a), transform_point(transform, b), transform_point(transform, c)};
 }
 
-Surface::Surface(const Stage& stage, const DrawList& draws, uint32_t draw)
+Surface::Surface(const PreparedScene& prepared, const DrawList& list, uint32_t draw)
     : draw_(draw),
-      geometry_(&draws.pass().draws[draw].geometry),
-      view_(&draws.view_of(draw)),
-      pose_(&stage.pose(stage.part(draws.parts()[draw]).id)),
+      geometry_(&list.draws[draw].geometry),
+      view_(&list.view_of(draw)),
+      pose_(&prepared.pose(prepared.part(list.parts[draw]).id)),
       view_from_mesh_(tessera::view_from_mesh(*view_, *pose_, *geometry_->mesh)) {}
 
-SurfacePoint Surface::under(const glm::ivec2& pixel, const Visible& fragment) {
-  const Lens& lens = view_->lens;
-  SurfacePoint point{
-      .draw = draw_, .primitive = fragment.primitive, .back_face = fragment.back_face, .ray = pixel_ray(lens, pixel)};
-  if (last_primitive_ != fragment.primitive) {
-    last_primitive_ = fragment.primitive;
-    last_corners_ = placed_corners(view_from_mesh_, *geometry_->mesh, fragment.primitive);
-  }
-  const PlacedCorners& corners = last_corners_;
+PlacedTriangle Surface::place(uint32_t primitive) const {
+  const PlacedCorners corners = placed_corners(view_from_mesh_, *geometry_->mesh, primitive);
+  const auto [nearest, farthest] = std::minmax({corners[0].z, corners[1].z, corners[2].z});
+  const double slack = farthest - nearest;
+  const double least = view_->lens.perspective ? std::numeric_limits<double>::denorm_min() : nearest - slack;
+  return {corners, std::max(nearest - slack, least), farthest + slack};
+}
+
+SurfacePoint Surface::under(const Ray& ray, const Visible& fragment, const PlacedTriangle& placed) const {
+  const bool perspective = view_->lens.perspective;
+  SurfacePoint point{.draw = draw_, .primitive = fragment.primitive, .back_face = fragment.back_face, .ray = ray};
   if (geometry_->part->topology != Topology::triangles) {
     point.back_face = false;
-    meet_edges(corners, geometry_->part->topology == Topology::lines ? 1 : 0, lens.perspective, point);
-  } else if (!meet_plane(corners, lens.perspective, point)) {
-    meet_edges(corners, 3, lens.perspective, point);
-  } else if (geometry_->fill != Fill::solid) {
+    meet_edges(placed.corners, geometry_->part->topology == Topology::lines ? 1 : 0, perspective, point);
+    return point;
+  }
+  const PlaneCrossing crossing = cross_plane(placed.corners, flat(ray));
+  if (!placed.believes(crossing.depth)) {
+    meet_edges(placed.corners, 3, perspective, point);
+    return point;
+  }
+  point.barycentric = {1 - crossing.of_b - crossing.of_c, crossing.of_b, crossing.of_c};
+  point.t = crossing.depth;
+  if (geometry_->fill != Fill::solid) {
     // A stroke reaches well outside its triangle, where normals and uvs have no meaning.
     const glm::dvec3 inside = glm::max(point.barycentric, 0.0);
     point.barycentric = inside / (inside.x + inside.y + inside.z);

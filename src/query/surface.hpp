@@ -3,15 +3,19 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 
 #include "plan/draw_list.hpp"
+#include "raster/ray_plane.hpp"
 #include "tessera/query.hpp"
 
 namespace tessera {
 
 /// The ray through a place in the picture, in view space. Its direction has a z of 1, so its parameter is the depth.
 Ray view_ray(const Lens& lens, const glm::dvec2& place);
+/// The same from (place - centre) / focal length.
+inline Ray ray_at(bool perspective, const glm::dvec2& across) {
+  return perspective ? Ray{{0, 0, 0}, {across, 1}} : Ray{{across, 0}, {0, 0, 1}};
+}
 inline Ray pixel_ray(const Lens& lens, const glm::ivec2& pixel) { return view_ray(lens, glm::dvec2(pixel) + 0.5); }
 
 struct SurfacePoint {
@@ -27,15 +31,19 @@ struct SurfacePoint {
 
 class Surface {
  public:
-  Surface(const Stage& stage, const DrawList& draws, uint32_t draw);
+  Surface(const PreparedScene& prepared, const DrawList& list, uint32_t draw);
 
   uint32_t draw() const { return draw_; }
   const Geometry& geometry() const { return *geometry_; }
   const View& view() const { return *view_; }
   const Affine& view_from_mesh() const { return view_from_mesh_; }
 
-  /// Where the ray through the pixel's centre meets what the rasterizer found there.
-  SurfacePoint under(const glm::ivec2& pixel, const Visible& fragment);
+  PlacedTriangle place(uint32_t primitive) const;
+  /// Where the ray through a pixel's centre meets what the rasterizer found there.
+  SurfacePoint under(const Ray& ray, const Visible& fragment, const PlacedTriangle& placed) const;
+  SurfacePoint under(const glm::ivec2& pixel, const Visible& fragment) const {
+    return under(pixel_ray(view_->lens, pixel), fragment, place(fragment.primitive));
+  }
 
   /// In the world, of unit length, and reversed on a back face. Where the mesh has none, it faces the ray's origin.
   glm::dvec3 normal(const SurfacePoint& point) const;
@@ -47,9 +55,6 @@ class Surface {
   const View* view_;
   const Pose* pose_;
   Affine view_from_mesh_;
-  // Neighbouring pixels mostly show one primitive.
-  std::optional<uint32_t> last_primitive_;
-  std::array<glm::dvec3, 3> last_corners_{};
 };
 
 /// The corners of a primitive, transformed.

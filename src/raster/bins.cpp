@@ -1,7 +1,8 @@
 #include "raster/bins.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cassert>
+#include <utility>
 
 namespace tessera {
 
@@ -21,13 +22,18 @@ Rect TiledArea::tile_pixels(int tile) const {
           std::min(y + kTileSide, pixels.y + pixels.height) - top};
 }
 
-void BinChunk::sort_by_tile(int tile_count) {
-  // A counting sort. Counts start two places up, so that placing the entries leaves each tile's start at its own index.
-  starts_.assign(tile_count + 2, 0);
-  for (const BinEntry& entry : added_) ++starts_[entry.tile + 2];
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  sorted_.resize(added_.size());
-  for (const BinEntry& entry : added_) sorted_[starts_[entry.tile + 1]++] = entry;
+void BinChunk::clear(int tile_count) {
+  assert(tile_count <= TiledArea::kMaxTiles);
+  count_ = 0;
+  bins_.assign(tile_count, {});
+}
+
+// A counting sort. Each bin's end starts at its beginning, and placing the entries moves it to where it belongs.
+void BinChunk::sort_by_tile() {
+  uint32_t placed = 0;
+  for (Bin& bin : bins_) bin.end = std::exchange(placed, placed + bin.count);
+  if (sorted_.size() < count_) sorted_.resize(count_);
+  for (const BinEntry& entry : std::span(added_.data(), count_)) sorted_[bins_[entry.tile].end++] = entry;
 }
 
 }  // namespace tessera

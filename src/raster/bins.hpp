@@ -36,21 +36,35 @@ struct BinEntry {
 /// pass's, whichever threads filled them.
 class alignas(64) BinChunk {
  public:
-  void clear() { added_.clear(); }
-  void add(uint32_t draw, uint32_t packet, uint32_t lanes, int tile) {
-    added_.emplace_back() = {draw, packet, static_cast<uint16_t>(lanes), static_cast<uint16_t>(tile)};
+  void clear(int tile_count);
+  /// `cost` is a guess at the work that the entry gives its tile.
+  void add(uint32_t draw, uint32_t packet, uint32_t lanes, int tile, uint32_t cost) {
+    if (count_ == added_.size()) added_.resize(count_ + count_ / 2 + 16);
+    BinEntry& entry = added_[count_++];
+    entry.draw = draw;
+    entry.packet = packet;
+    entry.lanes = static_cast<uint16_t>(lanes);
+    entry.tile = static_cast<uint16_t>(tile);
+    ++bins_[tile].count;
+    bins_[tile].cost += cost;
   }
-  size_t size() const { return added_.size(); }
+  size_t size() const { return count_; }
 
   /// Call it between adding and reading.
-  void sort_by_tile(int tile_count);
+  void sort_by_tile();
   std::span<const BinEntry> entries(int tile) const {
-    return {sorted_.data() + starts_[tile], sorted_.data() + starts_[tile + 1]};
+    return {sorted_.data() + bins_[tile].end - bins_[tile].count, bins_[tile].count};
   }
+  uint32_t cost(int tile) const { return bins_[tile].cost; }
 
  private:
-  std::vector<BinEntry> added_, sorted_;
-  std::vector<uint32_t> starts_;
+  struct Bin {
+    uint32_t count = 0, cost = 0, end = 0;
+  };
+
+  std::vector<BinEntry> added_, sorted_;  ///< They only ever grow.
+  size_t count_ = 0;
+  std::vector<Bin> bins_;  ///< By tile.
 };
 
 /// Some consecutive meshlets of one draw.

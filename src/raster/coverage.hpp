@@ -1,187 +1,268 @@
-// Which samples of a tile a triangle covers, and how deep it is at each.
+// Which samples of a tile a triangle covers, and how deep it is at each. Both walks call
+// `visitor.visit(wave, covered, z)`, whose arrays go by sample.
 #pragma once
 
 #include <algorithm>
 
+#include "base/set_bits.hpp"
 #include "raster/setup.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 
-/// A patch is 4x4 blocks, so that one vector can judge them all.
-inline constexpr int kPatchesPerRow = kBlocksPerRow / kBlockSide;
+/// A wave is the pixels that one register holds: a block, or a part of one. A tile's are numbered block by block.
+inline constexpr int kWavesPerTile = kBlocksPerTile * kParts;
 
-/// For each block, a depth key that none of its samples is farther than. It changes no pixel.
-struct CoarseDepth {
-  Floats farthest[kPatchesPerRow * kPatchesPerRow];
+/// For each block of each patch, a window z that none of its samples is farther than (Greene, Kass and Miller,
+/// "Hierarchical Z-Buffer Visibility", 1993). It only skips work.
+struct HiZ {
+  Wide<float> farthest[kPatchesPerRow * kPatchesPerRow];
 };
 
-/// What a triangle may do with the coarse depth. It may raise it only if it writes every sample that passes the test.
+/// What a triangle may do with the Hi-Z. It may raise it only if it writes every sample that passes the test.
 enum class Occlusion { ignore, test, test_and_raise };
 
-/// One triangle of a set, spread over the pixels of a block.
+/// The pixels of each block of a patch, from the patch's corner.
+struct PatchPixels {
+  Wide<int32_t> xy[kWide];  ///< As halves of one word.
+  Wide<float> x[kWide], y[kWide];
+};
+
+inline constexpr PatchPixels kPatchPixels = [] {
+  PatchPixels pixels{};
+  for (int block = 0; block < kWide; ++block) {
+    for (int pixel = 0; pixel < kWide; ++pixel) {
+      const int x = block % kBlockSide * kBlockSide + pixel % kBlockSide;
+      const int y = block / kBlockSide * kBlockSide + pixel / kBlockSide;
+      pixels.xy[block].values[pixel] = x | y << 16;
+      pixels.x[block].values[pixel] = static_cast<float>(x);
+      pixels.y[block].values[pixel] = static_cast<float>(y);
+    }
+  }
+  return pixels;
+}();
+
+/// Window z at each sample of pixels whose first samples are (dx, dy) from the plane's anchor.
+template <int kSamples>
+TESSERA_LANEWISE void z_at_samples(const DepthPlane& plane, const Floats& dx, const Floats& dy, Floats (&z)[kSamples]) {
+  constexpr Subpixel kFirst = sample_position(kSamples, 0);
+  z[0] = plane.z + (plane.dz_dx * dx + plane.dz_dy * dy);
+#pragma GCC unroll 3
+  for (int s = 1; s < kSamples; ++s) {
+    const Subpixel at = sample_position(kSamples, s);
+    z[s] = plane.z + (plane.dz_dx * (dx + static_cast<float>(at.x - kFirst.x) / kSubpixels) +
+                      plane.dz_dy * (dy + static_cast<float>(at.y - kFirst.y) / kSubpixels));
+  }
+}
+
+/// Visits one of the 4x4 blocks from the first of the small triangle in `lane`.
+template <int kSamples, typename Visitor>
+TESSERA_LANEWISE void visit_small_block(const TileTriangles<kSamples>& t, int lane, unsigned cell, Visitor& visitor) {
+  const auto column = static_cast<int>(cell % kBlockSide);
+  const auto row = static_cast<int>(cell / kBlockSide);
+  const int block = (t.top[lane] + row) * kBlocksPerRow + t.left[lane] + column;
+  for (int part = 0; part < kParts; ++part) {
+    const Ints xy = kPatchPixels.xy[cell].part(part);
+    const Ints step[3] = {dot_halves(xy, t.ab[0][lane]), dot_halves(xy, t.ab[1][lane]), dot_halves(xy, t.ab[2][lane])};
+    Mask covered[kSamples];
+#pragma GCC unroll 4
+    for (int s = 0; s < kSamples; ++s) {
+      covered[s] =
+          ((step[0] + t.start[s][0][lane]) | (step[1] + t.start[s][1][lane]) | (step[2] + t.start[s][2][lane])) > -1;
+    }
+    Floats z[kSamples];
+    z_at_samples({t.z[lane], t.dz_dx[lane], t.dz_dy[lane]}, kPatchPixels.x[cell].part(part) + t.dx[lane],
+                 kPatchPixels.y[cell].part(part) + t.dy[lane], z);
+    visitor.visit(block * kParts + part, covered, z);
+  }
+}
+
+/// Walks all of the small triangles of a set, in order, and calls `visitor.begin(lane)` before each block. One loop
+/// takes the blocks of four triangles, because mispredicting the end of a loop costs as much as drawing a block.
+template <int kSamples, typename Visitor>
+TESSERA_LANEWISE void walk_small_triangles(const TileTriangles<kSamples>& t, Visitor& visitor) {
+  static_assert(std::endian::native == std::endian::little);
+  for (int first = 0; (t.small >> first) != 0; first += 4) {
+    uint64_t blocks;
+    std::memcpy(&blocks, t.touched + first, sizeof blocks);
+    for (const unsigned bit : SetBits(blocks)) {
+      const int lane = first + static_cast<int>(bit / kWide);
+      visitor.begin(lane);
+      visit_small_block(t, lane, bit % kWide, visitor);
+    }
+  }
+}
+
+/// One triangle of a set, which can wait for its turn when the set is gone. The members are those of TileTriangles.
+template <int kSamples>
+struct Triangle {
+  int32_t a[3], b[3], start[kSamples][3];
+  float z, dz_dx, dz_dy, dx, dy;
+  float lowest_z, highest_z;  ///< If it clamps depth.
+  int32_t handle;
+  uint8_t left, top, right, bottom;
+  bool clamps_depth;
+
+  /// Leaves `handle` and the depth clamp to the caller.
+  TESSERA_LANEWISE void take(const TileTriangles<kSamples>& t, int lane) {
+    for (int e = 0; e < 3; ++e) {
+      a[e] = t.a[e][lane];
+      b[e] = t.b[e][lane];
+      for (int s = 0; s < kSamples; ++s) start[s][e] = t.start[s][e][lane];
+    }
+    z = t.z[lane], dz_dx = t.dz_dx[lane], dz_dy = t.dz_dy[lane], dx = t.dx[lane], dy = t.dy[lane];
+    left = t.left[lane], top = t.top[lane], right = t.right[lane], bottom = t.bottom[lane];
+  }
+
+  /// The plane's window z at the middle of the box.
+  float middle_z() const {
+    constexpr int kHalfBlock = kBlockSide / 2;
+    return z + dz_dx * (dx + static_cast<float>((right - left + 1) * kHalfBlock)) +
+           dz_dy * (dy + static_cast<float>((bottom - top + 1) * kHalfBlock));
+  }
+};
+
+/// Walks one triangle of any size, from the tile to patches, blocks and samples, as Abrash describes in "Rasterization
+/// on Larrabee" (2009).
+///
+/// At each level a lane is a square of side n. Edges and z are linear, so over a square each is greatest at the corner
+/// that its gradient points to, and least at the opposite one:
+///
+///     E_most = E + (n - 1) (max(a, 0) + max(b, 0))     E_least = E + (n - 1) (min(a, 0) + min(b, 0))
+///
+/// A square is outside if any E_most < 0, covered if all E_least >= 0, and hidden if z_most < the Hi-Z. Rounding keeps
+/// the order of its inputs, so no sample's z lies outside those of its block's corners.
 template <int kSamples>
 class TriangleWalk {
  public:
-  TESSERA_LANEWISE TriangleWalk(const TileTriangles<kSamples>& t, int lane)
-      : t_(t),
-        lane_(lane),
-        key_(t.key[lane]),
-        key_per_column_(t.key_per_column[lane]),
-        key_per_row_(t.key_per_row[lane]),
-        dx_(to_floats(lane_column()) + t.dx[lane]),
-        dy_(to_floats(lane_row()) + t.dy[lane]) {
+  TESSERA_LANEWISE explicit TriangleWalk(const Triangle<kSamples>& t) : t_(t), plane_{t.z, t.dz_dx, t.dz_dy} {
+    const Ints first_column = t.left * kBlockSide;
+    const Ints first_row = t.top * kBlockSide;
+    for (int part = 0; part < kParts; ++part) {
+      const Ints column = shift_left<2>(lane_column(part));
+      const Ints row = shift_left<2>(lane_row(part));
+      Ints most = (t.right - column) | (t.bottom - row) | (column + (kBlockSide - 1 - t.left)) |
+                  (row + (kBlockSide - 1 - t.top));
 #pragma GCC unroll 3
-    for (int e = 0; e < 3; ++e) {
-      edge_[e] = lane_column() * t.per_column[e][lane] + lane_row() * t.per_row[e][lane] + t.start[0][e][lane];
+      for (int e = 0; e < 3; ++e) {
+        const Ints a = t.a[e];
+        const Ints b = t.b[e];
+        Ints high = t.start[0][e];
+        Ints low = high;
+        for (int s = 1; s < kSamples; ++s) high = max(high, t.start[s][e]), low = min(low, t.start[s][e]);
+        const Ints rise = max(a, 0) + max(b, 0);
+        const Ints fall = (a + b) - rise;
+        const Ints step = lane_column(part) * a + lane_row(part) * b;
+        const Ints to_patch = shift_left<4>(step) - (first_column * a + first_row * b);
+        to_pixel_[e][part] = step;
+        to_block_[e].set_part(part, shift_left<2>(step));
+        to_patch_[e].set_part(part, to_patch);
+        block_most_[e][part] = shift_left<2>(step + rise) + (high - rise);
+        block_least_[e][part] = shift_left<2>(step + fall) + (low - fall);
+        most = most | (to_patch + shift_left<4>(rise) + (high - rise));
+      }
+      patches_ |= as_part(bits(most > -1), part);
     }
   }
 
-  /// Calls `visitor.visit(block, covered, keys)` for the blocks in which the triangle may show. Both arrays go by
-  /// sample.
   template <typename Visitor>
-  TESSERA_LANEWISE void walk(Occlusion occlusion, CoarseDepth& coarse, Visitor& visitor) const {
-    const int left = t_.blocks.left[lane_];
-    const int top = t_.blocks.top[lane_];
-    const int right = t_.blocks.right[lane_];
-    const int bottom = t_.blocks.bottom[lane_];
-    if (right == left && bottom == top) {
-      visit(top * kBlocksPerRow + left, edge_, dx_, dy_, visitor);
-      return;
-    }
-    if (right - left + bottom - top <= kLargestDirectWalk) {
-      walk_every_block(visitor);
-      return;
-    }
-    const BlockEdges edges = block_edges();
-    for (int row = top & -kBlockSide; row <= bottom; row += kBlockSide) {
-      for (int column = left & -kBlockSide; column <= right; column += kBlockSide) {
-        walk_patch(edges, column, row, occlusion,
-                   coarse.farthest[row / kBlockSide * kPatchesPerRow + column / kBlockSide], visitor);
-      }
+  TESSERA_LANEWISE void walk(Occlusion occlusion, HiZ& hi_z, Visitor& visitor) const {
+    static_assert(kPatchesPerRow == kBlockSide);
+    for (const unsigned patch : SetBits(patches_)) {
+      const PatchBlocks blocks = judge_patch(patch, occlusion, hi_z.farthest[patch]);
+      if (blocks.partial != 0) walk_patch<false>(patch, blocks.partial, visitor);
+      if (blocks.whole != 0) walk_patch<true>(patch, blocks.whole, visitor);
     }
   }
 
  private:
-  /// Past this many blocks across plus down, it pays to find out first which of them matter.
-  static constexpr int kLargestDirectWalk = kSamples == 1 ? 4 : 2;
-
-  TESSERA_LANEWISE Floats key_at(const Floats& dx, const Floats& dy) const {
-    const Floats key = key_ + (key_per_column_ * dx + key_per_row_ * dy);
-    return HWY_UNLIKELY(t_.clamps_depth) ? clamp(key, t_.lowest_key, t_.highest_key) : key;
-  }
-
-  /// An edge at `sample`, less the same edge at the first one.
-  TESSERA_LANEWISE int32_t sample_offset(int sample, int edge) const {
-    return t_.start[sample][edge][lane_] - t_.start[0][edge][lane_];
-  }
-
-  template <typename Visitor>
-  TESSERA_LANEWISE void visit(int block, const Ints (&edge)[3], const Floats& dx, const Floats& dy,
-                              Visitor& visitor) const {
-    Mask covered[kSamples];
-    Floats keys[kSamples];
-#pragma GCC unroll 4
-    for (int s = 0; s < kSamples; ++s) {
-      const Subpixel at = sample_position(kSamples, s);
-      covered[s] =
-          ((edge[0] + sample_offset(s, 0)) | (edge[1] + sample_offset(s, 1)) | (edge[2] + sample_offset(s, 2))) > -1;
-      keys[s] = key_at(dx + static_cast<float>(at.x) / kSubpixels, dy + static_cast<float>(at.y) / kSubpixels);
-    }
-    visitor.visit(block, covered, keys);
-  }
-
-  template <typename Visitor>
-  TESSERA_LANEWISE void walk_every_block(Visitor& visitor) const {
-    const int left = t_.blocks.left[lane_];
-    const int right = t_.blocks.right[lane_];
-    const int bottom = t_.blocks.bottom[lane_];
-    Ints row_edge[3] = {edge_[0], edge_[1], edge_[2]};
-    Floats dy = dy_;
-    for (int row = t_.blocks.top[lane_]; row <= bottom; ++row) {
-      Ints edge[3] = {row_edge[0], row_edge[1], row_edge[2]};
-      Floats dx = dx_;
-      for (int column = left; column <= right; ++column) {
-        visit(row * kBlocksPerRow + column, edge, dx, dy, visitor);
-#pragma GCC unroll 3
-        for (int e = 0; e < 3; ++e) edge[e] = edge[e] + t_.per_column[e][lane_] * kBlockSide;
-        dx = dx + float{kBlockSide};
-      }
-#pragma GCC unroll 3
-      for (int e = 0; e < 3; ++e) row_edge[e] = row_edge[e] + t_.per_row[e][lane_] * kBlockSide;
-      dy = dy + float{kBlockSide};
-    }
-  }
-
-  /// By edge, with a block of a patch in each lane.
-  struct BlockEdges {
-    Ints step[3];            ///< From the patch's first block.
-    Ints most[3], least[3];  ///< Added to a step, these bound the edge over a block's samples.
+  struct PatchBlocks {
+    WideBits partial, whole;  ///< By how much of them is covered.
   };
 
-  TESSERA_LANEWISE BlockEdges block_edges() const {
-    BlockEdges edges;
+  TESSERA_LANEWISE Floats clamped(const Floats& z) const {
+    return HWY_UNLIKELY(t_.clamps_depth) ? clamp(z, t_.lowest_z, t_.highest_z) : z;
+  }
+  TESSERA_LANEWISE Floats z_at(const Floats& dx, const Floats& dy) const {
+    return clamped(plane_.z + (plane_.dz_dx * dx + plane_.dz_dy * dy));
+  }
+
+  /// Here each lane is a block of the patch.
+  TESSERA_LANEWISE PatchBlocks judge_patch(unsigned patch, Occlusion occlusion, Wide<float>& farthest) const {
+    constexpr Subpixel kFirst = sample_position(kSamples, 0);
+    const float near_x = t_.dz_dx > 0 ? kBlockSide : 0;
+    const float near_y = t_.dz_dy > 0 ? kBlockSide : 0;
+    PatchBlocks blocks{0, 0};
+    for (int part = 0; part < kParts; ++part) {
+      const Ints across = lane_column(part) + static_cast<int>(patch % kPatchesPerRow * kBlockSide - t_.left);
+      const Ints down = lane_row(part) + static_cast<int>(patch / kPatchesPerRow * kBlockSide - t_.top);
+      const Floats dx = to_floats(shift_left<2>(across)) + (t_.dx - float{kFirst.x} / kSubpixels);
+      const Floats dy = to_floats(shift_left<2>(down)) + (t_.dy - float{kFirst.y} / kSubpixels);
+      const LaneBits hidden =
+          occlusion == Occlusion::ignore ? 0 : bits(z_at(dx + near_x, dy + near_y) < farthest.part(part));
+      if (hidden == kAllLanes) continue;
+
+      Ints most = across | down | ((t_.right - t_.left) - across) | ((t_.bottom - t_.top) - down);
+      Ints least = most;
 #pragma GCC unroll 3
-    for (int e = 0; e < 3; ++e) {
-      const int32_t a = t_.per_column[e][lane_];
-      const int32_t b = t_.per_row[e][lane_];
-      int32_t most = t_.start[0][e][lane_];
-      int32_t least = most;
-      for (int s = 1; s < kSamples; ++s) {
-        most = std::max(most, t_.start[s][e][lane_]);
-        least = std::min(least, t_.start[s][e][lane_]);
+      for (int e = 0; e < 3; ++e) {
+        most = most | (block_most_[e][part] + to_patch_[e][patch]);
+        least = least | (block_least_[e][part] + to_patch_[e][patch]);
       }
-      edges.step[e] = shift_left<2>(edge_[e] - t_.start[0][e][lane_]);
-      edges.most[e] = most + (kBlockSide - 1) * (std::max(a, 0) + std::max(b, 0));
-      edges.least[e] = least + (kBlockSide - 1) * (std::min(a, 0) + std::min(b, 0));
+      if (occlusion == Occlusion::test_and_raise) {
+        const Floats far_z = z_at(dx + (kBlockSide - near_x), dy + (kBlockSide - near_y));
+        farthest.set_part(part, select(least < 0, farthest.part(part), max(far_z, farthest.part(part))));
+      }
+      const LaneBits seen = kAllLanes & ~(hidden | bits(most < 0));
+      blocks.partial |= as_part(seen & bits(least < 0), part);
+      blocks.whole |= as_part(seen & ~bits(least < 0), part);
     }
-    return edges;
+    return blocks;
   }
 
-  /// Here each lane is a block of the patch that starts at block (`column`, `row`).
-  template <typename Visitor>
-  TESSERA_LANEWISE void walk_patch(const BlockEdges& edges, int column, int row, Occlusion occlusion, Floats& farthest,
-                                   Visitor& visitor) const {
-    const int first_across = (column - t_.blocks.left[lane_]) * kBlockSide;
-    const int first_down = (row - t_.blocks.top[lane_]) * kBlockSide;
-    const Ints across = shift_left<2>(lane_column()) + first_across;
-    const Ints down = shift_left<2>(lane_row()) + first_down;
-    const Floats shift_x = to_floats(across);
-    const Floats shift_y = to_floats(down);
-    // Rounding keeps the order of its inputs, so no sample's key lies outside those of its block's corners.
-    const Floats near_x = select(key_per_column_ > 0.0F, Floats(kBlockSide), Floats(0.0F));
-    const Floats near_y = select(key_per_row_ > 0.0F, Floats(kBlockSide), Floats(0.0F));
-    const Floats dx = shift_x + t_.dx[lane_];
-    const Floats dy = shift_y + t_.dy[lane_];
-    const LaneBits hidden = occlusion == Occlusion::ignore ? 0 : bits(key_at(dx + near_x, dy + near_y) < farthest);
-    if (hidden == kAllLanes) return;
-
-    Ints step[3];
-    Ints best = across | down | (t_.blocks.right[lane_] - column - lane_column()) |
-                (t_.blocks.bottom[lane_] - row - lane_row());
-    Ints worst = best;
+  template <bool kWhole, typename Visitor>
+  TESSERA_LANEWISE void walk_patch(unsigned patch, WideBits blocks, Visitor& visitor) const {
+    const unsigned column = patch % kPatchesPerRow * kBlockSide;
+    const unsigned row = patch / kPatchesPerRow * kBlockSide;
+    const Floats dx = t_.dx + static_cast<float>((static_cast<int>(column) - t_.left) * kBlockSide);
+    const Floats dy = t_.dy + static_cast<float>((static_cast<int>(row) - t_.top) * kBlockSide);
+    const bool clamps = t_.clamps_depth;
+    Ints in_first_block[3][kParts];  // At the first sample.
+    int32_t to_sample[kSamples][3];
 #pragma GCC unroll 3
     for (int e = 0; e < 3; ++e) {
-      step[e] = edges.step[e] + (first_across * t_.per_column[e][lane_] + first_down * t_.per_row[e][lane_]);
-      best = best | (step[e] + edges.most[e]);
-      worst = worst | (step[e] + edges.least[e]);
+      for (int part = 0; part < kParts; ++part)
+        in_first_block[e][part] = to_pixel_[e][part] + to_patch_[e][patch] + t_.start[0][e];
+      for (int s = 0; s < kSamples; ++s)
+        to_sample[s][e] = static_cast<int32_t>(int64_t{t_.start[s][e]} - t_.start[0][e]);
     }
-    if (occlusion == Occlusion::test_and_raise) {
-      const Floats far_key = key_at(dx + (float{kBlockSide} - near_x), dy + (float{kBlockSide} - near_y));
-      farthest = select(worst < 0, farthest, max(far_key, farthest));
-    }
-    LaneBits blocks = kAllLanes & ~(hidden | bits(best < 0));
-    for (; blocks != 0; blocks &= blocks - 1) {
-      const int i = first_lane(blocks);
-      const Ints edge[3] = {edge_[0] + step[0][i], edge_[1] + step[1][i], edge_[2] + step[2][i]};
-      visit((row + (i >> 2)) * kBlocksPerRow + column + (i & 3), edge, dx_ + shift_x[i], dy_ + shift_y[i], visitor);
+    for (const unsigned cell : SetBits(blocks)) {
+      const unsigned block = (row + cell / kBlockSide) * kBlocksPerRow + column + cell % kBlockSide;
+      for (int part = 0; part < kParts; ++part) {
+        Mask covered[kSamples];
+        Floats z[kSamples];
+        z_at_samples(plane_, kPatchPixels.x[cell].part(part) + dx, kPatchPixels.y[cell].part(part) + dy, z);
+#pragma GCC unroll 4
+        for (int s = 0; s < kSamples; ++s) {
+          if (HWY_UNLIKELY(clamps)) z[s] = clamped(z[s]);
+          Ints edges = 0;
+#pragma GCC unroll 3
+          for (int e = 0; e < 3; ++e) edges = edges | (in_first_block[e][part] + to_block_[e][cell] + to_sample[s][e]);
+          covered[s] = kWhole ? mask_of(kAllLanes) : edges > -1;
+        }
+        visitor.visit(static_cast<int>(block * kParts + part), covered, z);
+      }
     }
   }
 
-  const TileTriangles<kSamples>& t_;
-  const int lane_;
-  const Floats key_, key_per_column_, key_per_row_, dx_, dy_;
-  Ints edge_[3];  ///< At the first sample of the first block.
+  // What each edge grows by: from the triangle's first block to each patch, from a patch's corner to each of its
+  // blocks, and from a block's corner to each of its pixels.
+  Wide<int32_t> to_patch_[3], to_block_[3];
+  Ints to_pixel_[3][kParts];
+  Ints block_most_[3][kParts], block_least_[3][kParts];  ///< Over each block of a patch, less `to_patch_`.
+  const Triangle<kSamples>& t_;
+  const DepthPlane plane_;
+  WideBits patches_ = 0;  ///< Those that the triangle may touch.
 };
 
 }  // namespace tessera::HWY_NAMESPACE

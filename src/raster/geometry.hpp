@@ -2,7 +2,9 @@
 #pragma once
 
 #include <glm/mat4x3.hpp>
+#include <glm/vec4.hpp>
 #include <limits>
+#include <optional>
 
 #include "assets/mesh.hpp"
 #include "tessera/raster_state.hpp"
@@ -17,6 +19,8 @@ struct Lens {
   double far = std::numeric_limits<double>::infinity();
   /// Whether the scene gave both planes, which decides the unit of a depth bias.
   bool has_both_planes = false;
+  /// In view space. Only points with dot(clip_plane, (x, y, z, 1)) >= 0 are drawn, as beyond a portal or a mirror.
+  std::optional<glm::dvec4> clip_plane;
 };
 
 /// One part of a mesh, placed in view space, with every default of its state settled.

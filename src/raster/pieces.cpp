@@ -10,7 +10,8 @@ namespace {
 
 // Past the guard band, so that rounding never puts a corner inside the one and outside the other.
 constexpr double kClipBand = kGuardBand + 100;
-constexpr int kClipPlanes = 6;
+// Front, back, and the four sides of the guard band. A lens may add one more.
+constexpr int kFrustumPlanes = 6;
 
 struct ViewCorner {
   glm::dvec3 view;
@@ -41,12 +42,12 @@ class Clipper {
   Clipper(const Geometry& geometry, const Viewport& viewport)
       : viewport_(viewport), front_(viewport.front_plane(geometry)), back_(viewport.back_plane(geometry)) {}
 
+  int plane_count() const { return kFrustumPlanes + (viewport_.clip_plane ? 1 : 0); }
+
   ClipVertex vertex(const ViewCorner& corner) const {
     const glm::dvec3& view = corner.view;
-    const double w = weight(view.z);
-    return {view.x * viewport_.fx + (viewport_.cx - viewport_.middle.x / double{kSubpixels}) * w,
-            view.y * viewport_.fy + (viewport_.cy - viewport_.middle.y / double{kSubpixels}) * w, view.z,
-            corner.settled};
+    const glm::dvec2 shift = axis_from_middle() * weight(view.z);
+    return {view.x * viewport_.fx + shift.x, view.y * viewport_.fy + shift.y, view.z, corner.settled};
   }
 
   bool is_inside(const ClipVertex& v, int plane) const { return v.settled != nullptr || distance(v, plane) >= 0; }
@@ -67,12 +68,22 @@ class Clipper {
     const glm::dvec2 exact(subpixels(v.x), subpixels(v.y));
     const glm::ivec2 snapped(glm::floor(exact + 0.5));
     return {{viewport_.middle.x + snapped.x, viewport_.middle.y + snapped.y},
-            viewport_.depth_key(v.z),
+            viewport_.window_z(v.z),
             exact - glm::dvec2(snapped)};
   }
 
  private:
   double weight(double z) const { return viewport_.perspective ? z : 1; }
+  glm::dvec2 axis_from_middle() const {
+    return {viewport_.cx - viewport_.middle.x / double{kSubpixels},
+            viewport_.cy - viewport_.middle.y / double{kSubpixels}};
+  }
+
+  double above_clip_plane(const ClipVertex& v) const {
+    const glm::dvec2 shift = axis_from_middle() * weight(v.z);
+    return glm::dot(glm::dvec4(*viewport_.clip_plane),
+                    glm::dvec4((v.x - shift.x) / viewport_.fx, (v.y - shift.y) / viewport_.fy, v.z, 1));
+  }
 
   double distance(const ClipVertex& v, int plane) const {
     switch (plane) {
@@ -81,7 +92,8 @@ class Clipper {
       case 2: return kClipBand * weight(v.z) + v.x;
       case 3: return kClipBand * weight(v.z) - v.x;
       case 4: return kClipBand * weight(v.z) + v.y;
-      default: return kClipBand * weight(v.z) - v.y;
+      case 5: return kClipBand * weight(v.z) - v.y;
+      default: return above_clip_plane(v);
     }
   }
 
@@ -98,12 +110,12 @@ void start_nearest_to(Subpixel middle, Piece& piece) {
   std::ranges::rotate(piece.vertices, std::ranges::min_element(piece.vertices, {}, distance));
 }
 
-// Sutherland and Hodgman's algorithm, then a fan.
+// Sutherland and Hodgman, "Reentrant Polygon Clipping" (1974), then a fan.
 void add_clipped_triangle(const std::array<ViewCorner, 3>& corners, const Clipper& clipper, Pieces& pieces) {
   std::array<std::array<ClipVertex, Pieces::kMaxCorners>, 2> polygons;
   int count = 0;
   for (const ViewCorner& corner : corners) polygons[0][count++] = clipper.vertex(corner);
-  for (int plane = 0; plane < kClipPlanes; ++plane) {
+  for (int plane = 0; plane < clipper.plane_count(); ++plane) {
     const auto& polygon = polygons[plane % 2];
     auto& kept = polygons[(plane + 1) % 2];
     int kept_count = 0;
@@ -119,7 +131,7 @@ void add_clipped_triangle(const std::array<ViewCorner, 3>& corners, const Clippe
     count = kept_count;
   }
   std::array<ScreenVertex, Pieces::kMaxCorners> fan;
-  for (int i = 0; i < count; ++i) fan[i] = clipper.project(polygons[0][i]);
+  for (int i = 0; i < count; ++i) fan[i] = clipper.project(polygons[clipper.plane_count() % 2][i]);
   for (int i = 2; i < count; ++i) pieces.items[pieces.count++] = {{fan[0], fan[i - 1], fan[i]}};
 }
 
@@ -131,14 +143,14 @@ class Stroker {
         bias_(geometry.depth_bias, viewport),
         slope_(slope),
         facing_(facing),
-        reach_(std::max(1, static_cast<int32_t>(std::lround(stroke_reach(geometry) * kSubpixels)))),
+        reach_(stroke_subpixels(geometry)),
         pieces_(pieces) {}
 
   // As OpenGL's aliased lines, a parallelogram whose ends are upright if it runs across, and level if it runs down.
   void add_line(const ViewCorner& start, const ViewCorner& end, int32_t corner) {
     ClipVertex a = clipper_.vertex(start);
     ClipVertex b = clipper_.vertex(end);
-    for (int plane = 0; plane < kClipPlanes; ++plane) {
+    for (int plane = 0; plane < clipper_.plane_count(); ++plane) {
       const bool a_inside = clipper_.is_inside(a, plane);
       const bool b_inside = clipper_.is_inside(b, plane);
       if (!a_inside && !b_inside) return;
@@ -154,29 +166,29 @@ class Stroker {
   void add_point(const ViewCorner& point, int32_t corner) {
     if (point.settled == nullptr) return;
     const Subpixel at = point.settled->at;
-    const float key = point.settled->key;
-    add_band({{at.x - reach_, at.y}, key}, {{at.x + reach_, at.y}, key}, {0, reach_}, corner);
+    const float z = point.settled->z;
+    add_band({{at.x - reach_, at.y}, z}, {{at.x + reach_, at.y}, z}, {0, reach_}, corner);
   }
 
  private:
   void add_band(const ScreenVertex& from, const ScreenVertex& to, Subpixel aside, int32_t source) {
     const auto moved = [&](const ScreenVertex& v, int side) {
       return ScreenVertex{{v.at.x + side * aside.x, v.at.y + side * aside.y},
-                          v.key * bias_.scale + (bias_.offset + bias_.per_slope * slope_)};
+                          v.z * bias_.scale + (bias_.offset + bias_.per_slope * slope_)};
     };
     pieces_.items[pieces_.count++] = {{moved(from, -1), moved(from, 1), moved(to, -1)}, source | facing_};
     pieces_.items[pieces_.count++] = {{moved(to, -1), moved(from, 1), moved(to, 1)}, source | facing_};
   }
 
   Clipper clipper_;
-  KeyBias bias_;
+  ZBias bias_;
   float slope_;
   int32_t facing_, reach_;
   Pieces& pieces_;
 };
 
 // The edges or corners of a triangle, which face the way it does and take their depth bias from its slope.
-void add_outline(const std::array<ViewCorner, 3>& corners, const Geometry& geometry, const Viewport& viewport,
+void add_strokes(const std::array<ViewCorner, 3>& corners, const Geometry& geometry, const Viewport& viewport,
                  Pieces& pieces) {
   const glm::dvec3& first = corners[0].view;
   const glm::dvec3 normal = glm::cross(corners[1].view - first, corners[2].view - first);
@@ -211,7 +223,7 @@ void cut_into_pieces(const std::array<ProjectedCorner, 3>& projected, const Geom
     if (std::ranges::all_of(projected, &ProjectedCorner::inside)) return;  // It must stay as the kernels would draw it.
     for (int i = 0; i < pieces.count; ++i) start_nearest_to(viewport.middle, pieces.items[i]);
   } else if (geometry.part->topology == Topology::triangles) {
-    add_outline(corners, geometry, viewport, pieces);
+    add_strokes(corners, geometry, viewport, pieces);
   } else if (fill == Fill::wireframe) {
     Stroker(geometry, viewport, 0, 0, pieces).add_line(corners[0], corners[1], 0);
   } else {

@@ -1,4 +1,4 @@
-// The slow road, one primitive at a time: clipping, and turning lines and points into triangles.
+// What is done one primitive at a time: clipping, and turning lines and points into triangles.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@ namespace tessera {
 
 struct ScreenVertex {
   Subpixel at;
-  float key = 0;
+  float z = 0;        ///< Window z.
   glm::vec2 lost{0};  ///< What snapping took off the position, in sub-pixels.
 };
 
@@ -31,7 +31,7 @@ struct Piece {
 
 /// The screen triangles that stand for one primitive.
 struct Pieces {
-  /// A triangle clipped by six planes has nine corners, or a few more if rounding leaves it slightly concave.
+  /// A triangle clipped by seven planes has ten corners, or a few more if rounding leaves it slightly concave.
   static constexpr int kMaxCorners = 16;
 
   std::array<Piece, kMaxCorners - 2> items;

@@ -11,52 +11,71 @@ namespace tessera::HWY_NAMESPACE {
 /// A triangle in each lane, in sub-pixels.
 struct ScreenTriangles {
   Ints x[3], y[3];
-  Floats key[3];
+  Floats z[3];                  ///< Window z.
   Floats lost_x[3], lost_y[3];  ///< What snapping took off.
 };
 
 struct ProjectedPrimitives {
   Floats view_depth[3];
   ScreenTriangles screen;  ///< Meaningful only for corners that are inside.
-  LaneBits inside[3];      ///< By corner: between the planes and within the guard band.
+  Mask inside[3];          ///< By corner: between the planes and within the guard band.
 
-  TESSERA_LANEWISE LaneBits unclipped() const { return inside[0] & inside[1] & inside[2]; }
+  TESSERA_LANEWISE LaneBits unclipped() const { return bits(inside[0] & inside[1] & inside[2]); }
 };
 
-TESSERA_LANEWISE void project(const Primitives& primitives, const Geometry& geometry, const Viewport& viewport,
-                              ProjectedPrimitives& out) {
-  constexpr float kScale = kSubpixels;
-  const float shift_x = viewport.cx * kScale - static_cast<float>(viewport.middle.x);
-  const float shift_y = viewport.cy * kScale - static_cast<float>(viewport.middle.y);
-#pragma GCC unroll 3
-  for (int k = 0; k < 3; ++k) {
-    const Vec3 view = transform(geometry.view_from_mesh, primitives.corner[k]);
-    const Floats inverse_w = viewport.perspective ? 1.0F / view.z : Floats(1.0F);
-    const Floats x = view.x * (viewport.fx * kScale) * inverse_w + shift_x;
-    const Floats y = view.y * (viewport.fy * kScale) * inverse_w + shift_y;
+/// Takes one draw's corners to the screen: x = cx + fx X / Z, in sub-pixels from the middle of the picture, and
+/// snapped.
+class Projector {
+ public:
+  TESSERA_LANEWISE Projector(const Geometry& geometry, const Viewport& viewport)
+      : view_from_mesh_(geometry.view_from_mesh),
+        viewport_(viewport),
+        scale_(viewport.fx * kScale, viewport.fy * kScale),
+        shift_(viewport.cx * kScale - static_cast<float>(viewport.middle.x),
+               viewport.cy * kScale - static_cast<float>(viewport.middle.y)),
+        front_(viewport.front_plane(geometry)),
+        back_(viewport.back_plane(geometry)) {}
+
+  TESSERA_LANEWISE void project_corner(const Vec3& position, int k, ProjectedPrimitives& out) const {
+    const Vec3 view = transform(view_from_mesh_, position);
+    const Floats inverse_w = viewport_.perspective ? 1.0F / view.z : Floats(1.0F);
+    const Floats x = view.x * scale_.x * inverse_w + shift_.x;
+    const Floats y = view.y * scale_.y * inverse_w + shift_.y;
     out.view_depth[k] = view.z;
-    out.screen.x[k] = round_to_ints(x) + viewport.middle.x;
-    out.screen.y[k] = round_to_ints(y) + viewport.middle.y;
+    out.screen.x[k] = round_to_ints(x) + viewport_.middle.x;
+    out.screen.y[k] = round_to_ints(y) + viewport_.middle.y;
     out.screen.lost_x[k] = x - to_floats(round_to_ints(x));
     out.screen.lost_y[k] = y - to_floats(round_to_ints(y));
-    out.screen.key[k] = viewport.perspective ? inverse_w : -view.z;
-    out.inside[k] = bits((abs(x) <= kGuardBand * kScale) & (abs(y) <= kGuardBand * kScale) &
-                         (view.z >= viewport.front_plane(geometry)) & (view.z <= viewport.back_plane(geometry)));
+    out.screen.z[k] = viewport_.perspective ? inverse_w : -view.z;
+    out.inside[k] =
+        (abs(x) <= kGuardBand * kScale) & (abs(y) <= kGuardBand * kScale) & (view.z >= front_) & (view.z <= back_);
+    if (HWY_UNLIKELY(viewport_.clip_plane.has_value())) {
+      const glm::vec4& plane = *viewport_.clip_plane;
+      out.inside[k] = out.inside[k] & (dot(view, splat(plane)) + plane.w >= 0.0F);
+    }
   }
-}
 
-inline std::array<ProjectedCorner, 3> corners_of(const Primitives& primitives, const ProjectedPrimitives& p, int lane) {
-  std::array<ProjectedCorner, 3> corners;
-  for (int k = 0; k < 3; ++k) {
-    const Vec3& position = primitives.corner[k];
-    corners[k] = {{position.x[lane], position.y[lane], position.z[lane]},
-                  (p.inside[k] >> lane & 1) != 0,
-                  {{p.screen.x[k][lane], p.screen.y[k][lane]},
-                   p.screen.key[k][lane],
-                   {p.screen.lost_x[k][lane], p.screen.lost_y[k][lane]}}};
+  TESSERA_LANEWISE void project(const Primitives& primitives, int part, ProjectedPrimitives& out) const {
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; ++k) project_corner(primitives.corner(k, part), k, out);
   }
-  return corners;
-}
+
+ private:
+  static constexpr float kScale = kSubpixels;
+
+  const glm::mat4x3& view_from_mesh_;
+  const Viewport& viewport_;
+  const glm::vec2 scale_, shift_;
+  const float front_, back_;
+};
+
+/// `Projector::project`, out of line, for the rare cases.
+void project_again(const Primitives& primitives, int part, const Geometry& geometry, const Viewport& viewport,
+                   ProjectedPrimitives& out);
+
+/// One primitive of the part that `projected` was made from.
+std::array<ProjectedCorner, 3> corners_of(const Primitives& primitives, int part, const ProjectedPrimitives& projected,
+                                          int lane);
 
 /// Twice the area in square sub-pixels, positive if clockwise. Its sign is exact: a float tells whether the area fits
 /// 32 bits, and if it does, integers that wrap on the way still arrive at it.

@@ -1,7 +1,9 @@
 // The rasterizer's grids: sub-pixels, samples, blocks and tiles.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 
 #include "raster/geometry.hpp"
@@ -12,12 +14,14 @@ namespace tessera {
 inline constexpr int kSubpixelBits = 8;
 inline constexpr int kSubpixels = 1 << kSubpixelBits;
 
-/// A block is the 4x4 pixels of one vector, row by row. The size of a tile changes no pixel.
+/// A block is 4x4 pixels, row by row, and a patch is 4x4 blocks. The size of a tile changes no pixel.
 inline constexpr int kBlockSide = 4;
 inline constexpr int kTileBits = 6;
 inline constexpr int kTileSide = 1 << kTileBits;
 inline constexpr int kBlocksPerRow = kTileSide / kBlockSide;
 inline constexpr int kBlocksPerTile = kBlocksPerRow * kBlocksPerRow;
+inline constexpr int kPatchSide = kBlockSide * kBlockSide;
+inline constexpr int kPatchesPerRow = kTileSide / kPatchSide;
 
 /// A triangle is clipped only if it reaches further than this many pixels from the middle of the picture. With a clip a
 /// little further out and the widest stroke added, a side is still under 2^23 sub-pixels, which keeps edges in 32 bits.
@@ -46,18 +50,19 @@ struct Viewport {
   Subpixel middle;  ///< Of the picture, and so of the guard band.
   /// The lens's planes, and the bounds that are left with a depth clamp. All are finite.
   float near = 0, far = 0, nearest = 0, farthest = 0;
-  /// 2^-24 of the window's depth range as a difference of depth keys, or 0 if a bias is relative to the view depth.
+  /// 2^-24 of the window's depth range as a difference of window z, or 0 if a bias is relative to the view depth.
   float bias_unit = 0;
+  std::optional<glm::vec4> clip_plane;
 
-  /// What the depth buffer holds for view depth `z`: it is linear across the picture, and greater is nearer.
-  float depth_key(double z) const { return static_cast<float>(perspective ? 1 / z : -z); }
+  /// What the z-buffer holds for a view depth. It is reversed z: linear across the picture, and greater is nearer.
+  float window_z(double depth) const { return static_cast<float>(perspective ? 1 / depth : -depth); }
   float front_plane(const Geometry& geometry) const { return geometry.depth_clamp ? nearest : near; }
   float back_plane(const Geometry& geometry) const { return geometry.depth_clamp ? farthest : far; }
 };
 
-/// A depth bias, as what it does to a key: key * scale + offset + per_slope * (the key's steeper change for a pixel).
-struct KeyBias {
-  KeyBias(const DepthBias& bias, const Viewport& viewport);
+/// A depth bias, as what it does to window z: z * scale + offset + per_slope * max(|dz/dx|, |dz/dy|).
+struct ZBias {
+  ZBias(const DepthBias& bias, const Viewport& viewport);
 
   float scale = 1, offset = 0, per_slope = 0;
 };
@@ -79,6 +84,11 @@ inline Fill effective_fill(const Geometry& geometry) {
 inline float stroke_reach(const Geometry& geometry) {
   const Fill fill = effective_fill(geometry);
   return fill == Fill::solid ? 0 : (fill == Fill::point ? geometry.point_size : geometry.line_width) / 2;
+}
+
+/// The same as they are drawn: in whole sub-pixels, and at least one.
+inline int32_t stroke_subpixels(const Geometry& geometry) {
+  return std::max(1, static_cast<int32_t>(std::lround(stroke_reach(geometry) * kSubpixels)));
 }
 
 }  // namespace tessera

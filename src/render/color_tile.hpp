@@ -1,30 +1,14 @@
-// A tile's colours: blending, averaging samples, and the step to 8-bit sRGB.
+// A tile's colours: blending, and averaging samples.
 #pragma once
 
 #include <array>
 #include <optional>
 
-#include "shade/fragments.hpp"
+#include "render/encoding.hpp"
+#include "render/wave_batcher.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
-
-/// From linear 0..1 to sRGB 0..255. The curve is a polynomial in the square root, off by less than 0.04 of a level, so
-/// every 8-bit colour comes back as it went in.
-TESSERA_LANEWISE Ints encode_srgb(const Floats& linear) {
-  const Floats curve = polynomial(sqrt(linear), -10.7691629F, 401.694358F, -484.368237F, 994.107329F, -1275.81438F,
-                                  871.769326F, -241.657219F);
-  return round_to_ints(select(linear > 0.0031308F, curve, linear * (12.92F * 255)));
-}
-
-/// From premultiplied colour to an Rgba8 in each lane.
-TESSERA_LANEWISE Ints encode_pixels(const Rgba& color, bool opaque) {
-  const Vec3 rgb = opaque ? color.rgb : saturate(color.rgb * (1.0F / color.alpha));
-  const Ints packed = encode_srgb(rgb.x) | shift_left<8>(encode_srgb(rgb.y)) | shift_left<16>(encode_srgb(rgb.z));
-  if (opaque) return packed | static_cast<int32_t>(0xff000000U);
-  const Ints alpha = round_to_ints(color.alpha * 255.0F);
-  return select(alpha > 0, packed | shift_left<24>(alpha), Ints(0));
-}
 
 template <Blend kBlend>
 TESSERA_LANEWISE Rgba blend(const Rgba& source, const Rgba& under) {
@@ -37,11 +21,7 @@ TESSERA_LANEWISE Rgba blend(const Rgba& source, const Rgba& under) {
   return {{min(sum.x, 1.0F), min(sum.y, 1.0F), min(sum.z, 1.0F)}, alpha + under.alpha * rest};
 }
 
-/// The lanes of a block that a fragment covers, by sample.
-template <int kSamples>
-using SampleBits = std::array<LaneBits, kSamples>;
-
-/// Premultiplied linear colour. A block is stored once until its samples come to differ, and not at all while it is
+/// Premultiplied linear colour. A wave is stored once until its samples come to differ, and not at all while it is
 /// only background.
 template <int kSamples>
 class ColorTile {
@@ -54,48 +34,96 @@ class ColorTile {
   }
 
   template <Blend kBlend>
-  TESSERA_LANEWISE void write(int block, const SampleBits<kSamples>& covered, const Rgba& color) {
-    Rgba* samples = color_[block];
-    uint8_t& stored = stored_samples_[block];
-    LaneBits in_all = kAllLanes;
-    LaneBits in_any = 0;
-    for (const LaneBits lanes : covered) {
-      in_all &= lanes;
-      in_any |= lanes;
-    }
-    if (in_any == 0) return;
-    if (kBlend == Blend::none && in_all == kAllLanes) {
-      samples[0] = blend<kBlend>(color, color);
+  TESSERA_LANEWISE void write(const Coverage<kSamples>& coverage, const Rgba& color) {
+    Rgba* samples = color_[coverage.wave];
+    uint8_t& stored = stored_samples_[coverage.wave];
+    const LaneBits in_all = coverage.in_all();
+    const LaneBits in_any = coverage.in_any();
+    if (in_all == kAllLanes && (kBlend == Blend::none || stored == 1)) {
+      store(blend<kBlend>(color, samples[0]), samples[0]);
       stored = 1;
+    } else if (in_any == 0) {
       return;
-    }
-    const int needed = kSamples > 1 && in_all != in_any ? kMaxSamples : 1;
-    for (; stored < needed; ++stored) samples[stored] = stored == 0 ? background_ : samples[0];
-    for (int s = 0; s < (kSamples == 1 ? 1 : stored); ++s) {
-      const Rgba blended = blend<kBlend>(color, samples[s]);
-      if (kBlend != Blend::none && in_all == kAllLanes) {
-        samples[s].rgb = blended.rgb;
-        if (!opaque_) samples[s].alpha = blended.alpha;
-        continue;
-      }
-      const Mask mask = mask_of(covered[s]);
-      samples[s].rgb = select(mask, blended.rgb, samples[s].rgb);
-      if (!opaque_) samples[s].alpha = select(mask, blended.alpha, samples[s].alpha);
+    } else if (stored == kSamples) {
+#pragma GCC unroll 4
+      for (int s = 0; s < kSamples; ++s) write_sample<kBlend>(coverage.samples[s], color, samples[s], samples[s]);
+    } else {
+      const Rgba& first = stored == 0 ? background_ : samples[0];
+      const Rgba under{{first.rgb.x, first.rgb.y, first.rgb.z}, first.alpha};
+      write_sample<kBlend>(coverage.samples[0], color, under, samples[0]);
+      stored = 1;
+      if (in_all == in_any) return;
+#pragma GCC unroll 4
+      for (int s = 1; s < kSamples; ++s) write_sample<kBlend>(coverage.samples[s], color, under, samples[s]);
+      stored = kSamples;
     }
   }
 
-  /// The finished pixels of a block, an Rgba8 in each lane.
-  TESSERA_LANEWISE Ints block(int index) const {
+  /// Writes all of a finished batch, but for the lanes whose alpha is below a `cutoff` that is above 0.
+  template <Blend kBlend>
+  HWY_NOINLINE void write(const WaveBatcher<kSamples>& batcher, float cutoff) {
+    const int count = batcher.size();
+    int item = 0;
+    if (batcher.has_only_own_waves() && !(cutoff > 0)) {
+      for (; item < count; ++item) {
+        const Coverage<kSamples> coverage = batcher.coverage(item);
+        if (coverage.in_all() != kAllLanes || (kBlend != Blend::none && stored_samples_[coverage.wave] != 1)) break;
+        store(blend<kBlend>(batcher.colors[item], color_[coverage.wave][0]), color_[coverage.wave][0]);
+        if (kBlend == Blend::none) stored_samples_[coverage.wave] = 1;
+      }
+    }
+    for (; item < count; ++item) {
+      const Rgba color = batcher.color(item);
+      Coverage<kSamples> coverage = batcher.coverage(item);
+      if (HWY_UNLIKELY(cutoff > 0)) {
+        for (uint16_t& lanes : coverage.samples) lanes &= bits(color.alpha >= cutoff);
+      }
+      write<kBlend>(coverage, color);
+    }
+  }
+
+  void write(Blend mode, const WaveBatcher<kSamples>& batcher, float cutoff) {
+    switch (mode) {
+      case Blend::none: write<Blend::none>(batcher, cutoff); break;
+      case Blend::alpha: write<Blend::alpha>(batcher, cutoff); break;
+      case Blend::add: write<Blend::add>(batcher, cutoff); break;
+      case Blend::multiply: write<Blend::multiply>(batcher, cutoff); break;
+    }
+  }
+
+  /// The finished pixels of a wave, an Rgba8 in each lane.
+  TESSERA_LANEWISE Ints wave(int index) const {
     return stored_samples_[index] == 0 ? background_pixels_ : encode_pixels(mean(index), opaque_);
+  }
+
+  TESSERA_LANEWISE Rgba linear(int index) const {
+    if (stored_samples_[index] == 0) return background_;
+    const Rgba color = mean(index);
+    return {color.rgb, opaque_ ? Floats(1.0F) : color.alpha};
   }
 
   bool drawn_on() const { return stored_samples_ != decltype(stored_samples_){}; }
 
  private:
-  TESSERA_LANEWISE Rgba mean(int block) const {
-    const Rgba* s = color_[block];
+  // Member by member, or the compiler may copy it through memory.
+  static TESSERA_LANEWISE void store(const Rgba& color, Rgba& out) {
+    out.rgb.x = color.rgb.x;
+    out.rgb.y = color.rgb.y;
+    out.rgb.z = color.rgb.z;
+    out.alpha = color.alpha;
+  }
+
+  template <Blend kBlend>
+  TESSERA_LANEWISE void write_sample(LaneBits lanes, const Rgba& color, const Rgba& under, Rgba& out) const {
+    const Rgba blended = blend<kBlend>(color, under);
+    const Mask mask = mask_of(lanes);
+    store({select(mask, blended.rgb, under.rgb), select(mask, blended.alpha, under.alpha)}, out);
+  }
+
+  TESSERA_LANEWISE Rgba mean(int wave) const {
+    const Rgba* s = color_[wave];
     if constexpr (kSamples == 4) {
-      if (stored_samples_[block] == 4) {
+      if (stored_samples_[wave] == 4) {
         return {((s[0].rgb + s[1].rgb) + (s[2].rgb + s[3].rgb)) * 0.25F,
                 ((s[0].alpha + s[1].alpha) + (s[2].alpha + s[3].alpha)) * 0.25F};
       }
@@ -103,10 +131,10 @@ class ColorTile {
     return s[0];
   }
 
-  Rgba color_[kBlocksPerTile][kSamples];
+  Rgba color_[kWavesPerTile][kSamples];
   Rgba background_;
   Ints background_pixels_;
-  std::array<uint8_t, kBlocksPerTile> stored_samples_;
+  std::array<uint8_t, kWavesPerTile> stored_samples_;
   bool opaque_;
 };
 

@@ -6,37 +6,52 @@
 #include <string_view>
 
 #include "raster/bins.hpp"
-#include "render/pass_runner.hpp"
+#include "raster/ray_plane.hpp"
+#include "render/targets.hpp"
 
 namespace tessera {
 
-/// A binned region of a pass, ready for its tiles to be drawn.
+/// One drawing of one tile.
 struct TileJob {
   const Pass& pass;
   std::span<const Viewport> viewports;  ///< By layer.
-  std::span<const BinChunk> chunks;
-  bool wants_color = false;
-  /// If set, each tile is one pixel, and every fragment there is added to this.
+  std::span<const std::span<const BinEntry>> bins;
+  Rect scissor;  ///< In the picture's pixels, within one tile.
+  DrawMask group = kEveryDraw;
+  bool wants_color = false;  ///< If not, only alpha is ever shaded.
+  /// If set, the scissor is one pixel, and every fragment there is added to this.
   std::vector<TracedFragment>* trace = nullptr;
 };
 
-/// One thread's tile: draw it, then read it. Rectangles are in the picture's pixels, within the tile's scissor.
+/// One thread's tile: draw it, then read it. Each function reads the scissor of the last drawing.
 class TileWorker {
  public:
   virtual ~TileWorker() = default;
 
-  virtual void draw(const TileJob& job, int tile, const Rect& scissor) = 0;
+  virtual void draw(const TileJob& job) = 0;
 
-  /// Returns whether anything was drawn over the background.
-  virtual bool read_color(const Rect& area, Image& picture) = 0;
-  /// `out` is for the top left of `area`, and `stride` is from one row to the next.
-  virtual void read_visible(const Rect& area, Visible* out, size_t stride) = 0;
-  virtual void read_depth(const Rect& area, float* out, size_t stride) = 0;
+  /// Whether anything was drawn over the background.
+  virtual bool has_color() const = 0;
+  virtual void read_color(Image& picture) = 0;
+  virtual void read_linear(LinearImage& picture) = 0;
+
+  // The rest are for workers of one sample.
+  /// Whether the z-buffer and the visibility buffer are as a drawing of `group` alone would have left them.
+  virtual bool shows(DrawMask group) const = 0;
+  /// It lasts until the worker is next used.
+  virtual VisibleTile read_visible() = 0;
+  virtual void read_z(ZImage& image, int face) = 0;
 };
 
 struct Kernels {
   void (*bin_meshlets)(const BinJob& job, BinChunk& chunk);
   std::unique_ptr<TileWorker> (*make_tile_worker)(int samples);
+  /// Gives the bytes that a tile would have given for these colours.
+  void (*encode_row)(std::span<const glm::vec4> linear, bool opaque, Rgba8* out);
+  // See raster/measures.hpp.
+  uint32_t (*corners_beyond)(std::span<const PacketCorner> corners, const glm::vec3& direction, float limit);
+  bool (*plane_depths)(const PlacedTriangle& triangle, bool perspective, const double* across, double down, int count,
+                       float* out);
 };
 
 /// `name` is one of `simd_targets()`, or empty for the best; any other throws Error.

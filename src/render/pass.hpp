@@ -1,8 +1,10 @@
 // A pass: ordered draws and the picture that they go into. Screens, shadow maps and picks are all made of these.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "raster/geometry.hpp"
@@ -10,13 +12,22 @@
 
 namespace tessera {
 
+/// Groups of draws, a bit for each, as ray tracers' instance masks are. A target shows the draws of one group.
+using DrawMask = uint8_t;
+/// Every draw is in this group. Colour and z always show it.
+inline constexpr DrawMask kEveryDraw = 1;
+
 struct Draw {
   Geometry geometry;
   const Material* material = nullptr;  ///< Never null. Draws that share one are shaded together.
   DepthMode depth = DepthMode::use;
   Blend blend = Blend::none;
   float alpha_cutoff = 0;
+  DrawMask mask = kEveryDraw;
 };
+
+inline bool tests_depth(DepthMode mode) { return mode == DepthMode::use || mode == DepthMode::test; }
+inline bool writes_depth(DepthMode mode) { return mode == DepthMode::use || mode == DepthMode::fill; }
 
 /// Covers every sample and touches no depth.
 struct SkyDraw {
@@ -38,20 +49,23 @@ struct Pass {
   int samples = 1;                  ///< For colour; every other output takes one sample, at the pixel's centre.
   std::optional<Color> background;  ///< Absent is transparent.
   std::vector<Layer> layers;
-  std::vector<Draw> draws;
+  std::span<const Draw> draws;  ///< Not owned, so that passes can share them.
+  /// Only these pixels are drawn, just as the whole pass would draw them. The rest of each target is left as it is.
+  std::optional<Rect> scissor;
+
+  Rect area() const { return scissor.value_or(Rect{0, 0, width, height}); }
 };
 
-/// The last fragment drawn at a pixel.
-struct Visible {
-  static constexpr uint32_t kNothing = UINT32_MAX, kSky = UINT32_MAX - 1;
-
-  uint32_t draw = kNothing;  ///< Into the pass's draws, or one of the two above.
-  uint32_t primitive = 0;    ///< Into the mesh's primitives.
-  /// Of a wireframe, the edge from this corner to the next; of point fill, this corner. Otherwise 0.
-  uint8_t corner = 0;
-  bool back_face = false;
-
-  bool operator==(const Visible&) const = default;
-};
+/// `pass` with no sky, and only the draws of these rising indices. It refers to `room`.
+inline Pass with_only(Pass pass, std::span<const uint32_t> indices, std::vector<Draw>& room) {
+  room.clear();
+  for (const uint32_t index : indices) room.push_back(pass.draws[index]);
+  pass.draws = room;
+  for (Layer& layer : pass.layers) {
+    layer.end_draw = static_cast<uint32_t>(std::ranges::lower_bound(indices, layer.end_draw) - indices.begin());
+    layer.sky.reset();
+  }
+  return pass;
+}
 
 }  // namespace tessera

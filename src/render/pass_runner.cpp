@@ -2,28 +2,19 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
-#include <functional>
-#include <glm/common.hpp>
-#include <numeric>
+#include <cassert>
+#include <deque>
 #include <utility>
 
 #include "base/stopwatch.hpp"
-#include "render/binner.hpp"
+#include "render/tile_drawer.hpp"
+#include "render/tile_schedule.hpp"
 
 namespace tessera {
 namespace {
 
-// What to draw of a pass, and what to do with each finished tile.
-struct TileRequest {
-  Rect area;
-  int samples = 1;
-  bool wants_color = false;
-  std::vector<TracedFragment>* trace = nullptr;
-  // Narrows a tile's pixels to those that are wanted, perhaps none. Empty wants them all.
-  std::function<Rect(const Rect&)> narrow;
-  std::function<void(TileWorker&, const Rect&)> read;
-};
+// What a tile costs before any triangle, in the units of the bins' costs.
+constexpr uint64_t kBareTileCost = 16;
 
 // Cuts a region of several tiles in two, along a border between tiles.
 std::array<Rect, 2> halve_region(const TiledArea& region) {
@@ -36,91 +27,91 @@ std::array<Rect, 2> halve_region(const TiledArea& region) {
   return {{{r.x, r.y, x - r.x, r.height}, {x, r.y, r.x + r.width - x, r.height}}};
 }
 
-// Scattered pixels, grouped by the tile that holds them.
-class PixelsByTile {
- public:
-  explicit PixelsByTile(std::span<const glm::ivec2> pixels) : pixels_(pixels), order_(pixels.size()) {
-    std::iota(order_.begin(), order_.end(), 0);
-    region_ = TiledArea(bounds(order_));
-    starts_.assign(region_.tile_count() + 2, 0);
-    for (const glm::ivec2 pixel : pixels) ++starts_[region_.tile_at(pixel.x, pixel.y) + 2];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (size_t i = 0; i < pixels.size(); ++i) order_[starts_[region_.tile_at(pixels[i].x, pixels[i].y) + 1]++] = i;
-  }
+// Bins for four samples hold all that covers a pixel's centre, so they serve every target.
+int samples_to_bin(const PassJob& job) { return job.targets.has_color() ? job.pass.samples : 1; }
 
-  const Rect& area() const { return region_.pixels; }
+DrawMask groups_to_bin(const Targets& targets) {
+  DrawMask groups = targets.has_color() || targets.z != nullptr ? kEveryDraw : 0;
+  for (const VisibilityTarget& target : targets.visibility) groups |= target.group;
+  return targets.trace != nullptr ? groups | targets.trace->group : groups;
+}
 
-  // The indices of the pixels in the tile that holds `part`.
-  std::span<const size_t> in_tile_of(const Rect& part) const {
-    const int tile = region_.tile_at(part.x, part.y);
-    return {order_.data() + starts_[tile], order_.data() + starts_[tile + 1]};
-  }
-
-  Rect bounds(std::span<const size_t> indices) const {
-    if (indices.empty()) return {};
-    glm::ivec2 low = pixels_[indices[0]];
-    glm::ivec2 high = low;
-    for (const size_t i : indices) {
-      low = glm::min(low, pixels_[i]);
-      high = glm::max(high, pixels_[i]);
-    }
-    return {low.x, low.y, high.x - low.x + 1, high.y - low.y + 1};
-  }
-
- private:
-  std::span<const glm::ivec2> pixels_;
-  std::vector<size_t> order_, starts_;
-  TiledArea region_{{}};
-};
+[[maybe_unused]] bool is_sound(const PassJob& job) {
+  const auto& [pass, targets] = job;
+  const Rect area = pass.area();
+  const auto fits = [&](const auto* image) {
+    return image == nullptr || (image->width() == job.pass.width && image->height() == job.pass.height);
+  };
+  return area.x >= 0 && area.y >= 0 && area.x + area.width <= pass.width && area.y + area.height <= pass.height &&
+         fits(targets.color) && fits(targets.linear) && fits(targets.z) &&
+         pass.draws.size() == (pass.layers.empty() ? 0 : pass.layers.back().end_draw);
+}
 
 }  // namespace
 
 struct PassRunner::State {
-  State(std::shared_ptr<ThreadPool> pool, std::string_view simd, size_t max_entries)
-      : threads(std::move(pool)),
-        kernels(kernels_for(simd)),
-        max_bin_entries(max_entries),
-        binner(*threads, kernels),
-        workers(threads->size()) {}
+  // A pass that is under way. It is drawn a region at a time, and mostly in one.
+  struct RunningPass {
+    Binner binner;
+    std::vector<Rect> waiting;
+    bool is_binned = false;
+  };
 
-  PassStats run(const Pass& pass, const TileRequest& request) {
-    PassStats stats;
-    Stopwatch watch;
-    binner.begin_pass(pass, request.samples);
-    for (std::vector<Rect> waiting{request.area}; !waiting.empty();) {
-      const TiledArea region(waiting.back());
-      waiting.pop_back();
-      const size_t budget = region.tile_count() == 1 ? SIZE_MAX : max_bin_entries;
-      const bool fits = region.tile_count() <= TiledArea::kMaxTiles && binner.bin(region, budget);
-      stats.geometry_ms += watch.lap_ms();
-      if (fits) {
-        draw_tiles(pass, region, request);
-        stats.tiles_ms += watch.lap_ms();
-      } else {
-        for (const Rect& half : halve_region(region)) waiting.push_back(half);
-      }
+  State(std::shared_ptr<ThreadPool> pool, std::string_view simd, size_t max_entries)
+      : threads(std::move(pool)), kernels(kernels_for(simd)), max_bin_entries(max_entries), drawers(threads->size()) {}
+
+  // Bins the next region of each pass that has one. Returns false if none has.
+  bool bin_regions(size_t pass_count) {
+    chunks.clear();
+    for (size_t i = 0; i < pass_count; ++i) {
+      RunningPass& pass = running[i];
+      pass.is_binned = !pass.waiting.empty();
+      if (!pass.is_binned) continue;
+      while (TiledArea(pass.waiting.back()).tile_count() > TiledArea::kMaxTiles) halve_last(pass);
+      const TiledArea region(pass.waiting.back());
+      pass.binner.begin_region(region, region.tile_count() == 1 ? SIZE_MAX : max_bin_entries / pass_count);
+      for (size_t chunk = 0; chunk < pass.binner.chunk_count(); ++chunk) chunks.emplace_back(&pass.binner, chunk);
     }
-    return stats;
+    threads->for_each(chunks.size(), [&](size_t i, int) { chunks[i].first->bin_chunk(chunks[i].second, kernels); });
+    for (size_t i = 0; i < pass_count; ++i) {
+      RunningPass& pass = running[i];
+      if (!pass.is_binned) continue;
+      pass.is_binned = pass.binner.end_region();
+      pass.is_binned ? pass.waiting.pop_back() : halve_last(pass);
+    }
+    return !chunks.empty();
   }
 
-  void draw_tiles(const Pass& pass, const TiledArea& region, const TileRequest& request) {
-    const TileJob job{pass, binner.viewports(), binner.chunks(), request.wants_color, request.trace};
-    threads->for_each(region.tile_count(), [&](size_t index, int worker_index) {
-      const auto tile = static_cast<int>(index);
-      const Rect scissor = request.narrow ? request.narrow(region.tile_pixels(tile)) : region.tile_pixels(tile);
-      if (scissor.width == 0) return;
-      std::unique_ptr<TileWorker>& worker = workers[worker_index][request.samples == 1 ? 0 : 1];
-      if (!worker) worker = kernels.make_tile_worker(request.samples);
-      worker->draw(job, tile, scissor);
-      if (request.read) request.read(*worker, scissor);
+  static void halve_last(RunningPass& pass) {
+    const std::array<Rect, 2> halves = halve_region(TiledArea(pass.waiting.back()));
+    pass.waiting.back() = halves[0];
+    pass.waiting.push_back(halves[1]);
+  }
+
+  void draw_tiles(std::span<const PassJob> jobs) {
+    tasks.clear();
+    for (uint32_t i = 0; i < jobs.size(); ++i) {
+      const Binner& binner = running[i].binner;
+      const auto& narrow = jobs[i].targets.narrow;
+      for (int tile = 0; running[i].is_binned && tile < binner.region().tile_count(); ++tile) {
+        const Rect scissor = narrow ? narrow(binner.region().tile_pixels(tile)) : binner.region().tile_pixels(tile);
+        if (scissor.width > 0) tasks.push_back({i, tile, scissor, kBareTileCost + binner.cost(tile)});
+      }
+    }
+    schedule_tiles(tasks, threads->size());
+    threads->for_each(tasks.size(), [&](size_t index, int worker) {
+      const TileTask& task = tasks[index];
+      drawers[worker].draw(jobs[task.job], running[task.job].binner, task, kernels, worker);
     });
   }
 
   const std::shared_ptr<ThreadPool> threads;
   const Kernels kernels;
   const size_t max_bin_entries;
-  Binner binner;
-  std::vector<std::array<std::unique_ptr<TileWorker>, 2>> workers;  // By thread, for one sample and for four.
+  std::vector<TileDrawer> drawers;  // By thread.
+  std::deque<RunningPass> running;
+  std::vector<std::pair<Binner*, size_t>> chunks;
+  std::vector<TileTask> tasks;
 };
 
 PassRunner::PassRunner(std::shared_ptr<ThreadPool> threads, std::string_view simd, size_t max_bin_entries)
@@ -130,49 +121,42 @@ PassRunner::~PassRunner() = default;
 
 ThreadPool& PassRunner::threads() const { return *state_->threads; }
 
-PassStats PassRunner::draw_color(const Pass& pass, Image& picture) {
-  std::atomic<bool> drew = false;
-  const auto read = [&](TileWorker& worker, const Rect& part) {
-    if (worker.read_color(part, picture) && !drew) drew = true;
-  };
-  PassStats stats = state_->run(
-      pass, {.area = {0, 0, pass.width, pass.height}, .samples = pass.samples, .wants_color = true, .read = read});
-  stats.drew_something = drew;
+const Kernels& PassRunner::kernels() const { return state_->kernels; }
+
+PassStats PassRunner::run(std::span<const PassJob> jobs) {
+  assert(std::ranges::all_of(jobs, is_sound));
+  State& state = *state_;
+  Stopwatch watch;
+  if (state.running.size() < jobs.size()) state.running.resize(jobs.size());
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    const Rect area = jobs[i].pass.area();
+    state.running[i].waiting.assign(area.width > 0 && area.height > 0 ? 1 : 0, area);
+    state.running[i].binner.begin_pass(jobs[i].pass, samples_to_bin(jobs[i]), groups_to_bin(jobs[i].targets),
+                                       threads().size());
+  }
+  PassStats stats;
+  try {
+    while (state.bin_regions(jobs.size())) {
+      stats.geometry_ms += watch.lap_ms();
+      state.draw_tiles(jobs);
+      stats.tiles_ms += watch.lap_ms();
+    }
+  } catch (...) {
+    for (TileDrawer& drawer : state.drawers) drawer = {};  // One may have stopped in the middle of a tile.
+    throw;
+  }
+  for (TileDrawer& drawer : state.drawers) stats.drew_something |= std::exchange(drawer.drew_something, false);
   return stats;
 }
 
-void PassRunner::draw_visibility(const Pass& pass, const Rect& area, std::span<Visible> visible) {
-  if (area.width <= 0 || area.height <= 0) return;
-  const size_t stride = area.width;
-  const auto read = [&](TileWorker& worker, const Rect& part) {
-    worker.read_visible(part, &visible[(part.y - area.y) * stride + (part.x - area.x)], stride);
-  };
-  state_->run(pass, {.area = area, .read = read});
-}
-
-void PassRunner::draw_visibility(const Pass& pass, std::span<const glm::ivec2> pixels, std::span<Visible> visible) {
-  if (pixels.empty()) return;
-  const PixelsByTile grouped(pixels);
-  const auto narrow = [&](const Rect& part) { return grouped.bounds(grouped.in_tile_of(part)); };
-  const auto read = [&](TileWorker& worker, const Rect& part) {
-    for (const size_t i : grouped.in_tile_of(part))
-      worker.read_visible({pixels[i].x, pixels[i].y, 1, 1}, &visible[i], 1);
-  };
-  state_->run(pass, {.area = grouped.area(), .narrow = narrow, .read = read});
-}
-
-void PassRunner::draw_depth(const Pass& pass, std::span<float> depth) {
-  const size_t stride = pass.width;
-  const auto read = [&](TileWorker& worker, const Rect& part) {
-    worker.read_depth(part, &depth[part.y * stride + part.x], stride);
-  };
-  state_->run(pass, {.area = {0, 0, pass.width, pass.height}, .read = read});
-}
-
-std::vector<TracedFragment> PassRunner::trace(const Pass& pass, glm::ivec2 pixel) {
-  std::vector<TracedFragment> fragments;
-  state_->run(pass, {.area = {pixel.x, pixel.y, 1, 1}, .wants_color = true, .trace = &fragments});
-  return fragments;
+void PassRunner::encode(const LinearImage& linear, bool opaque, Image& picture) {
+  constexpr size_t kRowsPerTask = 16;
+  assert(picture.width() == linear.width() && picture.height() == linear.height());
+  threads().for_ranges(linear.height(), kRowsPerTask, [&](size_t begin, size_t end) {
+    for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
+      state_->kernels.encode_row(linear.row(y), opaque, &picture.at(0, y));
+    }
+  });
 }
 
 }  // namespace tessera

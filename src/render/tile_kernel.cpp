@@ -1,7 +1,10 @@
-// The tile loop: walks a tile's bins in the pass's order, and sends each packet the cheapest way that is right for it.
+// The tile loop: walks a tile's bins in the pass's order, finds what each sample shows, and then has it shaded.
+#include "raster/assembly.hpp"
 #include "raster/binning.hpp"
-#include "render/immediate.hpp"
+#include "raster/measures.hpp"
 #include "render/kernels.hpp"
+#include "render/resolve.hpp"
+#include "render/tracer.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
@@ -11,135 +14,174 @@ template <int kSamples>
 class TileRenderer final : public TileWorker {
  public:
   // Not defaulted, so that making one leaves its large buffers untouched.
-  TileRenderer() : resolver_(tile_) { std::memset(static_cast<void*>(&waiting_), 0, sizeof waiting_); }
+  TileRenderer() : depth_stage_(tile_), assembler_(tile_.view, *this), resolver_(tile_) {}
 
-  void draw(const TileJob& job, int tile, const Rect& scissor) override {
+  void draw(const TileJob& job) override {
+    assert(job.trace == nullptr || (kSamples == 1 && job.scissor.width == 1 && job.scissor.height == 1));
     job_ = &job;
     tile_.pass = &job.pass;
-    tile_.view.scissor = scissor;
-    tile_.visibility.clear_depth();
-    tile_.visibility.clear_handles(kNoHandle);
+    tile_.view.scissor = job.scissor;
+    tile_.wants_color = job.wants_color;
+    tile_.visibility.begin(job.scissor);
+    other_groups_ = 0;
+    resolved_ = false;
+    draw_index_ = Visible::kNothing;
     if (job.wants_color) tile_.color.clear(job.pass.background);
     if (job.pass.layers.empty()) return;
     begin_layer(0);
-    for (const BinChunk& chunk : job.chunks) {
-      const std::span<const BinEntry> entries = chunk.entries(tile);
+    for (const std::span<const BinEntry> entries : job.bins) {
       for (size_t i = 0; i < entries.size(); ++i) {
         if (i + kEntriesAhead < entries.size()) prefetch(entries[i + kEntriesAhead]);
         add(entries[i]);
       }
     }
-    draw_waiting();
+    draw_queued();
     advance_to(UINT32_MAX);
   }
 
-  TESSERA_LANEWISE void draw(const TileTriangles<kSamples>& triangles) {
-    if (triangles.lanes == 0) return;
-    const Draw& current = tile_.pass->draws[draw_index_];
-    VisibilityTile<kSamples>& visibility = tile_.visibility;
-    visibility.fill_depth();
-    if (current.depth == DepthMode::fill) visibility.forget_coarse_depth();
-    if (job_->wants_color && (current.blend != Blend::none || job_->trace != nullptr)) {
-      resolver_.resolve();
-      ImmediateDraw<kSamples>(tile_, triangles, draw_index_, Leaves::color, job_->trace).run();
-      return;
-    }
-    visibility.reserve_handles();
-    if (current.blend != Blend::none || current.alpha_cutoff > 0) {
-      ImmediateDraw<kSamples>(tile_, triangles, draw_index_, Leaves::handle, nullptr).run();
-      return;
-    }
-    switch (current.depth) {
-      case DepthMode::use: visibility.template draw_opaque<true, true>(triangles, draw_index_); break;
-      case DepthMode::fill: visibility.template draw_opaque<false, true>(triangles, draw_index_); break;
-      case DepthMode::test: visibility.template draw_opaque<true, false>(triangles, draw_index_); break;
-      case DepthMode::none: visibility.template draw_opaque<false, false>(triangles, draw_index_); break;
-    }
-  }
-
-  bool read_color(const Rect& area, Image& picture) override {
-    copy_to_rows(tile_.color, area, &picture.at(area.x, area.y), picture.width());
-    return tile_.color.drawn_on();
-  }
-
-  void read_visible(const Rect& area, Visible* out, size_t stride) override {
-    VisibilityTile<kSamples>& visibility = tile_.visibility;
+  // The assembler's sink.
+  HWY_NOINLINE void draw(const TileTriangles<kSamples>& triangles) {
+    VisibilityBuffer<kSamples>& visibility = tile_.visibility;
+    if (HWY_UNLIKELY(resolved_ || !visibility.has_room() || !tile_.blended.has_room())) make_room();
+    visibility.fill_z();
     visibility.fill_handles();
-    for (int y = area.y; y < area.y + area.height; ++y, out += stride) {
-      for (int x = area.x; x < area.x + area.width; ++x) {
-        const int32_t handle = visibility.handles[block_at(x, y)][0][lane_at(x, y)];
-        out[x - area.x] = handle >= kFirstHandle ? to_visible(visibility.source(handle))
-                                                 : Visible{handle == kSkyHandle ? Visible::kSky : Visible::kNothing};
+    if constexpr (kSamples == 1) {
+      if (HWY_UNLIKELY(job_->trace != nullptr)) {
+        Tracer(tile_, *job_->trace).draw(triangles, draw_index_);
+        return;
+      }
+    }
+    // Where colour is drawn, a blended fragment leaves no handle.
+    if (tile_.wants_color && tile_.pass->draws[draw_index_].blend != Blend::none) other_groups_ = kAllGroups;
+    depth_stage_.draw(triangles, draw_index_);
+  }
+
+  bool has_color() const override { return tile_.color.drawn_on(); }
+
+  void read_color(Image& picture) override {
+    const Rect& area = tile_.view.scissor;
+    copy_to_rows(tile_.color, area, &picture.at(area.x, area.y), picture.width());
+  }
+
+  void read_linear(LinearImage& picture) override {
+    const Rect& area = tile_.view.scissor;
+    for (int wave = tile_.visibility.first_wave(); wave < tile_.visibility.end_wave(); ++wave) {
+      const Rgba color = tile_.color.linear(wave);
+      const int block = wave / kParts;
+      for (int lane = 0, place = wave % kParts * kLanes; lane < kLanes; ++lane, ++place) {
+        const int x = tile_.view.left() + block % kBlocksPerRow * kBlockSide + place % kBlockSide;
+        const int y = tile_.view.top() + block / kBlocksPerRow * kBlockSide + place / kBlockSide;
+        if (x < area.x || x >= area.x + area.width || y < area.y || y >= area.y + area.height) continue;
+        picture.row(y)[x] = {color.rgb.x[lane], color.rgb.y[lane], color.rgb.z[lane], color.alpha[lane]};
       }
     }
   }
 
-  void read_depth(const Rect& area, float* out, size_t stride) override {
-    tile_.visibility.fill_depth();
-    copy_to_rows(DepthBlocks{tile_.visibility}, area, out, stride);
+  bool shows(DrawMask group) const override { return (other_groups_ & group) == 0; }
+
+  VisibleTile read_visible() override {
+    assert(kSamples == 1);
+    rows_.resize(size_t{kTileSide} * kTileSide + 1);
+    tile_.visibility.fill_handles();
+    if constexpr (kSamples == 1)
+      copy_to_rows(HandleWaves{tile_.visibility}, tile_.view.scissor, rows_.data(), kTileSide);
+    const Rect& area = tile_.view.scissor;
+    const uint64_t last = uint64_t{1} << (area.width - 1);
+    for (int y = 0; y < area.height; ++y) {
+      const int32_t* row = &rows_[y * kTileSide];
+      uint64_t same = 0;
+      for (int x = 0; x < area.width; x += kLanes)
+        same |= uint64_t{bits(equal(Ints::load(row + x), Ints::load(row + x + 1)))} << x;
+      run_ends_[y] = (~same & (last - 1)) | last;
+    }
+    return {area, rows_.data(), run_ends_, tile_.visibility.sets()};
+  }
+
+  void read_z(ZImage& image, int face) override {
+    assert(kSamples == 1);
+    const Rect& area = tile_.view.scissor;
+    if (!tile_.visibility.has_z()) {
+      image.clear(area, face);
+    } else if constexpr (kSamples == 1) {
+      copy_to_rows(ZWaves{tile_.visibility}, area, image.open(area, face), image.width());
+    }
   }
 
  private:
-  struct DepthBlocks {
-    const VisibilityTile<kSamples>& visibility;
+  struct ZWaves {
+    const VisibilityBuffer<kSamples>& buffer;
 
-    TESSERA_LANEWISE Ints block(int index) const { return float_bits(visibility.depth[index][0]); }
+    TESSERA_LANEWISE Ints wave(int index) const { return float_bits(buffer.z[index][0]) ^ ZImage::kClearBits; }
+  };
+  struct HandleWaves {
+    const VisibilityBuffer<kSamples>& buffer;
+
+    TESSERA_LANEWISE Ints wave(int index) const { return buffer.handles[index][0]; }
   };
 
-  static constexpr size_t kEntriesAhead = 3;
+  static constexpr size_t kEntriesAhead = 6;
+  static constexpr DrawMask kAllGroups = 0xff;
 
   TESSERA_LANEWISE void prefetch(const BinEntry& entry) const {
-    const Geometry& geometry = tile_.pass->draws[entry.draw].geometry;
-    if (entry.draw != draw_index_ || geometry.mesh->grid) {
-      __builtin_prefetch(&geometry);
-      __builtin_prefetch(&geometry.cull);
+    if (entry.draw == draw_index_) {
+      source_.prefetch(entry.packet);
       return;
     }
-    const PrimitivePacket packet = geometry.mesh->packet(*geometry.part, entry.packet);
-#pragma GCC unroll 3
-    for (int corner = 0; corner < 3; ++corner) {
-#pragma GCC unroll 3
-      for (int axis = 0; axis < 3; ++axis) __builtin_prefetch(packet.row(corner, axis));
-    }
+    const Geometry& geometry = tile_.pass->draws[entry.draw].geometry;
+    __builtin_prefetch(&geometry);
+    __builtin_prefetch(&geometry.cull);
   }
 
-  // A tile often gets only two or three primitives of a packet, so those are collected until they fill a vector.
+  // Returns whether the draw is wanted.
+  HWY_NOINLINE bool switch_to(uint32_t index) {
+    const Draw& next = tile_.pass->draws[index];
+    const bool wanted = (next.mask & job_->group) != 0;
+    other_groups_ |= wanted ? ~next.mask : next.mask;
+    if (!wanted) return false;
+    draw_queued();
+    if (index >= next_event_) advance_to(index);
+    draw_index_ = index;
+    source_ = PacketSource(next.geometry);
+    least_direct_ = next.geometry.part->packet_count == 1 ? 1 : kWide * 3 / 4;
+    return true;
+  }
+
   TESSERA_LANEWISE void add(const BinEntry& entry) {
-    if (entry.draw != draw_index_) draw_waiting();
-    if (entry.draw >= next_event_) advance_to(entry.draw);
-    draw_index_ = entry.draw;
-    const Geometry& geometry = tile_.pass->draws[entry.draw].geometry;
-    const MeshPart& part = *geometry.part;
-    if (geometry.mesh->grid || part.packet_count == 1 ||
-        (waiting_count_ == 0 && std::popcount(entry.lanes) > kLanes / 2)) {
-      load_packet(geometry, entry.packet, waiting_);
-      draw_lanes(entry.lanes);
+    if (entry.draw != draw_index_ && !switch_to(entry.draw)) return;
+    const WideBits lanes = entry.lanes;
+    if (!queue_.has_room_for(lanes)) draw_queued();
+    if (queue_.empty() && std::popcount(lanes) >= least_direct_) {
+      Primitives packet = source_.load(entry.packet, grid_packet_);
+      packet.lanes = lanes;
+      assembler_.assemble(packet, tile_.pass->draws[draw_index_].geometry);
+    } else {
+      queue_.add(source_.load(entry.packet, grid_packet_), lanes);
+    }
+  }
+
+  TESSERA_LANEWISE void draw_queued() {
+    if (!queue_.empty()) assembler_.assemble(queue_.take(), tile_.pass->draws[draw_index_].geometry);
+  }
+
+  void resolve() {
+    depth_stage_.settle();
+    if (tile_.wants_color && !std::exchange(resolved_, true)) resolver_.resolve();
+  }
+
+  HWY_NOINLINE void make_room() {
+    resolve();
+    if (!tile_.wants_color) {
+      tile_.visibility.drop_hidden_sets();
       return;
     }
-    const PrimitivePacket packet = geometry.mesh->packet(part, entry.packet);
-    const auto first_index = static_cast<int32_t>(part.first_primitive + entry.packet * kPacketSize);
-    for (LaneBits lanes = entry.lanes; lanes != 0; lanes &= lanes - 1) {
-      const int to = waiting_count_++;
-      copy_lane(packet, first_lane(lanes), to, waiting_.corner[0], waiting_.corner[1], waiting_.corner[2]);
-      waiting_.index.set(to, first_index + first_lane(lanes));
-      if (to == kLanes - 1) draw_waiting();
-    }
-  }
-
-  TESSERA_LANEWISE void draw_waiting() {
-    if (waiting_count_ > 0) draw_lanes(first_lanes(std::exchange(waiting_count_, 0)));
-  }
-
-  HWY_NOINLINE void draw_lanes(LaneBits lanes) {
-    waiting_.lanes = lanes;
-    rasterize<kSamples>(waiting_, tile_.pass->draws[draw_index_].geometry, tile_.view, *this);
+    if (tile_.visibility.has_handles()) other_groups_ = kAllGroups;
+    tile_.visibility.clear_handles(kNoHandle);
+    resolved_ = false;
   }
 
   void begin_layer(size_t index) {
     layer_index_ = index;
-    tile_.layer = &tile_.pass->layers[index];
-    tile_.view.viewport = &job_->viewports[index];
-    tile_.visibility.clear_depth();
+    tile_.begin_layer(tile_.pass->layers[index], job_->viewports[index]);
     const std::optional<SkyDraw>& sky = tile_.layer->sky;
     sky_waits_ = sky.has_value();
     next_event_ = sky ? sky->before_draw : tile_.layer->end_draw;
@@ -153,38 +195,53 @@ class TileRenderer final : public TileWorker {
         next_event_ = tile_.layer->end_draw;
         continue;
       }
-      if (job_->wants_color) resolver_.resolve();
+      resolve();
       if (layer_index_ + 1 == tile_.pass->layers.size()) return;
       begin_layer(layer_index_ + 1);
     }
   }
 
+  // It covers all that came before, whose depth stays.
   void draw_sky() {
+    depth_stage_.settle();
     tile_.visibility.clear_handles(kSkyHandle);
-    if (job_->trace == nullptr) return;
-    resolver_.resolve();
-    job_->trace->push_back({{Visible::kSky}, TracedFragment::Fate::drawn, color_at(tile_.color, tile_.view.scissor)});
+    tile_.blended.clear();
+    resolved_ = false;
+    if constexpr (kSamples == 1) {
+      if (job_->trace == nullptr) return;
+      resolve();
+      Tracer(tile_, *job_->trace).record({Visible::kSky}, TracedFragment::Fate::drawn);
+    }
   }
 
   TileState<kSamples> tile_;
+  DepthStage<kSamples> depth_stage_;
+  Assembler<kSamples, TileRenderer> assembler_;
+  PrimitiveQueue queue_;
+  GridPacket grid_packet_;
+  PacketSource source_;
+  int least_direct_ = 0;  // A packet with this many primitives in the tile is not worth queueing.
   Resolver<kSamples> resolver_;
-  Primitives waiting_;
-  int waiting_count_ = 0;
+  std::vector<int32_t> rows_;
+  uint64_t run_ends_[kTileSide];
   const TileJob* job_ = nullptr;
   size_t layer_index_ = 0;
   uint32_t draw_index_ = 0;
   uint32_t next_event_ = 0;  // The first draw after the sky, if that is still to come, or else after the layer.
   bool sky_waits_ = false;
+  bool resolved_ = false;      // Whether the handles have been shaded, and must go before any more are written.
+  DrawMask other_groups_ = 0;  // Those that would have left something else in the buffers.
 };
 
 std::unique_ptr<TileWorker> make_tile_worker(int samples) {
+  assert(samples == 1 || samples == kMaxSamples);
   if (samples == 1) return std::make_unique<TileRenderer<1>>();
   return std::make_unique<TileRenderer<kMaxSamples>>();
 }
 
 }  // namespace
 
-Kernels kernels() { return {bin_meshlets, make_tile_worker}; }
+Kernels kernels() { return {bin_meshlets, make_tile_worker, encode_row, corners_beyond, plane_depths}; }
 
 }  // namespace tessera::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "model/fixed_override.hpp"
 #include "scene/material_keys.hpp"
 #include "scene/material_library.hpp"
 
@@ -74,11 +75,11 @@ const MaterialReader::Override& MaterialReader::use_as_override(Json reference) 
     const auto gives = [&](const Setting& setting) { return setting.name == name || setting.name == kLibrary; };
     if (std::ranges::any_of(settings, gives)) given |= bit;
   });
-  result = [given, values = build(settings)](Material& material) {
+  result = FixedOverride([given, values = build(settings)](Material& material) {
     for_each_material_member([&](uint64_t bit, std::string_view /*name*/, auto member) {
       if ((given & bit) != 0) material.*member = (*values).*member;
     });
-  };
+  });
   return result;
 }
 

@@ -4,6 +4,7 @@
 #include <glm/vec4.hpp>
 
 #include "assets/texture_image.hpp"
+#include "base/simd_moves.hpp"
 #include "shade/fragments.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -14,9 +15,11 @@ namespace tessera::HWY_NAMESPACE {
 inline constexpr int kSubtexelBits = 10;
 inline constexpr int kSubtexels = 1 << kSubtexelBits;
 
-/// From 0..1 across `size` texels to sub-texels from the centre of the border's texel.
-TESSERA_LANEWISE Ints subtexel_position(const Floats& coordinate, const Ints& size) {
-  return truncate(coordinate * to_floats(shift_left<kSubtexelBits>(size)) + (kSubtexels + 1) * 0.5F);
+constexpr float in_subtexels(int32_t texels) { return static_cast<float>(texels * kSubtexels); }
+
+/// From 0..1 across a side of `subtexels` to sub-texels from the centre of the border's texel.
+TESSERA_LANEWISE Ints subtexel_position(const Floats& coordinate, const Floats& subtexels) {
+  return truncate(coordinate * subtexels + (kSubtexels + 1) * 0.5F);
 }
 
 /// The fraction of a sub-texel position, as a weight for `mix_halves`.
@@ -26,17 +29,20 @@ TESSERA_LANEWISE Ints mix_weight(const Ints& position) {
 
 /// Four texels and how to mix them.
 struct Footprint {
-  alignas(64) int32_t rows[2][kLanes];  ///< Where the left texel of each row is.
   Ints weight_x, weight_y;
+  int32_t first[kLanes];   ///< Where the left texel of the first row is.
+  int32_t second[kLanes];  ///< The same for the second row. It is needed only if lanes differ in their stride.
 };
 
-TESSERA_LANEWISE void locate(const Ints& x, const Ints& y, const Ints& first_texel, const Ints& width, Footprint& out) {
-  const Ints stride = width + 2;
-  const Ints corner = first_texel + shift_right<kSubtexelBits>(y) * stride + shift_right<kSubtexelBits>(x);
-  corner.store(out.rows[0]);
-  (corner + stride).store(out.rows[1]);
+/// In a picture whose border starts at `offset` and whose rows are `stride` texels apart. Leaves `second` unset, and
+/// returns `first`.
+TESSERA_LANEWISE Ints locate(const Ints& x, const Ints& y, const Ints& offset, const Ints& stride, Footprint& out) {
+  static_assert(kMaxImageSide + 2 < 1 << 15);
+  const Ints first = offset + dot_halves(shift_right<kSubtexelBits>(y), stride) + shift_right<kSubtexelBits>(x);
+  first.store(out.first);
   out.weight_x = mix_weight(x);
   out.weight_y = mix_weight(y);
+  return first;
 }
 
 struct PackedTexels {
@@ -47,15 +53,25 @@ TESSERA_LANEWISE PackedTexels mix(const PackedTexels& a, const PackedTexels& b, 
   return {mix_halves(a.red_green, b.red_green, weight), mix_halves(a.blue_alpha, b.blue_alpha, weight)};
 }
 
-TESSERA_LANEWISE PackedTexels filter_row(const Texel* texels, const int32_t* row, const Ints& weight) {
-  Ints words[4];
-  gather_four_words(texels, row, words);
-  return mix({words[0], words[1]}, {words[2], words[3]}, weight);
+TESSERA_LANEWISE PackedTexels filter_rows(const Ints (&first)[4], const Ints (&second)[4], const Footprint& footprint) {
+  return mix(mix(PackedTexels{first[0], first[1]}, {first[2], first[3]}, footprint.weight_x),
+             mix(PackedTexels{second[0], second[1]}, {second[2], second[3]}, footprint.weight_x), footprint.weight_y);
 }
 
+TESSERA_LANEWISE PackedTexels filter_footprint(const Texel* texels, ptrdiff_t stride, const Footprint& footprint) {
+  Ints first[4];
+  Ints second[4];
+  gather_four_words(texels, texels + stride, footprint.first, first, second);
+  return filter_rows(first, second, footprint);
+}
+
+/// For a footprint that has its `second` row.
 TESSERA_LANEWISE PackedTexels filter_footprint(const Texel* texels, const Footprint& footprint) {
-  return mix(filter_row(texels, footprint.rows[0], footprint.weight_x),
-             filter_row(texels, footprint.rows[1], footprint.weight_x), footprint.weight_y);
+  Ints first[4];
+  Ints second[4];
+  gather_four_words(texels, footprint.first, first);
+  gather_four_words(texels, footprint.second, second);
+  return filter_rows(first, second, footprint);
 }
 
 /// The texels in 0..1, times `tint`.

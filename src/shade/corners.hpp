@@ -6,10 +6,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 
-/// Up to sixteen primitives of one draw. Lanes from `count` on are ignored.
+/// A register's worth of primitives of one draw.
 struct PrimitiveLanes {
   Ints primitive, origin;
-  int count;
+  LaneBits lanes;  ///< Those that hold one. Not none.
 };
 
 /// One corner of each primitive, in view space.
@@ -18,8 +18,8 @@ struct Corner {
   Floats varying[kMaxVaryings];
 };
 
-/// Returns the number of varyings.
-int fetch_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes, Corner (&corners)[3]);
+/// The varyings are laid out as `shader` has them.
+void fetch_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes, Corner (&corners)[3]);
 
 }  // namespace tessera::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

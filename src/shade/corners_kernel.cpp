@@ -15,23 +15,55 @@ TESSERA_LANEWISE void store_vec3(const Vec3& v, Floats* at) {
   at[2] = v.z;
 }
 
-// Copying lane by lane costs no more than gathering, and less when there are few lanes.
+// Which components of an attribute go to which varyings.
+struct Components {
+  int from, count, to;
+};
+
+// Loads four words for each corner and transposes them. Returns false if that would read past the end of an array.
 template <int kSize>
-void copy_attribute(const CornerValues<glm::vec<kSize, float>>& attribute, const PrimitiveLanes& lanes, int first,
-                    Corner (&corners)[3]) {
+TESSERA_LANEWISE bool gather_attribute(const CornerValues<glm::vec<kSize, float>>& attribute, const Ints& primitives,
+                                       Components components, Corner (&corners)[3]) {
+  Ints indices[4] = {primitives, primitives, primitives, 0};
+  int32_t at[kLanes];
+  if (attribute.indices) {
+    const Ints triples = shift_left<1>(primitives) + primitives;
+    if (any(triples > static_cast<int32_t>(attribute.indices->size()) - 4)) return false;
+    store_offsets(triples, at);
+    gather_four_words(attribute.indices->data(), at, indices);
+  }
+  const int32_t last_safe = static_cast<int32_t>(attribute.values.size()) - (kSize == 4 ? 1 : 2);
+  if (any(max(max(indices[0], indices[1]), indices[2]) > last_safe)) return false;
+  for (int k = 0; k < 3; ++k) {
+    store_offsets(indices[k] * kSize, at);
+    Ints words[4];
+    gather_four_words(&attribute.values[0].x, at, words);
+#pragma GCC unroll 4
+    for (int c = 0; c < kSize; ++c) {
+      const int offset = c - components.from;
+      if (offset >= 0 && offset < components.count)
+        corners[k].varying[components.to + offset] = float_from_bits(words[c]);
+    }
+  }
+  return true;
+}
+
+template <int kSize>
+HWY_NOINLINE void copy_attribute(const CornerValues<glm::vec<kSize, float>>& attribute, const PrimitiveLanes& lanes,
+                                 Components components, Corner (&corners)[3]) {
+  if (!attribute.empty() && std::popcount(lanes.lanes) > kLanes / 4) {
+    const Ints primitives = select(mask_of(lanes.lanes), lanes.primitive, lanes.primitive[first_lane(lanes.lanes)]);
+    if (gather_attribute(attribute, primitives, components, corners)) return;
+  }
   for (Corner& corner : corners) {
-    for (int c = 0; c < kSize; ++c) corner.varying[first + c] = 0.0F;
+    for (int c = 0; c < components.count; ++c) corner.varying[components.to + c] = 0.0F;
   }
   if (attribute.empty()) return;
-  const auto* values = attribute.values.data();
-  const uint32_t* indices = attribute.indices ? attribute.indices->data() : nullptr;
-  for (int lane = 0, count = lanes.count; lane < count; ++lane) {
-    const auto primitive = static_cast<size_t>(lanes.primitive[lane]);
-#pragma GCC unroll 3
+  for (const int lane : SetBits(lanes.lanes)) {
     for (int k = 0; k < 3; ++k) {
-      const float* value = &values[indices != nullptr ? indices[3 * primitive + k] : primitive].x;
-#pragma GCC unroll 4
-      for (int c = 0; c < kSize; ++c) corners[k].varying[first + c].set(lane, value[c]);
+      const auto value = attribute.at(lanes.primitive[lane], k);
+      for (int c = 0; c < components.count; ++c)
+        corners[k].varying[components.to + c].set(lane, value[components.from + c]);
     }
   }
 }
@@ -39,22 +71,24 @@ void copy_attribute(const CornerValues<glm::vec<kSize, float>>& attribute, const
 void fetch_mesh_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes,
                         Corner (&corners)[3]) {
   const Mesh& mesh = *geometry.mesh;
-  const MeshPart& part = *geometry.part;
-  const uint32_t first_primitive = part.first_primitive;
-  for (Corner& corner : corners) corner.position = {0.0F, 0.0F, 0.0F};
-  for (int lane = 0, count = lanes.count; lane < count; ++lane) {
-    const uint32_t index = lanes.primitive[lane] - first_primitive;
-    copy_lane(mesh.packet(part, index / kPacketSize), index % kPacketSize, lane, corners[0].position,
-              corners[1].position, corners[2].position);
+  const PacketSource source(geometry);
+  Wide<float> rows[3][3];
+  for (auto& corner : rows) {
+    for (Wide<float>& axis : corner) axis.set_part(0, 0.0F);
   }
+  for (const int lane : SetBits(lanes.lanes)) source.copy_primitive(lanes.primitive[lane], rows, lane);
   const VaryingLayout at(shader);
-  if (shader.needs(Shader::kNormal)) copy_attribute(mesh.normals, lanes, 0, corners);
-  if (shader.needs(Shader::kUv)) copy_attribute(mesh.uvs, lanes, at.uv, corners);
+  if (shader.needs(Shader::kNormal)) copy_attribute(mesh.normals, lanes, {0, 3, 0}, corners);
+  if (shader.needs(Shader::kUv)) copy_attribute(mesh.uvs, lanes, {0, 2, at.uv}, corners);
   if (shader.needs(Shader::kSecondUv)) {
-    copy_attribute(mesh.second_uvs.empty() ? mesh.uvs : mesh.second_uvs, lanes, at.second_uv, corners);
+    copy_attribute(mesh.second_uvs.empty() ? mesh.uvs : mesh.second_uvs, lanes, {0, 2, at.second_uv}, corners);
   }
-  if (shader.needs(Shader::kColor)) copy_attribute(mesh.colors, lanes, at.color, corners);
-  if (shader.needs(Shader::kTangent)) copy_attribute(mesh.tangents, lanes, at.tangent, corners);
+  if (const int count = at.tangent - at.color; count > 0) {
+    copy_attribute(mesh.colors, lanes, {4 - count, count, at.color}, corners);
+  }
+  if (shader.needs(Shader::kTangent)) copy_attribute(mesh.tangents, lanes, {0, 4, at.tangent}, corners);
+  // Last, since a vector can't be loaded until the stores of its lanes have drained.
+  for (int k = 0; k < 3; ++k) corners[k].position = {rows[k][0].part(0), rows[k][1].part(0), rows[k][2].part(0)};
 }
 
 // The slope of a terrain along one axis: a central difference, or a one-sided one at the border.
@@ -70,7 +104,7 @@ TESSERA_LANEWISE Floats grid_slope(const float* heights, const Ints& vertex, con
 void fetch_grid_corners(const HeightGrid& grid, const Shader& shader, const PrimitiveLanes& lanes,
                         Corner (&corners)[3]) {
   const auto columns = static_cast<int32_t>(grid.columns);
-  const Ints primitive = select(lane_index() < lanes.count, lanes.primitive, Ints(0));
+  const Ints primitive = select(mask_of(lanes.lanes), lanes.primitive, Ints(0));
   const Ints cell = shift_right<1>(primitive);
   // Dividing as floats is off by at most one.
   Ints cell_top = truncate(to_floats(cell) * (1.0F / static_cast<float>(columns - 1)));
@@ -165,7 +199,8 @@ void place_directions(const Geometry& geometry, const Shader& shader, const Ints
 
 }  // namespace
 
-int fetch_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes, Corner (&corners)[3]) {
+void fetch_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes, Corner (&corners)[3]) {
+  assert(lanes.lanes != 0);
   if (geometry.mesh->grid) {
     fetch_grid_corners(*geometry.mesh->grid, shader, lanes, corners);
   } else {
@@ -181,7 +216,6 @@ int fetch_corners(const Geometry& geometry, const Shader& shader, const Primitiv
     }
   }
   if (shader.needs(Shader::kNormal)) place_directions(geometry, shader, lanes.origin, corners);
-  return at.count;
 }
 
 }  // namespace tessera::HWY_NAMESPACE

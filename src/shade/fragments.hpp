@@ -1,10 +1,12 @@
-// What flows through shading. Each stage takes a few blocks at a time, so that it decides what to do once and the
-// processor can overlap the blocks' long chains of arithmetic. A stage interpolates what it needs for itself: storing a
-// vector and loading it again costs about as much as evaluating a plane.
+// What flows through shading. A wave is one register's worth of fragments. Each stage takes a batch of waves, so
+// that it decides what to do once and the processor can overlap their long chains of arithmetic.
+// A stage interpolates what it needs for itself: storing a vector and loading it again costs about as much as
+// evaluating a plane.
 #pragma once
 
-#include <span>
+#include <algorithm>
 
+#include "base/set_bits.hpp"
 #include "base/simd_math.hpp"
 #include "raster/screen.hpp"
 #include "shade/lighting.hpp"
@@ -12,7 +14,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 
-inline constexpr int kBatchSize = 8;
+/// In waves.
+inline constexpr int kBatchSize = std::min(128 / kLanes, 32);
+
+/// Some of a batch's waves.
+using Waves = SetBits<uint32_t>;
 
 struct Rgba {
   Vec3 rgb;
@@ -24,7 +30,7 @@ using Plane = Vec3;
 
 /// What one batch of fragments has in common.
 struct Shader {
-  static constexpr uint32_t kNormal = 1, kUv = 2, kSecondUv = 4, kColor = 8, kTangent = 16;
+  static constexpr uint32_t kNormal = 1, kUv = 2, kSecondUv = 4, kColor = 8, kAlpha = 16, kTangent = 32;
 
   const Material* material = nullptr;  ///< Null for the sky.
   uint32_t inputs = 0;
@@ -42,26 +48,33 @@ struct VaryingLayout {
       : uv(shader.needs(Shader::kNormal) ? 3 : 0),
         second_uv(uv + (shader.needs(Shader::kUv) ? 2 : 0)),
         color(second_uv + (shader.needs(Shader::kSecondUv) ? 2 : 0)),
-        tangent(color + (shader.needs(Shader::kColor) ? 4 : 0)),
+        alpha(color + (shader.needs(Shader::kColor) ? 3 : 0)),
+        tangent(alpha + (shader.needs(Shader::kAlpha) ? 1 : 0)),
         count(tangent + (shader.needs(Shader::kTangent) ? 4 : 0)) {}
 
   int uv_of(const Texture& texture) const { return texture.uv_set == 1 ? second_uv : uv; }
 
-  int uv, second_uv, color, tangent, count;
+  int uv, second_uv, color, alpha, tangent, count;
 };
 
-/// The sixteen pixels of a block, in view space. Lanes that the surface doesn't cover hold anything at all, so no
-/// lane's value may depend on another's.
+/// A wave, in view space. Its lanes may come from different triangles and from anywhere in a tile. A lane that has no
+/// fragment of its own repeats another's.
 struct Fragments {
   Floats ray_x, ray_y;  ///< The pixel's centre: x / z and y / z, or x and y if orthographic.
   /// The view depth, or 1 if orthographic. With several samples, the centre of a pixel may lie beyond the horizon of
   /// its triangle, where this is negative.
   Floats w;
-  /// Of 1 / w, or of the view depth if orthographic; then of each varying over w.
-  const Plane* planes;
+  /// Three for each plane: that of the depth, then that of each varying over w.
+  const Floats* coefficients;
+
+  /// Of 1 / w, or of the view depth if orthographic.
+  TESSERA_LANEWISE Plane depth_plane() const { return varying(-1); }
 
   TESSERA_LANEWISE Floats at(const Plane& plane) const { return plane.x * ray_x + plane.y * ray_y + plane.z; }
-  TESSERA_LANEWISE const Plane& varying(int index) const { return planes[1 + index]; }
+  TESSERA_LANEWISE Plane varying(int index) const {
+    const Floats* first = coefficients + 3 * (1 + index);
+    return {first[0], first[1], first[2]};
+  }
   TESSERA_LANEWISE Vec3 three_over_w(int first) const {
     return {at(varying(first)), at(varying(first + 1)), at(varying(first + 2))};
   }
@@ -69,25 +82,33 @@ struct Fragments {
   TESSERA_LANEWISE Vec3 direction(int first) const {
     return three_over_w(first) * select(w < 0.0F, Floats(-1.0F), Floats(1.0F));
   }
+  /// `normalize(direction(first))`, with the sign put on the one scale and not on the three varyings.
+  TESSERA_LANEWISE Vec3 unit_direction(int first) const {
+    const Vec3 over_w = three_over_w(first);
+    const Floats scale = inverse_length(over_w);
+    return over_w * select(w < 0.0F, -scale, scale);
+  }
 };
 
 struct Batch {
   Shader shader;
   const Viewport& viewport;
-  std::span<const Fragments> blocks;
+  const Fragments* fragments;
+  Waves waves;  ///< Those to work on. Every array that goes with a batch is indexed as `fragments` is.
 
-  size_t size() const { return blocks.size(); }
+  Batch only(Waves some) const { return {shader, viewport, fragments, some}; }
 };
 
 TESSERA_LANEWISE Vec3 view_position(const Fragments& f, const Viewport& viewport) {
-  if (!viewport.perspective) return {f.ray_x, f.ray_y, f.at(f.planes[0])};
+  if (!viewport.perspective) return {f.ray_x, f.ray_y, f.at(f.depth_plane())};
   const Floats depth = abs(f.w);
   return {f.ray_x * depth, f.ray_y * depth, depth};
 }
 
 /// Of any length, and on either side.
 TESSERA_LANEWISE Vec3 face_normal(const Fragments& f, const Viewport& viewport) {
-  return {f.planes[0].x, f.planes[0].y, viewport.perspective ? f.planes[0].z : Floats(-1.0F)};
+  const Plane plane = f.depth_plane();
+  return {plane.x, plane.y, viewport.perspective ? plane.z : Floats(-1.0F)};
 }
 
 TESSERA_LANEWISE Vec3 toward_camera(const Fragments& f, const Viewport& viewport) {

@@ -4,16 +4,16 @@
 #include <glm/mat3x3.hpp>
 #include <vector>
 
-#include "raster/geometry.hpp"
+#include "raster/z_image.hpp"
 #include "tessera/scene.hpp"
 
 namespace tessera {
 
 struct SkyLight;
 
-/// What a light sees: one square depth buffer, or the six of a cube.
+/// What a light sees: one square z-buffer, or the six of a cube.
 struct ShadowMap {
-  /// A depth key is compared with the 4x4 texels around it, so a map's outermost texels serve only as neighbours.
+  /// A depth is compared with the 4x4 texels around it, so a map's outermost texels serve only as neighbours.
   static constexpr int kMargin = 3;
 
   glm::mat4x3 light_from_view{1};
@@ -22,7 +22,9 @@ struct ShadowMap {
   /// Face 2 a + n looks along axis a of the light's space, backward if n is 1. The next two axes are its x and y.
   bool is_cube = false;
   bool multisampled = false;  ///< Whether the picture that it serves is.
-  Buffer<float> keys;
+  const ZImage* z = nullptr;
+
+  int face_count() const { return is_cube ? 6 : 1; }
 };
 
 struct ViewLight {
@@ -34,6 +36,8 @@ struct ViewLight {
   float cos_outer = 0;
   float inverse_cone_width = 1;  ///< 1 / (cos inner - cos outer); finite.
   const ShadowMap* shadow = nullptr;
+
+  bool has_range() const { return type != LightType::directional && inverse_range_squared > 0; }
 };
 
 struct Lighting {

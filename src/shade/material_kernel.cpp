@@ -24,7 +24,7 @@ HWY_NOINLINE void sample_layers(const Batch& batch, glm::vec4 tint, Rgba* out) {
   Floats weights[kBatchSize][kMaxSplatLayers];
   Floats totals[kBatchSize];
   if (material.splat) sample(material.splat, batch, texels);
-  for (size_t i = 0; i < batch.size(); ++i) {
+  for (const int i : batch.waves) {
     const Rgba splat = material.splat ? texels[i] : white();
     const Floats channels[kMaxSplatLayers] = {splat.rgb.x, splat.rgb.y, splat.rgb.z, splat.alpha};
     Floats total = 0.0F;
@@ -34,28 +34,30 @@ HWY_NOINLINE void sample_layers(const Batch& batch, glm::vec4 tint, Rgba* out) {
     out[i] = {{0.0F, 0.0F, 0.0F}, 0.0F};
   }
   for (size_t layer = 0; layer < layers; ++layer) {
-    bool shows = false;
-    for (size_t i = 0; i < batch.size(); ++i) shows = shows || any(weights[i][layer] > 0.0F);
-    if (!shows) continue;
+    Waves showing;
+    for (const int i : batch.waves) showing.add_if(any(weights[i][layer] > 0.0F), i);
+    if (showing.empty()) continue;
     const SplatLayer& source = material.layers[layer];
-    if (source.texture) sample(source.texture, batch, texels, glm::vec4(1), source.uv_scale);
-    for (size_t i = 0; i < batch.size(); ++i) {
+    if (source.texture) sample(source.texture, batch.only(showing), texels, glm::vec4(1), source.uv_scale);
+    for (const int i : showing) {
       const Rgba texel = source.texture ? texels[i] : white();
       out[i] = {out[i].rgb + texel.rgb * weights[i][layer], out[i].alpha + texel.alpha * weights[i][layer]};
     }
   }
-  for (size_t i = 0; i < batch.size(); ++i) {
+  for (const int i : batch.waves) {
     out[i] = {out[i].rgb * splat(tint) * (1.0F / totals[i]), out[i].alpha / totals[i] * tint.a};
   }
 }
 
 HWY_NOINLINE void apply_vertex_colors(const Batch& batch, Rgba* colors) {
-  const int first = VaryingLayout(batch.shader).color;
-  for (size_t i = 0; i < batch.size(); ++i) {
-    const Fragments& f = batch.blocks[i];
+  const VaryingLayout at(batch.shader);
+  const bool colored = batch.shader.needs(Shader::kColor);
+  for (const int i : batch.waves) {
+    const Fragments& f = batch.fragments[i];
+    if (colored) colors[i].rgb = colors[i].rgb * saturate(f.three_over_w(at.color) * f.w);
     // A division, so that an alpha of 1 at every corner is exactly 1 between them.
-    const Floats alpha = f.at(f.varying(first + 3)) / (batch.viewport.perspective ? f.at(f.planes[0]) : Floats(1.0F));
-    colors[i] = {colors[i].rgb * saturate(f.three_over_w(first) * f.w), colors[i].alpha * saturate(alpha)};
+    const Floats over_w = f.at(f.varying(at.alpha));
+    colors[i].alpha = colors[i].alpha * saturate(batch.viewport.perspective ? over_w / f.at(f.depth_plane()) : over_w);
   }
 }
 
@@ -64,8 +66,8 @@ HWY_NOINLINE void map_normals(const Batch& batch, Vec3* normals) {
   const int first = VaryingLayout(batch.shader).tangent;
   Rgba texels[kBatchSize];
   sample(material.normal_map, batch, texels);
-  for (size_t i = 0; i < batch.size(); ++i) {
-    const Fragments& f = batch.blocks[i];
+  for (const int i : batch.waves) {
+    const Fragments& f = batch.fragments[i];
     const Vec3 bump = texels[i].rgb * 2.0F - Vec3{1.0F, 1.0F, 1.0F};
     const Vec3 normal = normals[i];
     const Vec3 tangent = f.direction(first);
@@ -80,7 +82,7 @@ HWY_NOINLINE void add_emission(const Batch& batch, Rgba* colors) {
   const Material& material = *batch.shader.material;
   Rgba texels[kBatchSize];
   if (material.emissive_map) sample(material.emissive_map, batch, texels, glm::vec4(material.emissive, 1));
-  for (size_t i = 0; i < batch.size(); ++i) {
+  for (const int i : batch.waves) {
     colors[i].rgb = colors[i].rgb + (material.emissive_map ? texels[i].rgb : splat(material.emissive));
   }
 }
@@ -100,25 +102,60 @@ TESSERA_LANEWISE Vec3 neutral_tone(const Vec3& color) {
   return select(peak > kKnee, mix({new_peak, new_peak, new_peak}, lowered * (new_peak / peak), kept), lowered);
 }
 
-HWY_NOINLINE void map_tones(const Lighting& lighting, std::span<Rgba> colors) {
-  for (Rgba& color : colors) {
-    const Vec3 exposed = color.rgb * lighting.exposure;
-    color.rgb = lighting.tone_map == ToneMap::neutral ? neutral_tone(exposed) : exposed;
+HWY_NOINLINE void map_tones(const Lighting& lighting, Waves waves, Rgba* colors) {
+  for (const int i : waves) {
+    const Vec3 exposed = colors[i].rgb * lighting.exposure;
+    colors[i].rgb = lighting.tone_map == ToneMap::neutral ? neutral_tone(exposed) : exposed;
   }
+}
+
+// The unlit base colour and the alpha, or for an `alpha_shader` perhaps only that.
+TESSERA_LANEWISE void shade_base(const Batch& batch, bool alpha_only, Rgba* colors) {
+  const Material& material = *batch.shader.material;
+  const glm::vec4 tint(material.color, material.opacity);
+  if (!material.layers.empty()) {
+    sample_layers(batch, tint, colors);
+  } else if (!material.texture) {
+    for (const int i : batch.waves) colors[i] = {splat(tint), tint.a};
+  } else if (alpha_only) {
+    sample_alpha(material.texture, batch, colors, tint.a);
+  } else {
+    sample(material.texture, batch, colors, tint);
+  }
+  if (batch.shader.needs(Shader::kAlpha)) apply_vertex_colors(batch, colors);
+  if (material.alpha_map) {
+    Rgba mask[kBatchSize];
+    sample_alpha(material.alpha_map, batch, mask);
+    for (const int i : batch.waves) colors[i].alpha = colors[i].alpha * mask[i].alpha;
+  }
+}
+
+// Turns base colours into the light that leaves the surface.
+TESSERA_LANEWISE void shade_lit(const Batch& batch, const LightList& lights, Rgba* colors) {
+  const Material& material = *batch.shader.material;
+  Vec3 normals[kBatchSize];
+  for (const int i : batch.waves) normals[i] = batch.fragments[i].unit_direction(0);
+  if (material.normal_map) map_normals(batch, normals);
+  Receiver receiver(batch, normals, lights);
+  (material.type == MaterialType::pbr ? light_pbr : light_phong)(receiver, lights, colors);
+  if (material.emissive != Color(0)) add_emission(batch, colors);
+  const Lighting& lighting = lights.lighting();
+  if (lighting.exposure != 1 || lighting.tone_map != ToneMap::none) map_tones(lighting, batch.waves, colors);
 }
 
 }  // namespace
 
-Shader base_shader(const Material& material, const Mesh& mesh) {
+Shader alpha_shader(const Material& material, const Mesh& mesh) {
   uint32_t inputs =
       uv_input(material.alpha_map) | uv_input(material.layers.empty() ? material.texture : material.splat);
   for (const SplatLayer& layer : material.layers) inputs |= uv_input(layer.texture);
-  if (material.vertex_colors && !mesh.colors.empty()) inputs |= Shader::kColor;
+  if (material.vertex_colors && !mesh.colors.empty()) inputs |= Shader::kAlpha;
   return {&material, inputs};
 }
 
 Shader full_shader(const Material& material, const Mesh& mesh) {
-  Shader shader = base_shader(material, mesh);
+  Shader shader = alpha_shader(material, mesh);
+  if (shader.needs(Shader::kAlpha)) shader.inputs |= Shader::kColor;
   if (material.type == MaterialType::unlit) return shader;
   shader.inputs |= Shader::kNormal | uv_input(material.emissive_map);
   if (material.normal_map) shader.inputs |= Shader::kTangent | uv_input(material.normal_map);
@@ -128,35 +165,16 @@ Shader full_shader(const Material& material, const Mesh& mesh) {
   return shader;
 }
 
-void shade_base(const Batch& batch, Rgba* colors) {
-  const Material& material = *batch.shader.material;
-  const glm::vec4 tint(material.color, material.opacity);
-  if (!material.layers.empty()) {
-    sample_layers(batch, tint, colors);
-  } else if (material.texture) {
-    sample(material.texture, batch, colors, tint);
-  } else {
-    for (size_t i = 0; i < batch.size(); ++i) colors[i] = {splat(tint), tint.a};
-  }
-  if (batch.shader.needs(Shader::kColor)) apply_vertex_colors(batch, colors);
-  if (material.alpha_map) {
-    Rgba mask[kBatchSize];
-    sample(material.alpha_map, batch, mask);
-    for (size_t i = 0; i < batch.size(); ++i) colors[i].alpha = colors[i].alpha * mask[i].alpha;
-  }
-}
+HWY_NOINLINE void shade_alpha(const Batch& batch, Rgba* colors) { shade_base(batch, true, colors); }
 
-void shade(const Batch& batch, const Lighting& lighting, Rgba* colors) {
-  const Material& material = *batch.shader.material;
-  shade_base(batch, colors);
-  if (material.type == MaterialType::unlit) return;
-  Vec3 normals[kBatchSize];
-  for (size_t i = 0; i < batch.size(); ++i) normals[i] = normalize(batch.blocks[i].direction(0));
-  if (material.normal_map) map_normals(batch, normals);
-  const auto reflect = material.type == MaterialType::pbr ? light_pbr : light_phong;
-  reflect(batch, lighting, normals, colors);
-  if (material.emissive != Color(0)) add_emission(batch, colors);
-  if (lighting.exposure != 1 || lighting.tone_map != ToneMap::none) map_tones(lighting, {colors, batch.size()});
+HWY_NOINLINE void shade(const Batch& batch, const LightList& lights, bool blended, Rgba* colors) {
+  shade_base(batch, false, colors);
+  if (batch.shader.material->type == MaterialType::unlit) return;
+  Waves seen = blended ? Waves() : batch.waves;
+  if (blended) {
+    for (const int i : batch.waves) seen.add_if(any(colors[i].alpha > 0.0F), i);
+  }
+  if (!seen.empty()) shade_lit(batch.only(seen), lights, colors);
 }
 
 }  // namespace tessera::HWY_NAMESPACE

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "shade/fragments.hpp"
+#include "shade/incoming_light.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 
-/// Turns each block's base colour into the light that it reflects. The normals are unit length.
-void light_pbr(const Batch& batch, const Lighting& lighting, const Vec3* normals, Rgba* colors);
+/// Turns each wave's base colour into the light that it reflects.
+void light_pbr(const Receiver& receiver, const LightList& lights, Rgba* colors);
 
 }  // namespace tessera::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,5 +1,4 @@
 // The metallic-roughness model of glTF 2.0, appendix B. A light's intensity is its irradiance over pi.
-#include "shade/incoming_light.hpp"
 #include "shade/pbr.hpp"
 #include "shade/sampler.hpp"
 #include "shade/sky.hpp"
@@ -16,29 +15,41 @@ struct PbrSurface {
   Vec3 base, normal, view;
   Floats metallic, roughness;
   Floats facing_view;
+  Floats a2, view_masking;  // Roughness to the fourth, and the view's side of the visibility term.
 };
 
 TESSERA_LANEWISE Vec3 grey(const Floats& level) { return {level, level, level}; }
 
+// One side of the Smith-GGX visibility term, whose whole is V = 1 / (masking(N.L) masking(N.V)).
+TESSERA_LANEWISE Floats smith_masking(const Floats& a2, const Floats& cosine) {
+  return cosine + sqrt(a2 + (1.0F - a2) * cosine * cosine);
+}
+
+// The GGX normal distribution function (NDF) is D = a2 / (pi spread^2), with spread = 1 + (a2 - 1) (N.H)^2 (Walter and
+// others, "Microfacet Models for Refraction through Rough Surfaces", 2007). The cross product gives 1 - (N.H)^2 without
+// the cancellation that would wreck a sharp highlight.
+TESSERA_LANEWISE Floats ggx_spread(const Floats& a2, const Vec3& normal, const Vec3& halfway) {
+  const Vec3 sine = cross(normal, halfway);
+  const Floats cosine = dot(normal, halfway);
+  return dot(sine, sine) + a2 * cosine * cosine;
+}
+
+// Schlick's Fresnel is F = mix(F0, 1, (1 - V.H)^5). This is the weight.
+TESSERA_LANEWISE Floats fresnel_weight(const Floats& cosine) {
+  const Floats away = saturate(1.0F - cosine);
+  return (away * away) * (away * away) * away;
+}
+
 TESSERA_LANEWISE Vec3 reflect_light(const PbrSurface& s, const IncomingLight& incoming) {
-  const Floats facing = max(dot(s.normal, incoming.toward), 0.0F);
   const Vec3 halfway = normalize(incoming.toward + s.view);
-  const Floats roughness = max(s.roughness, kSmoothestHighlight);
-  const Floats a2 = (roughness * roughness) * (roughness * roughness);
-
-  // The cross product gives 1 - (N.H)^2 without the cancellation that would wreck a sharp highlight.
-  const Vec3 sine = cross(s.normal, halfway);
-  const Floats cosine = dot(s.normal, halfway);
-  const Floats spread = dot(sine, sine) + a2 * cosine * cosine;
-  const Floats masking = (facing + sqrt(a2 + (1.0F - a2) * facing * facing)) *
-                         (s.facing_view + sqrt(a2 + (1.0F - a2) * s.facing_view * s.facing_view));
-  const Floats microfacets = select(cosine > 0.0F, a2 / (spread * spread * masking), Floats(0.0F));
-
-  const Floats away = saturate(1.0F - dot(s.view, halfway));
-  const Floats grazing = (away * away) * (away * away) * away;
-  const Vec3 dielectric = mix(s.base, grey(microfacets), mix(kDielectricReflectance, 1.0F, grazing));
-  const Vec3 metal = mix(s.base, grey(1.0F), grazing) * microfacets;
-  return mix(dielectric, metal, s.metallic) * (facing * incoming.strength);
+  const Floats spread = ggx_spread(s.a2, s.normal, halfway);
+  const Floats masking = smith_masking(s.a2, incoming.facing) * s.view_masking;
+  const Floats ndf_times_visibility =
+      select(dot(s.normal, halfway) > 0.0F, s.a2 / (spread * spread * masking), Floats(0.0F));
+  const Floats fresnel = fresnel_weight(dot(s.view, halfway));
+  const Vec3 dielectric = mix(s.base, grey(ndf_times_visibility), mix(kDielectricReflectance, 1.0F, fresnel));
+  const Vec3 metal = mix(s.base, grey(1.0F), fresnel) * ndf_times_visibility;
+  return mix(dielectric, metal, s.metallic) * (incoming.facing * incoming.strength);
 }
 
 // The share of light from all around that microfacets reflect. `scale` and `bias` are those of the split sum, which
@@ -49,19 +60,8 @@ TESSERA_LANEWISE Floats specular_albedo(const Floats& reflectance, const Floats&
   return max(reflectance * scale + bias, 0.0F) / (1.0F - again);
 }
 
-TESSERA_LANEWISE Vec3 reflect_surroundings(const PbrSurface& s, const Lighting& lighting) {
-  Vec3 mirrored = splat(lighting.ambient);
-  Vec3 diffuse = mirrored;
-  if (lighting.sky != nullptr) {
-    // A rough surface's lobe leans from the mirror direction toward the normal.
-    const Vec3 bounce = s.normal * (dot(s.normal, s.view) * 2.0F) - s.view;
-    const Vec3 lobe = mix(bounce, s.normal, s.roughness * s.roughness);
-    Vec3 sky;
-    sample_sky_light(*lighting.sky, transform(lighting.world_from_view, lobe), s.roughness, sky);
-    mirrored = mirrored + sky;
-    sample_sky_light(*lighting.sky, transform(lighting.world_from_view, s.normal), 1.0F, sky);
-    diffuse = diffuse + sky;
-  }
+// `mirrored` is the light from around the mirror direction, and `diffuse` that from around the normal.
+TESSERA_LANEWISE Vec3 reflect_surroundings(const PbrSurface& s, const Vec3& mirrored, const Vec3& diffuse) {
   // Karis's fit to the split sum's table (2014).
   const Floats gloss = 1.0F - s.roughness;
   const Floats edge = min(gloss * gloss, exp2(s.facing_view * -9.28F)) * gloss + (0.0425F - s.roughness * 0.0275F);
@@ -74,31 +74,74 @@ TESSERA_LANEWISE Vec3 reflect_surroundings(const PbrSurface& s, const Lighting& 
   return mix(dielectric, metal, s.metallic);
 }
 
-}  // namespace
-
-void light_pbr(const Batch& batch, const Lighting& lighting, const Vec3* normals, Rgba* colors) {
+HWY_NOINLINE void find_surfaces(const Receiver& receiver, const Rgba* colors, PbrSurface* out) {
+  const Batch& batch = receiver.batch;
   const Material& material = *batch.shader.material;
   Rgba finish[kBatchSize];
-  Rgba occlusion[kBatchSize];
   if (material.metallic_roughness_map) sample(material.metallic_roughness_map, batch, finish);
-  if (material.occlusion_map) sample(material.occlusion_map, batch, occlusion);
-  for (size_t i = 0; i < batch.size(); ++i) {
-    const Fragments& f = batch.blocks[i];
-    const Vec3& normal = normals[i];
-    const Vec3 view = toward_camera(f, batch.viewport);
+  for (const int i : batch.waves) {
+    const Vec3 normal = receiver.normals[i];
+    const Vec3 view = toward_camera(batch.fragments[i], batch.viewport);
     const Vec3 factors = material.metallic_roughness_map ? finish[i].rgb : grey(1.0F);
-    const PbrSurface surface{saturate(colors[i].rgb),
-                             normal,
-                             view,
-                             saturate(factors.z * material.metallic),
-                             saturate(factors.y * material.roughness),
-                             saturate(abs(dot(normal, view)))};
-    Vec3 sum = reflect_surroundings(surface, lighting);
-    if (material.occlusion_map) sum = sum * mix(1.0F, occlusion[i].rgb.x, material.occlusion_strength);
-    for (const ViewLight& light : lighting.lights) {
-      sum = sum + reflect_light(surface, incoming_light(light, f, normal, batch.viewport)) * splat(light.color);
+    const Floats roughness = saturate(factors.y * material.roughness);
+    const Floats facing_view = saturate(abs(dot(normal, view)));
+    const Floats bounded = max(roughness, kSmoothestHighlight);
+    const Floats a2 = (bounded * bounded) * (bounded * bounded);
+    out[i] = {saturate(colors[i].rgb),
+              normal,
+              view,
+              saturate(factors.z * material.metallic),
+              roughness,
+              facing_view,
+              a2,
+              smith_masking(a2, facing_view)};
+  }
+}
+
+HWY_NOINLINE void light_from_surroundings(const Batch& batch, const Lighting& lighting, const PbrSurface* surfaces,
+                                          Rgba* colors) {
+  const Material& material = *batch.shader.material;
+  Vec3 mirrored[kBatchSize];
+  Vec3 diffuse[kBatchSize];
+  if (lighting.sky != nullptr) {
+    SkyRay rays[kBatchSize];
+    for (const int i : batch.waves) {
+      // A rough surface's lobe leans from the mirror direction toward the normal.
+      const PbrSurface& s = surfaces[i];
+      const Vec3 bounce = s.normal * (dot(s.normal, s.view) * 2.0F) - s.view;
+      rays[i] = {transform(lighting.world_from_view, mix(bounce, s.normal, s.roughness * s.roughness)), s.roughness};
     }
-    colors[i].rgb = sum;
+    sample_sky_light(*lighting.sky, batch.waves, rays, mirrored);
+    for (const int i : batch.waves) rays[i] = {transform(lighting.world_from_view, surfaces[i].normal), 1.0F};
+    sample_sky_light(*lighting.sky, batch.waves, rays, diffuse);
+  }
+  for (const int i : batch.waves) {
+    const Vec3 ambient = splat(lighting.ambient);
+    colors[i].rgb = reflect_surroundings(surfaces[i], lighting.sky != nullptr ? ambient + mirrored[i] : ambient,
+                                         lighting.sky != nullptr ? ambient + diffuse[i] : ambient);
+  }
+  if (!material.occlusion_map) return;
+  Rgba occlusion[kBatchSize];
+  sample(material.occlusion_map, batch, occlusion);
+  for (const int i : batch.waves)
+    colors[i].rgb = colors[i].rgb * mix(1.0F, occlusion[i].rgb.x, material.occlusion_strength);
+}
+
+}  // namespace
+
+void light_pbr(const Receiver& receiver, const LightList& lights, Rgba* colors) {
+  PbrSurface surfaces[kBatchSize];
+  find_surfaces(receiver, colors, surfaces);
+  light_from_surroundings(receiver.batch, lights.lighting(), surfaces, colors);
+  for (const ViewLight* light : lights) {
+    if (receiver.is_out_of_reach(*light)) continue;
+    IncomingLight incoming[kBatchSize];
+    const Color color = light->color;
+    for (const int i : receive_light(*light, receiver, incoming)) {
+      // A normal that has all but vanished gives 0 times infinity, and that must not hang on which waves are skipped.
+      const Vec3 sum = colors[i].rgb + reflect_light(surfaces[i], incoming[i]) * splat(color);
+      colors[i].rgb = select(incoming[i].arrives(), sum, colors[i].rgb);
+    }
   }
 }
 

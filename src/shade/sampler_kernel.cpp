@@ -1,6 +1,8 @@
+// Each step is a long chain of arithmetic. Taking all of a batch's waves through one before the next lets the chains
+// overlap.
 #include <algorithm>
 
-#include "shade/bilinear.hpp"
+#include "shade/mip_chain.hpp"
 #include "shade/sampler.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -8,30 +10,6 @@ namespace tessera::HWY_NAMESPACE {
 namespace {
 
 constexpr int kMaxAnisotropy = 16;
-
-// One filtered read, with its addresses worked out. Working out several before loading any hides the loads' latency.
-struct Tap {
-  Floats u, v, stretch;
-  Ints level;  // In 1/1024ths.
-  Footprint levels[2];
-  bool two_levels;
-};
-
-// To 0..1.
-TESSERA_LANEWISE Floats wrap(const Floats& coordinate, Wrap mode) {
-  if (mode == Wrap::repeat) return max(coordinate - floor(coordinate), 0.0F);
-  if (mode == Wrap::clamp) return saturate(coordinate);
-  return saturate(abs(coordinate - floor(coordinate * 0.5F + 0.5F) * 2.0F));
-}
-
-TESSERA_LANEWISE Ints linear_position(const Floats& coordinate, const Ints& size, Wrap mode) {
-  const Ints position = subtexel_position(coordinate, size);
-  return mode == Wrap::repeat ? position : min(max(position, kSubtexels), shift_left<kSubtexelBits>(size));
-}
-
-TESSERA_LANEWISE Ints nearest_position(const Floats& coordinate, int32_t size) {
-  return shift_left<kSubtexelBits>(min(truncate(coordinate * static_cast<float>(size)) + 1, size));
-}
 
 // A uv, and how many texels of the first level it moves from one pixel to the next.
 struct TexCoord {
@@ -42,31 +20,22 @@ struct TexCoord {
   TESSERA_LANEWISE Floats down_squared() const { return s_per_row * s_per_row + t_per_row * t_per_row; }
 };
 
-// A texture's settings, copied to where the compiler can see that no store changes them.
-class Sampler {
+// From fragments to a texture's coordinates.
+class TexCoords {
  public:
-  TESSERA_LANEWISE Sampler(const Texture& texture, const Batch& batch, glm::vec2 uv_scale)
-      : widths_(Ints::load(texture.image->width.data())),
-        heights_(Ints::load(texture.image->height.data())),
-        offsets_(Ints::load(texture.image->offset.data())),
-        matrix_(texture.transform[0] * uv_scale.x, texture.transform[1] * uv_scale.y, texture.transform[2]),
-        width_(texture.image->width[0]),
-        height_(texture.image->height[0]),
-        offset_(texture.image->offset[0]),
-        last_level_(static_cast<float>((texture.image->level_count - 1) * kSubtexels)),
-        per_column_(glm::vec2(width_, height_) / batch.viewport.fx),
-        per_row_(glm::vec2(width_, height_) / batch.viewport.fy),
+  TESSERA_LANEWISE TexCoords(const Texture& texture, const Batch& batch, glm::vec2 uv_scale)
+      : matrix_(texture.transform[0] * uv_scale.x, texture.transform[1] * uv_scale.y, texture.transform[2]),
+        per_column_(glm::vec2(texture.image->width[0], texture.image->height[0]) / batch.viewport.fx),
+        per_row_(glm::vec2(texture.image->width[0], texture.image->height[0]) / batch.viewport.fy),
         first_varying_(VaryingLayout(batch.shader).uv_of(texture)),
-        wrap_u_(texture.wrap_u),
-        wrap_v_(texture.wrap_v),
-        nearest_(texture.filter == Filter::nearest),
         perspective_(batch.viewport.perspective),
         transformed_(matrix_ != glm::mat3x2(1)) {}
 
-  TESSERA_LANEWISE TexCoord coordinate(const Fragments& f) const {
+  // The derivatives are exact, by the quotient rule: u = U / W has du/dx = (U_x - u W_x) / W.
+  TESSERA_LANEWISE TexCoord at(const Fragments& f) const {
     Plane u_plane = f.varying(first_varying_);
     Plane v_plane = f.varying(first_varying_ + 1);
-    const Plane inverse_w = perspective_ ? f.planes[0] : Plane{0.0F, 0.0F, 1.0F};
+    const Plane inverse_w = perspective_ ? f.depth_plane() : Plane{0.0F, 0.0F, 1.0F};
     if (HWY_UNLIKELY(transformed_)) {
       const Plane moved_u = u_plane * matrix_[0].x + v_plane * matrix_[1].x + inverse_w * matrix_[2].x;
       v_plane = u_plane * matrix_[0].y + v_plane * matrix_[1].y + inverse_w * matrix_[2].y;
@@ -82,127 +51,164 @@ class Sampler {
             (v_plane.y - v * inverse_w.y) * (f.w * per_row_.y)};
   }
 
-  // `stretch` is the square of the texels that a pixel spans; up to 1, the first level serves.
-  TESSERA_LANEWISE void begin_tap(const Floats& u, const Floats& v, const Floats& stretch, Tap& tap) const {
-    tap.u = wrap(u, wrap_u_);
-    tap.v = wrap(v, wrap_v_);
-    tap.stretch = stretch;
-  }
-
-  // Each step is a long chain of arithmetic. Taking all of the taps through one before the next lets the chains
-  // overlap.
-  TESSERA_LANEWISE void locate_taps(std::span<Tap> taps) const {
-    for (Tap& tap : taps) {
-      tap.two_levels = any(tap.stretch > 1.0F);
-      if (!tap.two_levels) continue;
-      tap.level = round_to_ints(min(coarse_log2(max(tap.stretch, 1.0F)) * (0.5F * kSubtexels), last_level_));
-    }
-    for (Tap& tap : taps) {
-      if (tap.two_levels) {
-        locate_in_levels(tap);
-      } else if (nearest_) {
-        locate(nearest_position(tap.u, width_), nearest_position(tap.v, height_), offset_, width_, tap.levels[0]);
-      } else {
-        locate_in_level(tap, width_, height_, offset_, tap.levels[0]);
-      }
-    }
-  }
-
  private:
-  TESSERA_LANEWISE void locate_in_level(const Tap& tap, const Ints& width, const Ints& height, const Ints& offset,
-                                        Footprint& out) const {
-    locate(linear_position(tap.u, width, wrap_u_), linear_position(tap.v, height, wrap_v_), offset, width, out);
-  }
-
-  TESSERA_LANEWISE void locate_in_levels(Tap& tap) const {
-    const Ints level = shift_right<kSubtexelBits>(tap.level);
-    // Most blocks lie within one level. That is worth finding out where a permutation takes several instructions.
-    if (const int first = tap.level[0] >> kSubtexelBits; kParts > 1 && bits(equal(level, first)) == kAllLanes) {
-      for (int i = 0; i < 2; ++i) {
-        locate_in_level(tap, widths_[first + i], heights_[first + i], offsets_[first + i], tap.levels[i]);
-      }
-      return;
-    }
-    for (int i = 0; i < 2; ++i) {
-      locate_in_level(tap, permute(widths_, level + i), permute(heights_, level + i), permute(offsets_, level + i),
-                      tap.levels[i]);
-    }
-  }
-
-  Ints widths_, heights_, offsets_;  // By level.
-  glm::mat3x2 matrix_;
-  int32_t width_, height_, offset_;
-  float last_level_;
-  glm::vec2 per_column_, per_row_;
-  int first_varying_;
-  Wrap wrap_u_, wrap_v_;
-  bool nearest_, perspective_, transformed_;
+  const glm::mat3x2 matrix_;
+  const glm::vec2 per_column_, per_row_;
+  const int first_varying_;
+  const bool perspective_, transformed_;
 };
 
-HWY_NOINLINE void read_taps(const Texel* texels, std::span<const Tap> taps, glm::vec4 tint, Rgba* out) {
-  for (const Tap& tap : taps) {
-    // A block's diagonal touches most of the rows of texels that the block does.
-    for (const int lane : {3, 6, 9, 12}) __builtin_prefetch(texels + tap.levels[0].rows[lane & 1][lane]);
+// Where a wave reads.
+struct Lookup {
+  Floats u, v, stretch;
+  Ints detail;
+};
+
+float coarsest_detail(const Texture& texture) { return in_subtexels(texture.image->level_count - 1); }
+
+HWY_NOINLINE DetailRange find_places(const Texture& texture, const Batch& batch, glm::vec2 uv_scale, Lookup* places) {
+  const TexCoords coords(texture, batch, uv_scale);
+  const Fragments* fragments = batch.fragments;
+  const Waves waves = batch.waves;
+  Floats most = 1.0F;
+  for (const int i : waves) {
+    const TexCoord t = coords.at(fragments[i]);
+    const Floats stretch = max(t.across_squared(), t.down_squared());
+    places[i].u = t.u;
+    places[i].v = t.v;
+    places[i].stretch = stretch;
+    most = max(stretch, most);
   }
-  for (const Tap& tap : taps) {
-    PackedTexels result = filter_footprint(texels, tap.levels[0]);
-    if (tap.two_levels) result = mix(result, filter_footprint(texels, tap.levels[1]), mix_weight(tap.level));
-    *out++ = unpack(result, tint);
+  if (texture.filter != Filter::trilinear || !any(most > 1.0F)) return {};
+  const float coarsest = coarsest_detail(texture);
+  Ints low = INT32_MAX;
+  Ints high = 0;
+  for (const int i : waves) {
+    const Ints detail = places[i].detail = level_of_detail(places[i].stretch, coarsest);
+    low = min(low, detail);
+    high = max(high, detail);
+  }
+  return {least(low), greatest(high)};
+}
+
+template <Levels kLevels, bool kColor>
+HWY_NOINLINE void read_places(const Texture& texture, const DetailRange& range, Waves waves, const Lookup* places,
+                              glm::vec4 tint, Rgba* out) {
+  const MipChain<kLevels> chain(texture, range);
+  Tap taps[kBatchSize];
+  for (const int i : waves) chain.locate_tap(places[i].u, places[i].v, places[i].detail, taps[i]);
+  if (HWY_UNLIKELY(chain.is_pending())) {
+    for (const int i : waves) chain.require(taps[i]);
+  }
+  if (chain.is_large()) {
+    for (const int i : waves) chain.prefetch(taps[i]);
+  }
+  for (const int i : waves) {
+    const Rgba value = unpack(chain.read_tap(taps[i], places[i].detail), tint);
+    if constexpr (kColor) out[i].rgb = value.rgb;
+    out[i].alpha = value.alpha;
   }
 }
 
-// The mean of taps spread along the longer screen derivative, as many as it is longer than the other one.
+// Where the taps of an anisotropic read lie.
+struct TapLine {
+  Floats u, v, du, dv;
+  Floats count, share, stretch;
+  Ints detail;
+  DetailRange range;
+  int most_taps;
+};
+
+template <Levels kLevels>
+HWY_NOINLINE void read_line(const Texture& texture, const TapLine& line, const glm::vec4& shared_tint, Rgba& out) {
+  const MipChain<kLevels> chain(texture, line.range);
+  const glm::vec4 tint = shared_tint;
+  const Ints detail = line.detail;
+  const Floats count = line.count;
+  const int most_taps = line.most_taps;
+  Tap taps[kMaxAnisotropy];
+  Floats place = 0.5F;
+  for (int k = 0; k < most_taps; ++k, place = place + 1.0F) {
+    const Floats offset = line.share * place - 0.5F;
+    chain.locate_tap(line.u + line.du * offset, line.v + line.dv * offset, detail, taps[k]);
+  }
+  for (int k = 0; HWY_UNLIKELY(chain.is_pending()) && k < most_taps; ++k) chain.require(taps[k]);
+  Rgba sum{{0.0F, 0.0F, 0.0F}, 0.0F};
+  place = 0.5F;
+  for (int k = 0; k < most_taps; ++k, place = place + 1.0F) {
+    const Rgba value = unpack(chain.read_tap(taps[k], detail), tint);
+    const Mask used = count > place;
+    sum = {select(used, sum.rgb + value.rgb, sum.rgb), select(used, sum.alpha + value.alpha, sum.alpha)};
+  }
+  out = {sum.rgb * line.share, sum.alpha / count};
+}
+
+// The mean of taps spread along the longer screen derivative, as many as it is longer than the other one
+// (EXT_texture_filter_anisotropic).
 HWY_NOINLINE void sample_anisotropic(const Texture& texture, const Batch& batch, Rgba* out, glm::vec4 tint,
                                      glm::vec2 uv_scale) {
-  const Sampler sampler(texture, batch, uv_scale);
-  const TextureImage& image = *texture.image;
-  for (const Fragments& f : batch.blocks) {
-    const TexCoord t = sampler.coordinate(f);
+  const TexCoords coords(texture, batch, uv_scale);
+  const glm::vec2 texel = 1.0F / glm::vec2(texture.image->width[0], texture.image->height[0]);
+  const auto limit = static_cast<float>(std::min(texture.anisotropy, kMaxAnisotropy));
+  TapLine lines[kBatchSize];
+  for (const int i : batch.waves) {
+    const TexCoord t = coords.at(batch.fragments[i]);
     const Floats across = t.across_squared();
     const Floats down = t.down_squared();
     const Floats longer = max(across, down);
     // The slack keeps rounding from doubling the taps of a square footprint.
     const Floats ratio = sqrt(longer / max(min(across, down), 1.0F)) - 0.01F;
-    const Floats count = clamp(-floor(-ratio), 1.0F, static_cast<float>(std::min(texture.anisotropy, kMaxAnisotropy)));
-    const Floats share = 1.0F / count;
-    const Floats du = select(across > down, t.s_per_column, t.s_per_row) * (1 / static_cast<float>(image.width[0]));
-    const Floats dv = select(across > down, t.t_per_column, t.t_per_row) * (1 / static_cast<float>(image.height[0]));
+    TapLine& line = lines[i];
+    line.u = t.u;
+    line.v = t.v;
+    line.du = select(across > down, t.s_per_column, t.s_per_row) * texel.x;
+    line.dv = select(across > down, t.t_per_column, t.t_per_row) * texel.y;
+    line.count = clamp(-floor(-ratio), 1.0F, limit);
+    line.stretch = longer;
+  }
+  const float coarsest = coarsest_detail(texture);
+  for (const int i : batch.waves) {
+    TapLine& line = lines[i];
+    const Floats share = line.share = 1.0F / line.count;
+    const Ints detail = line.detail = level_of_detail(line.stretch * share * share, coarsest);
+    line.range = {least(detail), greatest(detail)};
+    line.most_taps = static_cast<int>(greatest(line.count));
+  }
+  for (const int i : batch.waves) {
+    switch (lines[i].range.levels()) {
+      case Levels::one: read_line<Levels::one>(texture, lines[i], tint, out[i]); break;
+      case Levels::two: read_line<Levels::two>(texture, lines[i], tint, out[i]); break;
+      case Levels::any: read_line<Levels::any>(texture, lines[i], tint, out[i]); break;
+    }
+  }
+}
 
-    Tap taps[kMaxAnisotropy];
-    size_t tap_count = 0;
-    for (; any(count > static_cast<float>(tap_count)); ++tap_count) {
-      const Floats offset = share * (static_cast<float>(tap_count) + 0.5F) - 0.5F;
-      sampler.begin_tap(t.u + du * offset, t.v + dv * offset, longer * share * share, taps[tap_count]);
-    }
-    sampler.locate_taps({taps, tap_count});
-    Rgba values[kMaxAnisotropy];
-    read_taps(image.texels.data(), {taps, tap_count}, tint, values);
-    Rgba sum{{0.0F, 0.0F, 0.0F}, 0.0F};
-    for (size_t i = 0; i < tap_count; ++i) {
-      const Mask used = count > static_cast<float>(i);
-      sum = {select(used, sum.rgb + values[i].rgb, sum.rgb), select(used, sum.alpha + values[i].alpha, sum.alpha)};
-    }
-    *out++ = {sum.rgb * share, sum.alpha / count};
+template <bool kColor>
+TESSERA_LANEWISE void sample_channels(const Texture& texture, const Batch& batch, Rgba* out, const glm::vec4& tint,
+                                      glm::vec2 uv_scale) {
+  if (texture.filter == Filter::trilinear && texture.anisotropy > 1) {
+    sample_anisotropic(texture, batch, out, tint, uv_scale);
+    return;
+  }
+  Lookup places[kBatchSize];
+  const DetailRange range = find_places(texture, batch, uv_scale, places);
+  switch (range.levels()) {
+    case Levels::one: read_places<Levels::one, kColor>(texture, range, batch.waves, places, tint, out); break;
+    case Levels::two: read_places<Levels::two, kColor>(texture, range, batch.waves, places, tint, out); break;
+    case Levels::any: read_places<Levels::any, kColor>(texture, range, batch.waves, places, tint, out); break;
   }
 }
 
 }  // namespace
 
-void sample(const Texture& texture, const Batch& batch, Rgba* out, glm::vec4 tint, glm::vec2 uv_scale) {
-  const bool mipmapped = texture.filter == Filter::trilinear;
-  if (mipmapped && texture.anisotropy > 1) {
-    sample_anisotropic(texture, batch, out, tint, uv_scale);
-    return;
-  }
-  const Sampler sampler(texture, batch, uv_scale);
-  Tap taps[kBatchSize];
-  Tap* tap = taps;
-  for (const Fragments& f : batch.blocks) {
-    const TexCoord t = sampler.coordinate(f);
-    sampler.begin_tap(t.u, t.v, mipmapped ? max(t.across_squared(), t.down_squared()) : Floats(0.0F), *tap++);
-  }
-  sampler.locate_taps({taps, tap});
-  read_taps(texture.image->texels.data(), {taps, tap}, tint, out);
+void sample(const Texture& texture, const Batch& batch, Rgba* out, const glm::vec4& tint, glm::vec2 uv_scale) {
+  assert(texture && !batch.waves.empty());
+  sample_channels<true>(texture, batch, out, tint, uv_scale);
+}
+
+void sample_alpha(const Texture& texture, const Batch& batch, Rgba* out, float opacity) {
+  assert(texture && !batch.waves.empty());
+  sample_channels<false>(texture, batch, out, glm::vec4(opacity), glm::vec2(1));
 }
 
 }  // namespace tessera::HWY_NAMESPACE

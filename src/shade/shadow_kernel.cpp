@@ -1,7 +1,9 @@
-// Percentage-closer filtering. The point that is looked up is first lifted off its triangle by as far as the filter
-// reaches. No tap can then land on the triangle's own plane at any angle, so depths are compared with no bias.
+// Percentage-closer filtering (Reeves, Salesin and Cook, "Rendering Antialiased Shadows with Depth Maps", 1987).
+// The point that is looked up is first lifted off its triangle by as far as the filter reaches.
+// No tap can then land on the triangle's own plane at any angle, so depths are compared with no bias.
 #include <algorithm>
 
+#include "base/simd_moves.hpp"
 #include "shade/shadow.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -17,7 +19,7 @@ constexpr float kHighestBulge = 1.0F / 32;
 // With several samples, a pixel's centre may lie off its triangle and inside whatever is next to it. So the point is
 // drawn toward the camera, to the depth of the nearest sample.
 TESSERA_LANEWISE Vec3 exposed_position(const Fragments& f, const Viewport& viewport) {
-  const Plane& plane = f.planes[0];
+  const Plane plane = f.depth_plane();
   const Floats across = abs(plane.x) * (1 / viewport.fx);
   const Floats down = abs(plane.y) * (1 / viewport.fy);
   const Floats step = max(across, down) * 0.375F + min(across, down) * 0.125F;
@@ -68,49 +70,82 @@ TESSERA_LANEWISE Ints turn_to_cube_face(Vec3& position) {
   return select(backward, forward + 1, forward);
 }
 
-// Four texels along one axis: the first, and their weights, which are six times a cubic B-spline's.
-struct ShadowTaps {
-  Ints first;
-  Floats weight[4];
+// Where a wave looks in a map.
+struct ShadowLookup {
+  Floats x, y, z;
+  int32_t corners[kLanes];  // Of the 4x4 texels around each.
+  LaneBits on_map;
 };
 
-TESSERA_LANEWISE ShadowTaps spread_taps(const Floats& position, int size) {
-  const Floats from_first = clamp(position - 1.5F, 0.0F, static_cast<float>(size - 4));
-  const Ints first = truncate(from_first);
-  const Floats t = from_first - to_floats(first);
+// Along one axis: its whole part is the first of four texels.
+TESSERA_LANEWISE Floats first_tap(const Floats& position, int size) {
+  return clamp(position - 1.5F, 0.0F, static_cast<float>(size - 4));
+}
+
+// Six times a cubic B-spline's.
+struct TapWeights {
+  Floats of[4];
+};
+
+TESSERA_LANEWISE TapWeights tap_weights(const Floats& position, int size) {
+  const Floats t = first_tap(position, size) - to_floats(truncate(first_tap(position, size)));
   const Floats s = 1.0F - t;
-  return {first, {s * s * s, t * t * (t * 3.0F - 6.0F) + 4.0F, s * s * (s * 3.0F - 6.0F) + 4.0F, t * t * t}};
+  return {{s * s * s, t * t * (t * 3.0F - 6.0F) + 4.0F, s * s * (s * 3.0F - 6.0F) + 4.0F, t * t * t}};
+}
+
+// The weight of the texels that are nearer to the light.
+TESSERA_LANEWISE Floats blocked_weight(const int32_t* texels, ptrdiff_t size, const ShadowLookup& at) {
+  const TapWeights across = tap_weights(at.x, static_cast<int>(size));
+  const TapWeights down = tap_weights(at.y, static_cast<int>(size));
+  Floats blocked = 0.0F;
+  for (int row = 0; row < 4; row += 2) {
+    Ints words[2][4];
+    gather_four_words(texels + row * size, texels + (row + 1) * size, at.corners, words[0], words[1]);
+#pragma GCC unroll 2
+    for (int k = 0; k < 2; ++k) {
+      Floats in_row = 0.0F;
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; ++i) {
+        in_row = select(float_from_bits(words[k][i] ^ ZImage::kClearBits) > at.z, in_row + across.of[i], in_row);
+      }
+      blocked = blocked + in_row * down.of[row + k];
+    }
+  }
+  return blocked;
 }
 
 }  // namespace
 
-void look_up_shadow(const ShadowMap& map, const Fragments& f, const Viewport& viewport, const Vec3& toward,
-                    Floats& lit) {
-  Vec3 p = lifted_position(map, f, viewport, toward);
-  const Ints face = map.is_cube ? turn_to_cube_face(p) : Ints(0);
+HWY_NOINLINE void apply_shadow(const ShadowMap& map, const Batch& batch, IncomingLight* incoming) {
   const Lens& lens = map.lens;
-  const Floats inverse_w = lens.perspective ? 1.0F / p.z : Floats(1.0F);
-  const Floats key = lens.perspective ? inverse_w : -p.z;
-  const Floats x = p.x * inverse_w * static_cast<float>(lens.fx) + static_cast<float>(lens.cx);
-  const Floats y = p.y * inverse_w * static_cast<float>(lens.fy) + static_cast<float>(lens.cy);
-  const ShadowTaps across = spread_taps(x, map.size);
-  const ShadowTaps down = spread_taps(y, map.size);
-
-  alignas(64) int32_t corners[kLanes];
-  ((face * map.size + down.first) * map.size + across.first).store(corners);
-  Floats blocked = 0.0F;
-  for (int row = 0; row < 4; ++row) {
-    Ints keys[4];
-    gather_four_words(map.keys.data() + ptrdiff_t{row} * map.size, corners, keys);
-    Floats in_row = 0.0F;
-    for (int i = 0; i < 4; ++i) in_row = select(float_from_bits(keys[i]) > key, in_row + across.weight[i], in_row);
-    blocked = blocked + in_row * down.weight[row];
+  const glm::vec4 projection(lens.fx, lens.fy, lens.cx, lens.cy);
+  const int size = map.size;
+  const int32_t* texels = map.z->bits();
+  ShadowLookup lookups[kBatchSize];
+  Waves on_map;
+  for (const int i : batch.waves) {
+    Vec3 p = lifted_position(map, batch.fragments[i], batch.viewport, incoming[i].toward);
+    const Ints face = map.is_cube ? turn_to_cube_face(p) : Ints(0);
+    const Floats inverse_w = lens.perspective ? 1.0F / p.z : Floats(1.0F);
+    ShadowLookup& at = lookups[i];
+    at.x = p.x * inverse_w * projection.x + projection.z;
+    at.y = p.y * inverse_w * projection.y + projection.w;
+    at.z = lens.perspective ? inverse_w : -p.z;
+    ((face * size + truncate(first_tap(at.y, size))) * size + truncate(first_tap(at.x, size))).store(at.corners);
+    // No shadow falls outside a directional light's map. Any other light ends where its map does.
+    at.on_map =
+        lens.perspective ? kAllLanes : bits((min(at.x, at.y) > 0.0F) & (max(at.x, at.y) < static_cast<float>(size)));
+    on_map.add_if(at.on_map != 0, i);
   }
-  // The weights sum to 36, give or take rounding, which must not let light through.
-  lit = max(1.0F - blocked * (1.00001F / 36), 0.0F);
-  // No shadow falls outside a directional light's map. Any other light ends where its map does.
-  if (!lens.perspective) {
-    lit = select((min(x, y) > 0.0F) & (max(x, y) < static_cast<float>(map.size)), lit, Floats(1.0F));
+  for (const int i : on_map) {
+    for (int lane = 0; lane < kLanes; lane += 3)
+      __builtin_prefetch(texels + lookups[i].corners[lane] + lane % 4 * size);
+  }
+  for (const int i : on_map) {
+    const ShadowLookup& at = lookups[i];
+    // The weights sum to 36, give or take rounding, which must not let light through.
+    const Floats lit = max(1.0F - blocked_weight(texels, size, at) * (1.00001F / 36), 0.0F);
+    incoming[i].strength = select(mask_of(at.on_map), incoming[i].strength * lit, incoming[i].strength);
   }
 }
 

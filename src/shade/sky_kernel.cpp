@@ -33,57 +33,90 @@ TESSERA_LANEWISE CubePoint panorama_point(const Vec3& d) {
 
 TESSERA_LANEWISE void locate_in_sky(const SkyImage& sky, const Vec3& direction, Footprint& out) {
   const CubePoint at = sky.layout == SkyLayout::cube ? cube_point(direction) : panorama_point(direction);
-  locate(subtexel_position(at.s, sky.width), subtexel_position(at.t, sky.height),
-         at.face * ((sky.width + 2) * (sky.height + 2)), sky.width, out);
+  locate(subtexel_position(at.s, in_subtexels(sky.width)), subtexel_position(at.t, in_subtexels(sky.height)),
+         at.face * ((sky.width + 2) * (sky.height + 2)), sky.width + 2, out);
 }
 
-TESSERA_LANEWISE Vec3 read_light_node(const SkyLight& light, const Ints& node) {
-  alignas(64) int32_t at[kLanes];
-  node.store(at);
-  Ints words[4];
-  gather_four_words(light.nodes.data(), at, words);
-  return {float_from_bits(words[0]), float_from_bits(words[1]), float_from_bits(words[2])};
-}
+// Four nodes of one level of a sky's light, and how to mix them.
+struct NodeSquare {
+  Floats across, down;
+  int32_t first[kLanes], second[kLanes];  // The left node of each row.
+};
 
-HWY_NOINLINE void sample_light_level(const SkyLight& light, const CubePoint& at, const Ints& level, Vec3& out) {
-  const Ints cells = permute(Ints::load(SkyLight::kCells.data()), level);
+TESSERA_LANEWISE void locate_nodes(const SkyLight& light, const CubePoint& at, const Ints& level, NodeSquare& out) {
+  const Ints cells = look_up(SkyLight::kCells.data(), level);
   const Floats x = at.s * to_floats(cells);
   const Floats y = at.t * to_floats(cells);
   const Ints column = min(truncate(x), cells - 1);
   const Ints row = min(truncate(y), cells - 1);
   const Ints stride = cells + 1;
-  const Ints node = permute(Ints::load(light.first_node.data()), level) + (at.face * stride + row) * stride + column;
-  const Floats across = x - to_floats(column);
-  out = mix(mix(read_light_node(light, node), read_light_node(light, node + 1), across),
-            mix(read_light_node(light, node + stride), read_light_node(light, node + stride + 1), across),
-            y - to_floats(row));
+  const Ints node =
+      look_up(light.first_node.data(), level) + dot_halves(dot_halves(at.face, stride) + row, stride) + column;
+  node.store(out.first);
+  (node + stride).store(out.second);
+  out.across = x - to_floats(column);
+  out.down = y - to_floats(row);
+}
+
+TESSERA_LANEWISE Vec3 read_node_row(const glm::vec4* nodes, const int32_t* at, const Floats& across) {
+  Ints left[4];
+  Ints right[4];
+  gather_four_words(nodes, nodes + 1, at, left, right);
+  return mix(Vec3{float_from_bits(left[0]), float_from_bits(left[1]), float_from_bits(left[2])},
+             Vec3{float_from_bits(right[0]), float_from_bits(right[1]), float_from_bits(right[2])}, across);
+}
+
+HWY_NOINLINE void read_nodes(const glm::vec4* nodes, Waves waves, const NodeSquare* squares, Vec3* out) {
+  for (const int i : waves) {
+    const NodeSquare& square = squares[i];
+    out[i] = mix(read_node_row(nodes, square.first, square.across), read_node_row(nodes, square.second, square.across),
+                 square.down);
+  }
+}
+
+TESSERA_LANEWISE Floats light_level(const SkyRay& ray) {
+  return saturate(ray.roughness) * float{SkyLight::kLevels - 1};
 }
 
 }  // namespace
 
-void sample_sky_light(const SkyLight& light, const Vec3& direction, const Floats& roughness, Vec3& out) {
-  const CubePoint at = cube_point(direction);
-  const Floats position = saturate(roughness) * float{SkyLight::kLevels - 1};
-  const Ints level = truncate(position);
-  sample_light_level(light, at, level, out);
-  if (const Mask sharp = equal(level, 0); any(sharp)) {
-    Footprint footprint;
-    locate_in_sky(*light.image, direction, footprint);
-    out = select(sharp, out + unpack(filter_footprint(light.image->texels.data(), footprint)).rgb, out);
+HWY_NOINLINE void sample_sky_light(const SkyLight& light, Waves waves, const SkyRay* rays, Vec3* out) {
+  NodeSquare finer[kBatchSize];
+  NodeSquare rougher[kBatchSize];
+  Waves sharp;
+  Waves between;
+  for (const int i : waves) {
+    const CubePoint at = cube_point(rays[i].direction);
+    const Floats position = light_level(rays[i]);
+    const Ints level = truncate(position);
+    locate_nodes(light, at, level, finer[i]);
+    sharp.add_if(any(equal(level, 0)), i);
+    if (!any(position > to_floats(level))) continue;
+    between.add_if(true, i);
+    locate_nodes(light, at, min(level + 1, SkyLight::kLevels - 1), rougher[i]);
   }
-  if (const Floats rest = position - to_floats(level); any(rest > 0.0F)) {
-    Vec3 rougher;
-    sample_light_level(light, at, min(level + 1, SkyLight::kLevels - 1), rougher);
-    out = mix(out, rougher, rest);
+  read_nodes(light.nodes.data(), waves, finer, out);
+
+  Footprint footprints[kBatchSize];
+  for (const int i : sharp) locate_in_sky(*light.image, rays[i].direction, footprints[i]);
+  for (const int i : sharp) {
+    const Vec3 picture =
+        unpack(filter_footprint(light.image->texels.data(), light.image->width + 2, footprints[i])).rgb;
+    out[i] = select(light_level(rays[i]) < 1.0F, out[i] + picture, out[i]);
   }
+
+  Vec3 blurred[kBatchSize];
+  read_nodes(light.nodes.data(), between, rougher, blurred);
+  for (const int i : between) out[i] = mix(out[i], blurred[i], light_level(rays[i]) - floor(light_level(rays[i])));
 }
 
 void shade_sky(const SkyImage& sky, const glm::mat3& world_from_ray, const Batch& batch, Rgba* colors) {
   Footprint footprints[kBatchSize];
-  for (size_t i = 0; i < batch.size(); ++i) {
-    locate_in_sky(sky, transform(world_from_ray, {batch.blocks[i].ray_x, batch.blocks[i].ray_y, 1.0F}), footprints[i]);
+  for (const int i : batch.waves) {
+    locate_in_sky(sky, transform(world_from_ray, {batch.fragments[i].ray_x, batch.fragments[i].ray_y, 1.0F}),
+                  footprints[i]);
   }
-  for (size_t i = 0; i < batch.size(); ++i) colors[i] = unpack(filter_footprint(sky.texels.data(), footprints[i]));
+  for (const int i : batch.waves) colors[i] = unpack(filter_footprint(sky.texels.data(), sky.width + 2, footprints[i]));
 }
 
 }  // namespace tessera::HWY_NAMESPACE

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/simd_moves.hpp"
 #include "shade/surfaces.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -66,94 +67,58 @@ TESSERA_LANEWISE Plane plane_through(const Weights& weights, const Floats& a, co
   return weights.whole * a + (weights.second * (b - a) + weights.third * (c - a));
 }
 
-// From a plane in each lane to one in each of sixteen vec4s.
-TESSERA_LANEWISE void store_planes(const Plane& plane, glm::vec4* out) {
-  // Lanes 0 to 3 of x, y, z and, as padding, z again; then lanes 4 to 7, and so on.
-  static constexpr int32_t kFours[kLanes] = {0, 16, 32, 32, 4, 20, 36, 36, 8, 24, 40, 40, 12, 28, 44, 44};
-  alignas(64) float coefficients[3 * kLanes];
-  plane.x.store(coefficients);
-  plane.y.store(coefficients + kLanes);
-  plane.z.store(coefficients + 2 * kLanes);
-  Ints words[4];
-  gather_four_words(coefficients, kFours, words);
-  std::memcpy(static_cast<void*>(out), words, sizeof words);
+TESSERA_LANEWISE void store_plane(const Plane& plane, Floats* out) {
+  out[0] = plane.x;
+  out[1] = plane.y;
+  out[2] = plane.z;
 }
 
 }  // namespace
 
-void Surfaces::reset(const Viewport& viewport) {
-  viewport_ = &viewport;
-  runs_.assign(1, {.end = kLanes});
-  if (run_index_.empty()) run_index_.push_back(0);
-  spread_surface_ = -1;
-  center_offset_ = {0.5F - viewport.cx, 0.5F - viewport.cy};
-  pixel_size_ = {1 / viewport.fx, 1 / viewport.fy};
-}
-
-int32_t Surfaces::add(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes) {
-  const int32_t first_surface = runs_.back().end;
-  const int plane_count = shader.inputs == 0 ? 0 : 1 + VaryingLayout(shader).count;
-  if (shader != runs_.back().shader) runs_.push_back({shader, plane_count, first_surface});
-  runs_.back().end = first_surface + kLanes * std::max(plane_count, 1);
-  if (const auto end = static_cast<size_t>(runs_.back().end); planes_.size() < end) {
-    planes_.resize(end);
-    run_index_.resize(end / kLanes);
-  }
-  run_index_[first_surface / kLanes] = runs_.size() - 1;
-  if (plane_count == 0) return first_surface;
+int32_t Surfaces::add(const Geometry& geometry, const Viewport& viewport, const Shader& shader,
+                      const PrimitiveLanes& lanes) {
+  const int count = fours(shader);
+  const int32_t first = used_;
+  if (count == 0) return first;
+  used_ += count * static_cast<int>(std::bit_width(lanes.lanes));
+  if (const size_t end = first + count * kLanes; fours_.size() < end) fours_.resize(2 * end);
 
   Corner corners[3];
-  const int varyings = fetch_corners(geometry, shader, lanes, corners);
+  const int varyings = VaryingLayout(shader).count;
+  fetch_corners(geometry, shader, lanes, corners);
   if (const Fill fill = effective_fill(geometry); fill != Fill::solid) {
     stand_in_for_strokes(fill, lanes.origin, varyings, corners);
   }
-  const Weights weights = barycentric_planes(corners, *viewport_);
-  glm::vec4* planes = &planes_[first_surface];
-  store_planes(viewport_->perspective
-                   ? weights.whole
-                   : plane_through(weights, corners[0].position.z, corners[1].position.z, corners[2].position.z),
-               planes);
+  const Weights weights = barycentric_planes(corners, viewport);
+  Floats coefficients[4 * kMaxFours];
+  for (int i = 1; i < 4; ++i) coefficients[4 * count - i] = 0.0F;
+  store_plane(viewport.perspective
+                  ? weights.whole
+                  : plane_through(weights, corners[0].position.z, corners[1].position.z, corners[2].position.z),
+              coefficients);
   for (int i = 0; i < varyings; ++i) {
-    store_planes(plane_through(weights, corners[0].varying[i], corners[1].varying[i], corners[2].varying[i]),
-                 planes += kLanes);
+    store_plane(plane_through(weights, corners[0].varying[i], corners[1].varying[i], corners[2].varying[i]),
+                coefficients + 3 * (1 + i));
   }
-  return first_surface;
+  auto* out = reinterpret_cast<float*>(fours_.data() + first);
+  for (int i = 0; i < count; ++i) scatter_four_words(coefficients + 4 * i, out + 4 * i, 4 * count);
+  return first;
 }
 
-void Surfaces::spread(int32_t surface) {
-  const int count = run_of(surface).plane_count;
-  Plane* slot = next_slot();
-  for (int i = 0; i < count; ++i) {
-    const glm::vec4& plane = planes_[surface + i * kLanes];
-    slot[i] = {plane.x, plane.y, plane.z};
+HWY_NOINLINE void Surfaces::gather(const int32_t* surfaces, int fours, Floats* out) const {
+  const glm::vec4* base = fours_.data();
+  int i = 0;
+  for (; i + 2 <= fours; i += 2) {
+    Ints words[2][4];
+    gather_four_words(base + i, base + i + 1, surfaces, words[0], words[1]);
+#pragma GCC unroll 8
+    for (int k = 0; k < 8; ++k) out[4 * i + k] = float_from_bits(words[k / 4][k % 4]);
   }
-  spread_surface_ = surface;
-  divides_ = count > 0 && viewport_->perspective;
-}
-
-LaneBits Surfaces::interpolate(const Ints& surfaces, LaneBits wanted, glm::ivec2 corner, Fragments& out) {
-  const int32_t first = surfaces[first_lane(wanted)];
-  const Run& common = run_of(first);
-  LaneBits taken = 0;
-  while (wanted != 0) {
-    const Run& run = run_of(surfaces[first_lane(wanted)]);
-    const LaneBits lanes = wanted & bits((surfaces > run.begin - 1) & (surfaces < run.end));
-    wanted &= ~lanes;
-    if (run.shader == common.shader) taken |= lanes;
-  }
-  alignas(64) int32_t at[kLanes];
-  select(mask_of(taken), surfaces, Ints(first)).store(at);
-  Plane* slot = next_slot();
-  const glm::vec4* planes = planes_.data();
-  for (int i = 0, count = common.plane_count; i < count; ++i, planes += kLanes) {
-    Ints words[4];
-    gather_four_words(planes, at, words);
-    slot[i] = {float_from_bits(words[0]), float_from_bits(words[1]), float_from_bits(words[2])};
-  }
-  spread_surface_ = -1;
-  divides_ = common.plane_count > 0 && viewport_->perspective;
-  aim(corner, out);
-  return taken;
+  if (i == fours) return;
+  Ints words[4];
+  gather_four_words(base + i, surfaces, words);
+#pragma GCC unroll 4
+  for (int k = 0; k < 4; ++k) out[4 * i + k] = float_from_bits(words[k]);
 }
 
 }  // namespace tessera::HWY_NAMESPACE

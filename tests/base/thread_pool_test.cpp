@@ -3,6 +3,8 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <chrono>
+#include <latch>
 #include <stdexcept>
 #include <string>
 
@@ -37,6 +39,43 @@ TEST_CASE("ranges cover the count exactly") {
   std::atomic<size_t> total = 0;
   pool.for_ranges(1001, 64, [&](size_t begin, size_t end) { total += end - begin; });
   CHECK(total == 1001);
+}
+
+TEST_CASE("parked threads are woken for new loops, from any number of callers") {
+  ThreadPool pool(4);
+  // Each task waits for all of the others, so the loop ends only if every thread has come.
+  for (int round = 0; round < 5; ++round) {
+    std::latch all_here(4);
+    pool.for_each(4, [&](size_t, int) { all_here.arrive_and_wait(); });
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  std::atomic<int> total = 0;
+  {
+    std::vector<std::jthread> callers(40);  // More than the pool has places for loops.
+    for (std::jthread& caller : callers) {
+      caller = std::jthread([&] {
+        for (int round = 0; round < 20; ++round) {
+          pool.for_each(3, [&](size_t, int) { pool.for_each(5, [&](size_t, int) { ++total; }); });
+        }
+      });
+    }
+  }
+  CHECK(total == 40 * 20 * 15);
+}
+
+TEST_CASE("a recording pool times each task of the outermost loops") {
+  ThreadPool pool(64);
+  std::vector<ThreadPool::TaskTimes> loops;
+  pool.record(&loops);
+  int runs = 0;
+  pool.for_each(3, [&](size_t index, int) {
+    pool.for_each(2, [&](size_t, int) { ++runs; });
+    if (index == 1) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  });
+  CHECK(runs == 6);
+  REQUIRE(loops.size() == 1);
+  REQUIRE(loops[0].size() == 3);
+  CHECK(loops[0][1] >= 2);
 }
 
 }  // namespace tessera

@@ -9,7 +9,7 @@
 #include <numeric>
 
 #include "base/thread_pool.hpp"
-#include "plan/outline.hpp"
+#include "plan/scene_tree.hpp"
 #include "query/summary.hpp"
 #include "support/built_scenes.hpp"
 

@@ -145,7 +145,7 @@ TEST_CASE("jittered meshes that cross the planes and the guard band cover each s
     draw.blend = Blend::add;
     draw.depth = DepthMode::none;
     Image picture(size.x, size.y);
-    runner.draw_color(built.pass, picture);
+    runner.run({built.pass, {.color = &picture}});
     CHECK(count_leaks(picture, lens, {place[3], place[3] + place[0], place[3] + place[1]}, srgb8_from_linear(0.25F)) ==
           0);
   }

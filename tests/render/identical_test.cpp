@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "render/scattered_pixels.hpp"
 #include "tessera/renderer.hpp"
 #include "twin/comparison.hpp"
 #include "twin/random_pass.hpp"
@@ -20,7 +21,7 @@ void check_targets_agree(const Pass& pass) {
   }
 }
 
-// With enough runs of triangles to be binned in several chunks. They blend, so their order shows.
+// With enough meshlets to be binned in several chunks. They blend, so their order shows.
 PassBuilder crowded_pass(glm::ivec2 size) {
   PassBuilder built = random_pass(size.x + size.y, size.x, size.y, Features::beyond_twin);
   Random random(size.x);
@@ -128,7 +129,7 @@ TEST_CASE("a world a million times smaller or a billion times larger looks the s
     for (Layer& layer : built.pass.layers) std::erase_if(layer.lighting.lights, fades);
     const Output expected = run(built.pass);
 
-    for (Draw& draw : built.pass.draws) draw.geometry.view_from_mesh *= scale;
+    for (Draw& draw : built.draws) draw.geometry.view_from_mesh *= scale;
     for (Layer& layer : built.pass.layers) {
       layer.lens.near *= scale;
       layer.lens.far *= scale;
@@ -150,7 +151,7 @@ TEST_CASE("a runner keeps nothing of one pass for the next") {
   }
 }
 
-TEST_CASE("rectangles and scattered pixels show what the whole picture does") {
+TEST_CASE("a scissor and scattered pixels show what the whole picture does") {
   constexpr int kWidth = 203, kHeight = 150;
   PassRunner runner(std::make_shared<ThreadPool>(2), "");
   for (int seed = 300; seed < 310; ++seed) {
@@ -162,23 +163,26 @@ TEST_CASE("rectangles and scattered pixels show what the whole picture does") {
     Rect area{random.below(kWidth), random.below(kHeight)};
     area.width = 1 + random.below(kWidth - area.x);
     area.height = 1 + random.below(kHeight - area.y);
-    std::vector<Visible> expected;
+    Pass cut = built.pass;
+    cut.scissor = area;
+    Output only_area{Image(kWidth, kHeight), std::vector<Visible>(whole.visible.size()),
+                     std::vector(whole.depth.size(), kClearZ)};
     for (int y = area.y; y < area.y + area.height; ++y) {
-      for (int x = area.x; x < area.x + area.width; ++x) expected.push_back(whole.visible[whole.index(x, y)]);
+      for (int x = area.x; x < area.x + area.width; ++x) {
+        only_area.color.at(x, y) = whole.color.at(x, y);
+        only_area.visible[whole.index(x, y)] = whole.visible[whole.index(x, y)];
+        only_area.depth[whole.index(x, y)] = whole.depth[whole.index(x, y)];
+      }
     }
-    std::vector<Visible> found(expected.size());
-    runner.draw_visibility(built.pass, area, found);
-    CHECK(found == expected);
+    CHECK(difference(run(runner, cut), only_area) == "");
 
     std::vector<glm::ivec2> pixels(random.among({1, 7, 300}));
-    expected.clear();
+    std::vector<Visible> expected;
     for (glm::ivec2& pixel : pixels) {
       pixel = {random.below(kWidth), random.below(kHeight)};
       expected.push_back(whole.visible[whole.index(pixel.x, pixel.y)]);
     }
-    found.assign(pixels.size(), {});
-    runner.draw_visibility(built.pass, pixels, found);
-    CHECK(found == expected);
+    CHECK(visible_at(runner, built.pass, kEveryDraw, pixels) == expected);
   }
 }
 

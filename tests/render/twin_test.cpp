@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "render/scattered_pixels.hpp"
 #include "twin/comparison.hpp"
 #include "twin/random_pass.hpp"
 #include "twin/rasterizer.hpp"
@@ -110,6 +111,42 @@ TEST_CASE("a tile may see many more triangles than it has handles for") {
   }
 }
 
+TEST_CASE("many lamps of short range give the twin's colours") {
+  for (int seed = 0; seed < 6; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    PassBuilder built(150, 90, seed % 2 == 0 ? pinhole(150, 90, 70) : Lens{false, 25, 25, 75, 45});
+    built.pass.samples = seed < 4 ? 1 : 4;
+    for (int i = 0; i < 40; ++i) {
+      const glm::dvec3 place = random.vector(-1, 1) * glm::dvec3(4, 2.5, 0.6) + glm::dvec3(0, 0, 2.6);
+      built.layer().lighting.lights.push_back({.type = LightType::point,
+                                               .color = Color(random.vector(0, 0.2)),
+                                               .position = place,
+                                               .inverse_range_squared = random.number(0.7, 6)});
+    }
+    built.add(rectangle(-4, -3, 8, 6, 0), {.specular = Color(0.3F), .shininess = 8}, placement({0, 0, 3}, {10, 5, 0}));
+    const Output output = run(built.pass);
+    CHECK(fault_against_twin(built.pass, output, kFloatSlack) == "");
+    CHECK(std::ranges::count_if(output.color.pixels(), [](Rgba8 pixel) { return pixel.r > 30; }) > 500);
+  }
+}
+
+TEST_CASE("long thin triangles and lines across many tiles have the twin's coverage") {
+  Random random(3);
+  std::vector<glm::dvec3> corners;
+  for (int i = 0; i < 40; ++i) {
+    const glm::dvec3 start = random.vector(-50, 400);
+    corners.insert(corners.end(), {start, start + random.vector(-3, 3), random.vector(-50, 400)});
+  }
+  for (const Fill fill : {Fill::solid, Fill::wireframe}) {
+    PassBuilder built(350, 330, {.perspective = false, .near = -100});
+    Draw& draw = built.add(primitives(corners));
+    draw.geometry.fill = fill;
+    draw.geometry.line_width = 9;
+    CHECK(coverage_fault(built.pass, run(built.pass)) == "");
+  }
+}
+
 TEST_CASE("a trace has the twin's fragments, and ends as the picture does") {
   using Fate = TracedFragment::Fate;
   PassRunner runner = plain_runner();
@@ -121,7 +158,7 @@ TEST_CASE("a trace has the twin's fragments, and ends as the picture does") {
     for (int i = 0; i < 25; ++i) {
       const glm::ivec2 at{random.below(kMixWidth), random.below(kMixHeight)};
       INFO("seed ", seed, ", pixel ", at.x, " ", at.y);
-      const std::vector<TracedFragment> trace = runner.trace(built.pass, at);
+      const std::vector<TracedFragment> trace = trace_at(runner, built.pass, kEveryDraw, at);
       const auto is_primitive = [](const TracedFragment& one) { return one.source.draw != Visible::kSky; };
       CHECK(std::ranges::count_if(trace, is_primitive) == draw(built.pass, 1, {at.x, at.y, 1, 1})[0].fragments);
       if (!trace.empty()) CHECK(trace.back().color_after == output.color.at(at.x, at.y));

@@ -71,11 +71,16 @@ Draw& PassBuilder::add(std::shared_ptr<const Mesh> mesh, const Material& materia
                           .part = mesh->parts.data(),
                           .view_from_mesh = glm::mat4x3(view_from_model * placement(mesh->origin)),
                           .cull = Cull::none};
-  pass.draws.push_back({.geometry = geometry, .material = kept.get()});
-  ++layer().end_draw;
   assets_.push_back(std::move(mesh));
-  assets_.push_back(std::move(kept));
-  return pass.draws.back();
+  assets_.push_back(kept);
+  return repeat({.geometry = geometry, .material = kept.get()});
+}
+
+Draw& PassBuilder::repeat(const Draw& draw) {
+  draws.push_back(draw);
+  pass.draws = draws;
+  ++layer().end_draw;
+  return draws.back();
 }
 
 Draw& PassBuilder::add(MeshData data, const Material& material, const glm::dmat4& view_from_model) {
@@ -84,12 +89,22 @@ Draw& PassBuilder::add(MeshData data, const Material& material, const glm::dmat4
 
 PassRunner plain_runner() { return {std::make_shared<ThreadPool>(1), ""}; }
 
+VisibilityTarget visibility_target(std::vector<Visible>& visible, int width, DrawMask group) {
+  return {group, [&visible, width](const VisibleTile& tile, int /*worker*/) {
+            for (int y = tile.area.y; y < tile.area.y + tile.area.height; ++y) {
+              for (int x = tile.area.x; x < tile.area.x + tile.area.width; ++x) visible[y * width + x] = tile.at(x, y);
+            }
+          }};
+}
+
 Output run(PassRunner& runner, const Pass& pass) {
   const size_t count = static_cast<size_t>(pass.width) * pass.height;
   Output output{Image(pass.width, pass.height), std::vector<Visible>(count), std::vector<float>(count)};
-  runner.draw_color(pass, output.color);
-  runner.draw_visibility(pass, {0, 0, pass.width, pass.height}, output.visible);
-  runner.draw_depth(pass, output.depth);
+  ZImage z(pass.width, pass.height);
+  runner.run({pass, {.color = &output.color, .z = &z, .visibility = {visibility_target(output.visible, pass.width)}}});
+  for (int y = 0; y < pass.height; ++y) {
+    for (int x = 0; x < pass.width; ++x) output.depth[output.index(x, y)] = z.at(x, y);
+  }
   return output;
 }
 

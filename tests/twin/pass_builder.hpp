@@ -46,7 +46,11 @@ class PassBuilder {
             const glm::dmat4& view_from_model = glm::dmat4(1));
   Draw& add(MeshData data, const Material& material = unlit(), const glm::dmat4& view_from_model = glm::dmat4(1));
 
+  /// Its mesh and material must be ones that were added before.
+  Draw& repeat(const Draw& draw);
+
   Pass pass;
+  std::vector<Draw> draws;  ///< Those that `pass` refers to.
 
  private:
   std::vector<std::shared_ptr<const void>> assets_;
@@ -65,6 +69,10 @@ struct Output {
 /// One thread, and the best SIMD target.
 PassRunner plain_runner();
 
+/// Fills `visible`, which has a value for each pixel of a picture of this width.
+VisibilityTarget visibility_target(std::vector<Visible>& visible, int width, DrawMask group = kEveryDraw);
+
+/// All from one pass.
 Output run(PassRunner& runner, const Pass& pass);
 Output run(const Pass& pass);
 

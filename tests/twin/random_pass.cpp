@@ -69,8 +69,7 @@ void add_random_draw(Random& random, Features features, PassBuilder& builder) {
     Draw again = draw;
     again.material = builder.pass.draws[random.below(static_cast<int>(builder.pass.draws.size()))].material;
     randomize_state(random, features, again);
-    builder.pass.draws.push_back(again);
-    ++builder.layer().end_draw;
+    builder.repeat(again);
   }
 }
 

@@ -51,8 +51,8 @@ class DepthPlane {
  public:
   DepthPlane(const Piece& piece, const Geometry& geometry, const Viewport& viewport) : anchor_(piece.vertices[0]) {
     const auto& [a, b, c] = piece.vertices;
-    glm::vec3 side1(b.at.x - a.at.x, b.at.y - a.at.y, b.key - a.key);
-    glm::vec3 side2(c.at.x - a.at.x, c.at.y - a.at.y, c.key - a.key);
+    glm::vec3 side1(b.at.x - a.at.x, b.at.y - a.at.y, b.z - a.z);
+    glm::vec3 side2(c.at.x - a.at.x, c.at.y - a.at.y, c.z - a.z);
     const float estimate = side1.x * side2.y - side2.x * side1.y;
     float area = std::abs(estimate) < 0x1p30F ? static_cast<float>(edge_function(a.at, b.at, c.at)) : estimate;
 
@@ -68,21 +68,21 @@ class DepthPlane {
       area += lost_area;
     }
     slope_ = glm::vec2(side1.z * side2.y - side2.z * side1.y, side2.z * side1.x - side1.z * side2.x) * (256 / area);
-    if (!sliver) anchor_.key -= (slope_.x * a.lost.x + slope_.y * a.lost.y) / 256;
+    if (!sliver) anchor_.z -= (slope_.x * a.lost.x + slope_.y * a.lost.y) / 256;
 
     const DepthBias& wanted = geometry.depth_bias;
     if (effective_fill(geometry) == Fill::solid && (wanted.constant != 0 || wanted.slope != 0)) {
-      const KeyBias bias(wanted, viewport);
+      const ZBias bias(wanted, viewport);
       const float steepest = std::max(std::abs(slope_.x), std::abs(slope_.y));
-      anchor_.key = anchor_.key * bias.scale + (bias.offset + bias.per_slope * steepest);
+      anchor_.z = anchor_.z * bias.scale + (bias.offset + bias.per_slope * steepest);
       slope_ *= bias.scale;
     }
-    if (geometry.depth_clamp) range_ = {viewport.depth_key(viewport.far), viewport.depth_key(viewport.near)};
+    if (geometry.depth_clamp) range_ = {viewport.window_z(viewport.far), viewport.window_z(viewport.near)};
   }
 
-  float key_at(Subpixel sample) const {
+  float z_at(Subpixel sample) const {
     const glm::vec2 offset = glm::vec2(sample.x - anchor_.at.x, sample.y - anchor_.at.y) / 256.0F;
-    return std::clamp(anchor_.key + (slope_.x * offset.x + slope_.y * offset.y), range_[0], range_[1]);
+    return std::clamp(anchor_.z + (slope_.x * offset.x + slope_.y * offset.y), range_[0], range_[1]);
   }
 
  private:
@@ -170,7 +170,7 @@ class SampleRasterizer {
     for (int y = top; y <= bottom; ++y) {
       for (int x = left; x <= right; ++x) {
         const Subpixel sample{x * 256 + sample_.x, y * 256 + sample_.y};
-        if (covers(piece, area > 0, sample)) draw_fragment(x, y, plane.key_at(sample), surface, source);
+        if (covers(piece, area > 0, sample)) draw_fragment(x, y, plane.z_at(sample), surface, source);
       }
     }
   }

@@ -6,7 +6,7 @@
 #include <glm/vec4.hpp>
 #include <vector>
 
-#include "render/pass.hpp"
+#include "render/targets.hpp"
 
 namespace tessera::twin {
 

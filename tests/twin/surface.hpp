@@ -6,7 +6,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
 
-#include "render/pass.hpp"
+#include "render/targets.hpp"
 
 namespace tessera::twin {
 

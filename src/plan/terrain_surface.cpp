@@ -1,4 +1,4 @@
-#include "plan/ground.hpp"
+#include "plan/terrain_surface.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -28,13 +28,13 @@ CellOffset locate(double coordinate, double cell_size, uint32_t vertices) {
 
 }  // namespace
 
-Ground::Ground(const Mesh& terrain, const Affine& world_from_object)
+TerrainSurface::TerrainSurface(const Mesh& terrain, const Affine& world_from_object)
     : terrain_(&terrain), world_origin_(transform_point(world_from_object, terrain.origin)) {
   const glm::dmat3 world_from_mesh(world_from_object);
   if (glm::determinant(world_from_mesh) != 0) mesh_from_world_ = glm::inverse(world_from_mesh);
 }
 
-double Ground::height_at(double x, double z) const {
+double TerrainSurface::height_at(double x, double z) const {
   const HeightGrid& grid = *terrain_->grid;
   const auto [column, across] = locate(x, grid.cell.x, grid.columns);
   const auto [row, down] = locate(z, grid.cell.y, grid.rows);
@@ -49,7 +49,7 @@ double Ground::height_at(double x, double z) const {
   return bottom_right + (1 - across) * (bottom_left - bottom_right) + (1 - down) * (top_right - bottom_right);
 }
 
-double Ground::meet(const glm::dvec3& point, const glm::dvec3& up) const {
+double TerrainSurface::meet(const glm::dvec3& point, const glm::dvec3& up) const {
   const glm::dvec3 start = mesh_from_world_ * (point - world_origin_);
   const glm::dvec3 step = mesh_from_world_ * up;
   if (step.y == 0 || !is_usable(start) || !is_usable(step)) return 0;

@@ -26,16 +26,18 @@ struct IndexRange {
   uint32_t size() const { return end - begin; }
 };
 
-struct OutlineScreen {
+struct TreeScreen {
   const Camera* camera = nullptr;  ///< The scene's, if the screen has none.
   bool shown = true;               ///< Visible and not blocked.
   IndexRange object_parts, sprite_parts;
 };
 
-class Outline {
+class SceneTree {
  public:
   /// This is the one serial walk of a frame, so it reads as little of each object as it can. Throws Error.
-  void build(const Scene& scene);
+  /// `room` is only memory to reuse, which `recycle` gives back.
+  explicit SceneTree(const Scene& scene, std::vector<Entry> room = {});
+  std::vector<Entry> recycle() && { return std::move(entries_); }
 
   const Scene& scene() const { return *scene_; }
   /// One past the last id.
@@ -43,7 +45,7 @@ class Outline {
   const Entry& operator[](uint32_t id) const { return entries_[id]; }
   uint32_t part_count() const { return part_count_; }
   /// The top level is the first.
-  const std::vector<OutlineScreen>& screens() const { return screens_; }
+  const std::vector<TreeScreen>& screens() const { return screens_; }
   /// The ids of the terrains.
   const std::vector<uint32_t>& terrains() const { return terrains_; }
 
@@ -56,14 +58,14 @@ class Outline {
   Error error_in(uint32_t id, const std::string& problem) const;
 
  private:
-  void add_screen(const std::vector<Object>& objects, const std::vector<Sprite>& sprites, OutlineScreen screen);
+  void add_screen(const std::vector<Object>& objects, const std::vector<Sprite>& sprites, TreeScreen screen);
   void add_objects(const std::vector<Object>& objects, uint32_t parent, int depth);
   void check_room_for_ids(size_t count) const;
   void add_parts(size_t count);
 
-  const Scene* scene_ = nullptr;
+  const Scene* scene_;
   std::vector<Entry> entries_;
-  std::vector<OutlineScreen> screens_;
+  std::vector<TreeScreen> screens_;
   std::vector<uint32_t> terrains_;
   uint32_t part_count_ = 0;
 };
@@ -71,13 +73,13 @@ class Outline {
 /// The name of each id. A scene built in code may leave names out; they are generated when the first is asked for.
 class Names {
  public:
-  explicit Names(const Outline& outline) : outline_(&outline) {}
+  explicit Names(const SceneTree& tree) : tree_(&tree) {}
 
   /// It lasts as long as this object and the scene.
   const std::string& of(uint32_t id);
 
  private:
-  const Outline* outline_;
+  const SceneTree* tree_;
   std::vector<std::string> generated_;
 };
 

@@ -7,9 +7,9 @@
 namespace tessera {
 
 /// A terrain as it is placed. Beyond its border, its surface goes on at the height of the border.
-class Ground {
+class TerrainSurface {
  public:
-  Ground(const Mesh& terrain, const Affine& world_from_object);
+  TerrainSurface(const Mesh& terrain, const Affine& world_from_object);
 
   /// The greatest `t` for which `point + t * up` is on the surface. It is 0 if there is no telling: the line runs level
   /// with the terrain, or a scale of zero has left one of them without a direction.

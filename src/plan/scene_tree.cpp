@@ -1,4 +1,4 @@
-#include "plan/outline.hpp"
+#include "plan/scene_tree.hpp"
 
 #include <algorithm>
 
@@ -21,13 +21,9 @@ size_t blocked_screen_count(const Scene& scene) {
 
 }  // namespace
 
-void Outline::build(const Scene& scene) {
-  scene_ = &scene;
+SceneTree::SceneTree(const Scene& scene, std::vector<Entry> room) : scene_(&scene), entries_(std::move(room)) {
   entries_.reserve(scene.objects.size() + 1);
   entries_.assign(1, Entry{});
-  screens_.clear();
-  terrains_.clear();
-  part_count_ = 0;
 
   const size_t blocked = blocked_screen_count(scene);
   add_screen(scene.objects, scene.sprites, {.camera = &scene.camera, .shown = blocked == 0});
@@ -38,7 +34,7 @@ void Outline::build(const Scene& scene) {
   }
 }
 
-void Outline::add_screen(const std::vector<Object>& objects, const std::vector<Sprite>& sprites, OutlineScreen screen) {
+void SceneTree::add_screen(const std::vector<Object>& objects, const std::vector<Sprite>& sprites, TreeScreen screen) {
   screen.object_parts.begin = part_count_;
   add_objects(objects, 0, 1);
   screen.object_parts.end = screen.sprite_parts.begin = part_count_;
@@ -51,7 +47,7 @@ void Outline::add_screen(const std::vector<Object>& objects, const std::vector<S
   screens_.push_back(screen);
 }
 
-void Outline::add_objects(const std::vector<Object>& objects, uint32_t parent, int depth) {
+void SceneTree::add_objects(const std::vector<Object>& objects, uint32_t parent, int depth) {
   if (depth > kMaxObjectDepth) throw Error("objects are nested more than " + std::to_string(kMaxObjectDepth) + " deep");
   for (size_t i = 0; i < objects.size(); ++i) {
     if (i + kWalkLookahead < objects.size()) {
@@ -70,42 +66,42 @@ void Outline::add_objects(const std::vector<Object>& objects, uint32_t parent, i
   }
 }
 
-inline void Outline::check_room_for_ids(size_t count) const {
+inline void SceneTree::check_room_for_ids(size_t count) const {
   if (entries_.size() - 1 + count > kMaxObjects) {
     throw Error("the scene has more than " + std::to_string(kMaxObjects) + " objects and sprites");
   }
 }
 
-inline void Outline::add_parts(size_t count) {
+inline void SceneTree::add_parts(size_t count) {
   if (count > kMaxSceneParts - part_count_) {
     throw Error("the scene's objects have more than " + std::to_string(kMaxSceneParts) + " parts in all");
   }
   part_count_ += static_cast<uint32_t>(count);
 }
 
-std::vector<uint32_t> Outline::ancestors(uint32_t id) const {
+std::vector<uint32_t> SceneTree::ancestors(uint32_t id) const {
   std::vector<uint32_t> ids;
   for (uint32_t above = entries_[id].parent; above != 0; above = entries_[above].parent) ids.push_back(above);
   std::reverse(ids.begin(), ids.end());
   return ids;
 }
 
-const std::vector<std::string>& Outline::own_tags(uint32_t id) const {
+const std::vector<std::string>& SceneTree::own_tags(uint32_t id) const {
   return entries_[id].object != nullptr ? entries_[id].object->tags : entries_[id].sprite->tags;
 }
 
-const std::string& Outline::own_name(uint32_t id) const {
+const std::string& SceneTree::own_name(uint32_t id) const {
   return entries_[id].object != nullptr ? entries_[id].object->name : entries_[id].sprite->name;
 }
 
-Error Outline::error_in(uint32_t id, const std::string& problem) const {
+Error SceneTree::error_in(uint32_t id, const std::string& problem) const {
   return Error((entries_[id].object != nullptr ? "object " : "sprite ") + quoted(Names(*this).of(id)) + ": " + problem);
 }
 
 const std::string& Names::of(uint32_t id) {
-  const std::string& own = outline_->own_name(id);
+  const std::string& own = tree_->own_name(id);
   if (!own.empty()) return own;
-  if (generated_.empty()) generated_ = generated_names(outline_->scene());
+  if (generated_.empty()) generated_ = generated_names(tree_->scene());
   return generated_[id - 1];
 }
 

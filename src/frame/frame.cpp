@@ -1,0 +1,118 @@
+#include "frame/frame.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "assets/sky_light.hpp"
+#include "base/stopwatch.hpp"
+
+namespace tessera {
+namespace {
+
+// How many passes of a step run at once: two cubes' faces, unless their draws would take much memory.
+constexpr size_t kMostPassesAtOnce = 12;
+constexpr size_t kMostDrawsAtOnce = size_t{1} << 18;
+
+void add_stats(const PassStats& more, PassStats& sum) {
+  sum.geometry_ms += more.geometry_ms;
+  sum.tiles_ms += more.tiles_ms;
+  sum.drew_something |= more.drew_something;
+}
+
+}  // namespace
+
+Frame::Frame(const PicturePlan& plan) : plan_(plan), lit_pass_(pass_of(plan.prepared(), plan.list())) {
+  Stopwatch watch;
+  add_shadow_maps();
+  add_sky_light();
+  lighting_steps_ = steps_.size();
+  lighting_ms_ = watch.lap_ms();
+}
+
+void Frame::add_shadow_maps() {
+  Renderer::State& renderer = plan_.renderer();
+  ThreadPool& threads = renderer.runner.threads();
+  shadows_ = plan_shadows(plan_.prepared(), plan_.list(), threads);
+  renderer.shadow_images.resize(shadows_.size());
+  Step& step = steps_.emplace_back();
+  for (size_t i = 0; i < shadows_.size(); ++i) {
+    ShadowView& shadow = shadows_[i];
+    const int size = shadow.map.size;
+    const int faces = shadow.map.face_count();
+    ZImage& image = renderer.shadow_images[i];
+    if (!image.has_size(size, size, faces)) image = ZImage(size, size, faces);
+    shadow.map.z = &image;
+    lit_pass_.layers[shadow.layer].lighting.lights[shadow.light].shadow = &shadow.map;
+    for (int face = 0; face < faces; ++face) {
+      const auto plan = [this, &shadow, &threads, face](std::vector<Draw>& room) {
+        return shadow_pass(plan_.prepared(), shadow, face, threads, room);
+      };
+      const auto narrow = [&shadow](const Rect& tile) { return shadow.seen.may_include(tile) ? tile : Rect{}; };
+      step.push_back({plan, shadow.casters.size(), {.z = &image, .face = face, .narrow = narrow}});
+    }
+  }
+}
+
+void Frame::add_sky_light() {
+  const std::optional<Skybox>& skybox = plan_.prepared().scene().skybox;
+  const auto is_pbr = [](const Draw& draw) { return draw.material->type == MaterialType::pbr; };
+  if (!skybox || !skybox->lighting || std::ranges::none_of(lit_pass_.draws, is_pbr)) return;
+  const SkyLight& light = light_of(*skybox->image, plan_.renderer().runner.threads());
+  for (Layer& layer : lit_pass_.layers) layer.lighting.sky = &light;
+}
+
+void Frame::add(std::vector<PassJob> jobs) {
+  Step& step = steps_.emplace_back();
+  for (PassJob& job : jobs) {
+    step.push_back(
+        {[pass = std::move(job.pass)](std::vector<Draw>& /*room*/) { return pass; }, 0, std::move(job.targets)});
+  }
+}
+
+PassStats Frame::run(const Step& step) {
+  Renderer::State& renderer = plan_.renderer();
+  renderer.draw_rooms.resize(kMostPassesAtOnce);
+  PassStats stats;
+  for (auto next = step.begin(); next != step.end();) {
+    std::vector<PassJob> jobs;
+    for (size_t draws = 0; next != step.end() && jobs.size() < kMostPassesAtOnce && draws < kMostDrawsAtOnce; ++next) {
+      jobs.push_back({next->plan(renderer.draw_rooms[jobs.size()]), next->targets});
+      draws += next->room_needed;
+    }
+    add_stats(renderer.runner.run(jobs), stats);
+  }
+  return stats;
+}
+
+FrameStats Frame::run() {
+  Stopwatch watch;
+  for (size_t i = 0; i < lighting_steps_; ++i) run(steps_[i]);
+  const double shadows_ms = lighting_ms_ + watch.lap_ms();
+  PassStats drawn;
+  for (size_t i = lighting_steps_; i < steps_.size(); ++i) add_stats(run(steps_[i]), drawn);
+  return {.shadows_ms = shadows_ms,
+          .geometry_ms = drawn.geometry_ms,
+          .tiles_ms = drawn.tiles_ms,
+          .triangles = plan_.list().triangle_count,
+          .drew_something = drawn.drew_something};
+}
+
+FrameStats draw_picture(const PicturePlan& plan, Image& picture, std::vector<VisibilityTarget> visibility,
+                        std::span<const PostStage* const> stages) {
+  Frame frame(plan);
+  const Pass& pass = frame.lit_pass();
+  if (picture.width() != pass.width || picture.height() != pass.height) picture = Image(pass.width, pass.height);
+  if (stages.empty()) {
+    frame.add({{pass, {.color = &picture, .visibility = std::move(visibility)}}});
+    return frame.run();
+  }
+  LinearImage linear(pass.width, pass.height);
+  frame.add({{pass, {.linear = &linear, .visibility = std::move(visibility)}}});
+  const FrameStats stats = frame.run();
+  PassRunner& runner = plan.renderer().runner;
+  run_stages(stages, linear, runner.threads());
+  runner.encode(linear, pass.background.has_value(), picture);
+  return stats;
+}
+
+}  // namespace tessera

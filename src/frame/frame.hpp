@@ -1,0 +1,59 @@
+// A frame is a list of passes with their targets, in steps. The passes of one step run side by side, and may read what
+// earlier steps have drawn.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "frame/renderer_state.hpp"
+#include "plan/shadows.hpp"
+#include "post/stage.hpp"
+
+namespace tessera {
+
+/// It draws in its renderer's memory, so a renderer has one at a time.
+class Frame {
+ public:
+  /// Starts with the steps that the picture's lighting needs. `plan` must outlast it. Throws Error.
+  explicit Frame(const PicturePlan& plan);
+  Frame(const Frame&) = delete;
+  Frame& operator=(const Frame&) = delete;
+  ~Frame() = default;
+
+  /// The picture's pass, with its shadows and the sky's light. It can be drawn only as a part of this frame.
+  const Pass& lit_pass() const { return lit_pass_; }
+
+  /// Adds a step.
+  void add(std::vector<PassJob> jobs);
+
+  /// Runs the steps in order. Of the times, those of the lighting's steps are `shadows_ms`.
+  FrameStats run();
+
+ private:
+  struct FramePass {
+    /// Makes the pass when its turn comes, so that a frame never holds the draws of many. It may refer to `room`.
+    std::function<Pass(std::vector<Draw>& room)> plan;
+    size_t room_needed = 0;
+    Targets targets;
+  };
+  using Step = std::vector<FramePass>;
+
+  void add_shadow_maps();
+  void add_sky_light();
+  PassStats run(const Step& step);
+
+  const PicturePlan& plan_;
+  Pass lit_pass_;
+  std::vector<ShadowView> shadows_;
+  std::vector<Step> steps_;
+  size_t lighting_steps_ = 0;
+  double lighting_ms_ = 0;
+};
+
+/// Draws the plan's picture, reusing `picture`'s memory if it has the right size, and fills `visibility` in the same
+/// pass. With no `stages`, each tile goes straight to 8 bits.
+FrameStats draw_picture(const PicturePlan& plan, Image& picture, std::vector<VisibilityTarget> visibility = {},
+                        std::span<const PostStage* const> stages = {});
+
+}  // namespace tessera

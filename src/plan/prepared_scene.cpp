@@ -1,0 +1,307 @@
+#include "plan/prepared_scene.hpp"
+
+#include <map>
+#include <utility>
+
+#include "assets/texture_image.hpp"
+#include "model/fixed_override.hpp"
+#include "model/rules.hpp"
+#include "plan/framing.hpp"
+
+namespace tessera {
+namespace {
+
+const Scene& checked(const Scene& scene) {
+  const auto refuse = [](std::string pointer, const char* problem) {
+    throw Error({.pointer = std::move(pointer)}, problem);
+  };
+  if (const char* problem = problem_with(scene.image)) refuse("/image", problem);
+  if (const char* problem = problem_with(scene.camera)) refuse("/camera", problem);
+  for (size_t i = 0; i < scene.screens.size(); ++i) {
+    const std::optional<Camera>& camera = scene.screens[i].camera;
+    if (const char* problem = camera ? problem_with(*camera) : nullptr)
+      refuse("/screens/" + std::to_string(i) + "/camera", problem);
+  }
+  for (size_t i = 0; scene.lights && i < scene.lights->size(); ++i) {
+    if (const char* problem = problem_with((*scene.lights)[i])) refuse("/lights/" + std::to_string(i), problem);
+  }
+  if (scene.skybox && !scene.skybox->image) refuse("/skybox", "it has no image");
+  return scene;
+}
+
+template <typename T>
+Buffer<T> with_room(Buffer<T> buffer, size_t size) {
+  return buffer.size() >= size ? std::move(buffer) : Buffer<T>(size + size / 8);
+}
+
+const Material& default_material() {
+  static const Material white;
+  return white;
+}
+
+constexpr uint32_t kObjectsAhead = 6;
+
+/// An object spans many cache lines, and waiting for them one by one would be most of the work.
+void prefetch(const Object* object) {
+  constexpr size_t kCacheLine = 64;
+  if (object == nullptr) return;
+  for (size_t at = 0; at < sizeof(Object); at += kCacheLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(object) + at);
+}
+
+Blend settled_blend(const Material& material) {
+  return material.blend.value_or(material.opacity < 1 ? Blend::alpha : Blend::none);
+}
+
+float settled_cutoff(const Material& material) {
+  const bool cut_out = material.alpha_map || (material.texture && material.texture.image->has_key_color);
+  return material.alpha_cutoff.value_or(cut_out ? 0.5F : 0.0F);
+}
+
+std::string_view default_queue(Blend blend) {
+  if (blend == Blend::none) return "object";
+  return blend == Blend::alpha ? "alpha" : "transp";
+}
+
+Kind kind_of(const Entry& entry) {
+  if (entry.sprite != nullptr) return Kind::sprite;
+  return entry.object->mesh->grid ? Kind::terrain : Kind::mesh;
+}
+
+/// The names and tags along the way from the top of the tree to one object.
+class Lineage {
+ public:
+  explicit Lineage(const SceneTree& tree) : tree_(tree), names_(tree) {}
+
+  /// Each id is entered in turn.
+  void enter(uint32_t id) {
+    while (!path_.empty() && path_.back().id != tree_[id].parent) {
+      tags_.resize(path_.back().first_tag);
+      path_.pop_back();
+      path_names_.pop_back();
+    }
+    path_.push_back({id, tags_.size()});
+    path_names_.emplace_back(names_.of(id));
+    for (const std::string& tag : tree_.own_tags(id)) tags_.emplace_back(tag);
+  }
+
+  Candidate candidate(std::string_view queue) const {
+    return {.name = path_names_.back(),
+            .ancestors = std::span(path_names_).first(path_names_.size() - 1),
+            .tags = tags_,
+            .queue = queue,
+            .kind = kind_of(tree_[path_.back().id])};
+  }
+
+ private:
+  struct Step {
+    uint32_t id;
+    size_t first_tag;
+  };
+
+  const SceneTree& tree_;
+  Names names_;
+  std::vector<Step> path_;
+  std::vector<std::string_view> path_names_, tags_;
+};
+
+}  // namespace
+
+/// Prepares consecutive ids. Neighbours mostly share a material and a queue, so it remembers the last of each.
+class PreparedScene::Worker {
+ public:
+  explicit Worker(PreparedScene& prepared) : prepared_(prepared) {}
+
+  void run(const PoseFinder& finder, IndexRange ids) {
+    // Another task has the parents that come before the range, and finding them again is cheaper than waiting.
+    uint32_t outer_id = 0;
+    Pose outer;
+    for (uint32_t id = ids.begin; id < ids.end; ++id) {
+      if (id + kObjectsAhead < ids.end) prefetch(prepared_.tree_[id + kObjectsAhead].object);
+      const Entry& entry = prepared_.tree_[id];
+      if (entry.parent < ids.begin && entry.parent != outer_id) {
+        outer_id = entry.parent;
+        outer = finder.of(outer_id);
+      }
+      prepared_.poses_[id] = finder.below(entry.parent < ids.begin ? outer : prepared_.poses_[entry.parent], id);
+      if (!prepared_.poses_[id].visible) {
+        hide(id);
+      } else if (entry.sprite != nullptr) {
+        add_sprite(*entry.sprite, id, entry.first_part);
+      } else if (entry.object->mesh) {
+        add_object(*entry.object, id, entry.first_part);
+      }
+    }
+  }
+
+ private:
+  void hide(uint32_t id) {
+    const IndexRange parts = prepared_.parts_of(id);
+    for (uint32_t index = parts.begin; index < parts.end; ++index) {
+      prepared_.parts_[index] = {.id = id};
+      prepared_.flags_[index] = {};
+    }
+  }
+
+  void add_sprite(const Sprite& sprite, uint32_t id, uint32_t index) {
+    use(intern(
+            {.type = MaterialType::unlit, .color = sprite.color, .texture = sprite.texture, .opacity = sprite.opacity}),
+        id);
+    prepared_.parts_[index] = {.mesh = prepared_.quad_.get(),
+                               .part = prepared_.quad_->parts.data(),
+                               .material = material_,
+                               .id = id,
+                               // Scaled, so that fading a sprite doesn't cut all of it out along with its key colour.
+                               .alpha_cutoff = cutoff_ * sprite.opacity,
+                               .raster = {.cull = Cull::none},
+                               .depth = DepthMode::none,
+                               .blend = Blend::alpha};
+    prepared_.flags_[index] = {.groups = static_cast<DrawMask>(kEveryDraw | (sprite.pickable ? kPickableDraws : 0))};
+  }
+
+  void add_object(const Object& object, uint32_t id, uint32_t index) {
+    if (const char* problem = problem_with(object.raster)) throw prepared_.tree_.error_in(id, problem);
+    const auto groups = static_cast<DrawMask>(kEveryDraw | kSpatialDraws | (object.pickable ? kPickableDraws : 0));
+    for (const MeshPart& part : object.mesh->parts) {
+      use(material_of(object, part), id);
+      PreparedPart& drawn = prepared_.parts_[index];
+      drawn = {.mesh = object.mesh.get(),
+               .part = &part,
+               .material = material_,
+               .id = id,
+               .alpha_cutoff = cutoff_,
+               .raster = object.raster,
+               .depth = object.depth.value_or(blend_ == Blend::none ? DepthMode::use : DepthMode::test),
+               .blend = blend_};
+      if (!drawn.raster.cull) drawn.raster.cull = material_->double_sided ? Cull::none : Cull::back;
+      prepared_.flags_[index++] = {rank_of(object.queue.empty() ? default_queue(blend_) : object.queue, id), groups};
+    }
+  }
+
+  const Material& material_of(const Object& object, const MeshPart& part) {
+    const Material* material = object.material ? object.material.get() : part.material.get();
+    if (!object.parts.empty()) {
+      const auto named = object.parts.find(part.name);
+      if (named != object.parts.end() && named->second) material = named->second.get();
+    }
+    if (material == nullptr) material = &default_material();
+    return object.override ? overridden(*material, object.override) : *material;
+  }
+
+  /// A scene file's override always gives the same, so it runs once for each material. A program's may not, and runs
+  /// for each part.
+  const Material& overridden(const Material& base, const std::function<void(Material&)>& edit) {
+    const Material* unshared = nullptr;
+    const auto* fixed = edit.target<FixedOverride>();
+    const Material*& known = fixed != nullptr ? overridden_[{&base, fixed->identity()}] : unshared;
+    if (known != nullptr) return *known;
+    Material edited = base;
+    edit(edited);
+    return *(known = &intern(std::move(edited)));
+  }
+
+  const Material& intern(Material material) {
+    if (material_ != nullptr && is_same(material, *material_)) return *material_;
+    return prepared_.made_materials_.intern(std::move(material));
+  }
+
+  void use(const Material& material, uint32_t id) {
+    if (&material == material_) return;
+    if (const char* problem = problem_with(material)) throw prepared_.tree_.error_in(id, problem);
+    material_ = &material;
+    blend_ = settled_blend(material);
+    cutoff_ = settled_cutoff(material);
+  }
+
+  QueueRank rank_of(std::string_view queue, uint32_t id) {
+    const bool same_text = queue.data() == queue_.data() || queue == queue_;
+    if (same_text) return rank_;
+    const std::optional<QueueRank> rank = prepared_.queues_.find(queue);
+    if (!rank) throw prepared_.tree_.error_in(id, prepared_.queues_.complaint(queue));
+    queue_ = queue;
+    rank_ = *rank;
+    return rank_;
+  }
+
+  PreparedScene& prepared_;
+  std::map<std::pair<const Material*, const void*>, const Material*> overridden_;
+  const Material* material_ = nullptr;
+  Blend blend_ = Blend::none;
+  float cutoff_ = 0;
+  std::string_view queue_;
+  QueueRank rank_ = 0;
+};
+
+PreparedScene::PreparedScene(const Scene& scene, const Predicate& filter, ThreadPool& threads, Storage storage)
+    : tree_(checked(scene), std::move(storage.entries)),
+      queues_(scene),
+      poses_(with_room(std::move(storage.poses), tree_.id_end())),
+      parts_(with_room(std::move(storage.parts), tree_.part_count())),
+      flags_(with_room(std::move(storage.flags), tree_.part_count())) {
+  place_parts(threads);
+  if (filter) {
+    const std::vector<bool> accepted = accepted_by(filter);
+    for (size_t index = 0; index < accepted.size(); ++index) {
+      if (!accepted[index]) flags_[index].groups = 0;
+    }
+  }
+  settle_cameras(threads);
+  settle_sky(filter);
+}
+
+PreparedScene::Storage PreparedScene::recycle() && {
+  return {std::move(tree_).recycle(), std::move(poses_), std::move(parts_), std::move(flags_)};
+}
+
+void PreparedScene::place_parts(ThreadPool& threads) {
+  for (const TreeScreen& screen : tree_.screens()) {
+    if (!quad_ && screen.sprite_parts.size() > 0) quad_ = make_shape(Shape::quad);
+  }
+  const PoseFinder finder(tree_);
+  threads.for_ranges(tree_.id_end() - 1, kPlanGrain, [&](size_t begin, size_t end) {
+    Worker(*this).run(finder, {static_cast<uint32_t>(begin + 1), static_cast<uint32_t>(end + 1)});
+  });
+}
+
+void PreparedScene::settle_cameras(ThreadPool& threads) {
+  for (const TreeScreen& screen : tree_.screens()) {
+    const Camera& own = *screen.camera;
+    if (!cameras_.empty() && &own == &scene().camera) {
+      cameras_.push_back(camera());
+    } else {
+      cameras_.push_back(frames_itself(own) ? framed(own, picture_size(), subject_of(*this, own, threads)) : own);
+    }
+  }
+}
+
+void PreparedScene::settle_sky(const Predicate& filter) {
+  const Candidate sky{.queue = "sky", .kind = Kind::sky};
+  if (!scene().skybox || !tree_.screens().front().shown || (filter && !filter(sky))) return;
+  sky_queue_ = queues_.find(sky.queue);
+  if (!sky_queue_) throw Error({.pointer = "/skybox"}, queues_.complaint(sky.queue));
+}
+
+std::vector<bool> PreparedScene::accepted_by(const Predicate& predicate) const {
+  std::vector<bool> accepted(tree_.part_count());
+  Lineage lineage(tree_);
+  for (uint32_t id = 1; id < tree_.id_end(); ++id) {
+    // A hidden object's children are hidden too, so nothing will look for it in the lineage.
+    if (!poses_[id].visible) continue;
+    lineage.enter(id);
+    const IndexRange parts = parts_of(id);
+    for (uint32_t index = parts.begin; index < parts.end; ++index) {
+      accepted[index] = flags_[index].is_in(kEveryDraw) && predicate(lineage.candidate(queue_name(index)));
+    }
+  }
+  return accepted;
+}
+
+std::string_view PreparedScene::queue_name(uint32_t index) const {
+  return flags_[index].is_in(kSpatialDraws) ? std::string_view(queues_.name(flags_[index].queue)) : std::string_view();
+}
+
+IndexRange PreparedScene::parts_of(uint32_t id) const {
+  return {tree_[id].first_part, id + 1 < tree_.id_end() ? tree_[id + 1].first_part : tree_.part_count()};
+}
+
+}  // namespace tessera

@@ -1,0 +1,100 @@
+// Everything about a scene's draws that no view changes. It is made once and never altered, so any number of views can
+// be planned from it, in any order and on any threads.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "assets/mesh.hpp"
+#include "base/memory.hpp"
+#include "base/thread_pool.hpp"
+#include "model/material_set.hpp"
+#include "plan/poses.hpp"
+#include "plan/queue_table.hpp"
+#include "plan/scene_tree.hpp"
+#include "render/pass.hpp"
+
+namespace tessera {
+
+/// Objects or parts to a task: enough to outweigh handing it out.
+inline constexpr size_t kPlanGrain = 256;
+
+/// The groups that a picture's draws are in, besides kEveryDraw.
+inline constexpr DrawMask kPickableDraws = 2;
+inline constexpr DrawMask kSpatialDraws = 4;  ///< All but sprites.
+
+/// One part of one object, or a sprite, with every default settled. Of a hidden one only `id` is set.
+struct PreparedPart {
+  const Mesh* mesh = nullptr;
+  const MeshPart* part = nullptr;
+  const Material* material = nullptr;
+  uint32_t id = 0;
+  float alpha_cutoff = 0;
+  RasterState raster;  ///< `cull` is never absent.
+  DepthMode depth = DepthMode::use;
+  Blend blend = Blend::none;
+};
+
+/// What choosing and ordering read, kept apart so that their serial scans touch little memory.
+struct PartFlags {
+  QueueRank queue = 0;  ///< Means nothing for a sprite.
+  DrawMask groups = 0;  ///< None if it is hidden, or the picture's predicate rejects it.
+
+  bool is_in(DrawMask group) const { return (groups & group) != 0; }
+};
+
+class PreparedScene {
+ public:
+  /// Memory that one prepared scene leaves to the next. Nothing in it is read.
+  struct Storage {
+    std::vector<Entry> entries;
+    Buffer<Pose> poses;
+    Buffer<PreparedPart> parts;
+    Buffer<PartFlags> flags;
+  };
+
+  /// Checks the scene, places its objects and settles its cameras. The scene must outlast all use. Throws Error.
+  PreparedScene(const Scene& scene, const Predicate& filter, ThreadPool& threads, Storage storage);
+  PreparedScene(const Scene& scene, const Predicate& filter, ThreadPool& threads)
+      : PreparedScene(scene, filter, threads, Storage{}) {}
+  Storage recycle() &&;
+
+  const Scene& scene() const { return tree_.scene(); }
+  const SceneTree& tree() const { return tree_; }
+  const QueueTable& queues() const { return queues_; }
+  glm::ivec2 picture_size() const { return {scene().image.width, scene().image.height}; }
+  /// It has a position or extrinsics. That of screen 0 is the scene's.
+  const Camera& camera(size_t screen = 0) const { return cameras_[screen]; }
+  /// Absent if no sky is drawn.
+  std::optional<QueueRank> sky_queue() const { return sky_queue_; }
+
+  const Pose& pose(uint32_t id) const { return poses_[id]; }
+  const PreparedPart& part(uint32_t index) const { return parts_[index]; }
+  PartFlags flags(uint32_t index) const { return flags_[index]; }
+  /// Empty for a sprite.
+  std::string_view queue_name(uint32_t index) const;
+  IndexRange parts_of(uint32_t id) const;
+
+  /// By part, whether it is drawn and `predicate` accepts it.
+  std::vector<bool> accepted_by(const Predicate& predicate) const;
+
+ private:
+  class Worker;
+
+  void place_parts(ThreadPool& threads);
+  void settle_cameras(ThreadPool& threads);
+  void settle_sky(const Predicate& filter);
+
+  SceneTree tree_;
+  QueueTable queues_;
+  Buffer<Pose> poses_;
+  Buffer<PreparedPart> parts_;
+  Buffer<PartFlags> flags_;
+  MaterialSet made_materials_;  ///< Overridden ones, and sprites'.
+  std::shared_ptr<const Mesh> quad_;
+  std::vector<Camera> cameras_;
+  std::optional<QueueRank> sky_queue_;
+};
+
+}  // namespace tessera

@@ -1,0 +1,93 @@
+// An inspector's buffers.
+#include "assets/mesh_access.hpp"
+#include "frame/frame.hpp"
+#include "query/node_numbers.hpp"
+#include "query/pixel_maps.hpp"
+
+namespace tessera {
+namespace {
+
+std::vector<Region> named(Inspection& inspection, std::vector<Region> regions) {
+  for (Region& region : regions) region.object = inspection.name(region.id);
+  return regions;
+}
+
+std::vector<Region> node_legend(Inspection& inspection, const NodeNumbers& numbers, const PixelMap<uint32_t>& map) {
+  std::vector<Region> legend = regions_of(map);
+  for (Region& region : legend) {
+    region.object = inspection.name(numbers.id_of(region.id));
+    region.node = numbers.node_name(region.id);
+  }
+  return legend;
+}
+
+IdMap ids_in(Inspection& inspection, DrawMask group, const Rect& area) {
+  Pass pass = inspection.pass();
+  pass.scissor = area;
+  IdMap map;
+  inspection.runner().run({std::move(pass), {.visibility = {id_target(inspection, group, area, map.ids)}}});
+  map.legend = named(inspection, regions_of(map.ids, {area.x, area.y}));
+  return map;
+}
+
+Buffers drawn_buffers(Inspector& inspector, const BufferChoice& choice) {
+  Buffers buffers;
+  inspector.render_into(buffers, choice);
+  return buffers;
+}
+
+}  // namespace
+
+FrameStats Inspector::render_into(Buffers& buffers, const BufferChoice& choice) {
+  Inspection& inspection = *state_;
+  const Pass pass = inspection.pass();
+  const auto source = [&](const Visible& seen) { return source_of(*inspection.part(seen.draw).mesh, seen.primitive); };
+  std::optional<NodeNumbers> numbers;
+  std::vector<VisibilityTarget> targets;
+  if (choice.ids) targets.push_back(id_target(inspection, kPickableDraws, pass.area(), buffers.ids.ids));
+  if (choice.nodes) {
+    numbers.emplace(inspection.prepared().tree());
+    const auto number = [&](const Visible& seen) {
+      return numbers->number(inspection.part(seen.draw).id, source(seen).node);
+    };
+    targets.push_back(primitive_target(kPickableDraws, pass.area(), buffers.nodes.ids, 0U, number));
+  }
+  if (choice.triangles) {
+    const auto triangle = [&](const Visible& seen) { return source(seen).triangle; };
+    targets.push_back(primitive_target(kPickableDraws, pass.area(), buffers.triangles, -1, triangle));
+  }
+  if (choice.depth || choice.normals) {
+    targets.push_back(surface_target(inspection, choice.depth ? &buffers.depth : nullptr,
+                                     choice.normals ? &buffers.normals : nullptr));
+  }
+
+  FrameStats stats{.triangles = inspection.list().triangle_count};
+  if (choice.color) {
+    stats = draw_picture(inspection.plan(), buffers.color, std::move(targets));
+  } else {
+    const PassStats drawn = inspection.runner().run({pass, {.visibility = std::move(targets)}});
+    stats.geometry_ms = drawn.geometry_ms;
+    stats.tiles_ms = drawn.tiles_ms;
+  }
+  if (choice.ids) buffers.ids.legend = named(inspection, regions_of(buffers.ids.ids));
+  if (numbers) buffers.nodes.legend = node_legend(inspection, *numbers, buffers.nodes.ids);
+  return stats;
+}
+
+std::vector<Region> Inspector::pick_rect(const Rect& area) {
+  state_->check(area);
+  std::vector<Region> regions = ids_in(*state_, kPickableDraws, area).legend;
+  std::ranges::stable_sort(regions, std::greater(), &Region::pixels);
+  return regions;
+}
+
+IdMap Inspector::ids(Unpickable unpickable) {
+  return ids_in(*state_, unpickable == Unpickable::included ? kEveryDraw : kPickableDraws, state_->pass().area());
+}
+
+IdMap Inspector::nodes() { return drawn_buffers(*this, {.nodes = true}).nodes; }
+PixelMap<int32_t> Inspector::triangles() { return drawn_buffers(*this, {.triangles = true}).triangles; }
+PixelMap<float> Inspector::depth() { return drawn_buffers(*this, {.depth = true}).depth; }
+PixelMap<glm::vec3> Inspector::normals() { return drawn_buffers(*this, {.normals = true}).normals; }
+
+}  // namespace tessera
