@@ -38,11 +38,12 @@ void fill_by_row_pairs(TextureImage& image, const SampleRows& rows, TexelKind ki
   const BorderedGrid& second = coarser.front();
   threads.for_ranges(second.height, 1 + kTexelsPerTask / second.width, [&](size_t begin, size_t end) {
     const auto pair = std::make_unique_for_overwrite<Texel[]>(keeps_first ? 0 : 2 * first.width);
-    for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
+    // From the top down, as the samples lie in memory, or the processor would not fetch them ahead.
+    for (auto y = static_cast<int>(end) - 1; y >= static_cast<int>(begin); --y) {
       Texel* const lower = keeps_first ? first.row(2 * y) : pair.get();
       Texel* const upper = keeps_first ? first.row(2 * y + 1) : pair.get() + first.width;
-      convert_row(rows, kind, 2 * y, lower);
       convert_row(rows, kind, 2 * y + 1, upper);
+      convert_row(rows, kind, 2 * y, lower);
       halve_rows(lower, upper, second.width, second.row(y));
     }
   });

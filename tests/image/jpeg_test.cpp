@@ -1,4 +1,4 @@
-// stb's SIMD kernels must give what its scalar ones give, or texels would depend on the processor.
+// Every quick way through a JPEG must give what stb's scalar code gives, or texels would depend on the processor.
 #include <doctest/doctest.h>
 
 #include <array>
@@ -11,6 +11,9 @@
 #include <vector>
 
 #include "image/formats/formats.hpp"
+#include "image/formats/jpeg_color.hpp"
+#include "image/formats/jpeg_scan.hpp"
+#include "tessera/error.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
@@ -26,12 +29,14 @@ namespace {
 
 using Block = std::array<int, 64>;  // In zigzag order, each within +-16383.
 
-// A baseline JPEG of any coefficients. Its quantisers are all 1, and a Huffman code is its symbol in nine bits.
+// A baseline JPEG of any coefficients. Its quantisers are all 1, and a Huffman code is its symbol in `code_bits`.
 class JpegMaker {
  public:
   // `sampling` has a byte for each component: how many blocks across, and how many down, in a nibble each.
-  static std::string make(int width, int height, const std::vector<int>& sampling, const std::function<Block()>& next) {
+  static std::string make(int width, int height, const std::vector<int>& sampling, const std::function<Block()>& next,
+                          int code_bits = 9) {
     JpegMaker maker;
+    maker.code_bits_ = code_bits;
     maker.put_headers(width, height, sampling);
     const int unit_width = 8 * (sampling[0] >> 4), unit_height = 8 * (sampling[0] & 15);
     std::vector<int> last_dc(sampling.size());
@@ -67,7 +72,7 @@ class JpegMaker {
     for (const int table : {0x00, 0x10}) {
       std::vector<int> codes(17 + 255);
       codes[0] = table;
-      codes[9] = 255;
+      codes[code_bits_] = 255;
       std::iota(codes.begin() + 17, codes.end(), 0);
       put_segment(0xc4, codes);
     }
@@ -87,7 +92,7 @@ class JpegMaker {
 
   void put_value(int zeros_before, int value) {
     const auto size = static_cast<int>(std::bit_width(static_cast<unsigned>(std::abs(value))));
-    put_bits(zeros_before << 4 | size, 9);
+    put_bits(zeros_before << 4 | size, code_bits_);
     put_bits(value < 0 ? value - 1 : value, size);
   }
 
@@ -107,6 +112,7 @@ class JpegMaker {
   }
 
   std::string file_ = "\xff\xd8";
+  int code_bits_ = 0;
   int byte_ = 1;  // The bits so far, behind a 1.
 };
 
@@ -174,22 +180,70 @@ TEST_CASE("stb's SIMD inverse DCT, left to itself, gets such a file wrong") {
   grid.stride = grid.width * sizeof(Rgba8);
   CHECK((pixels_of(grid) != pixels_of(decode_jpeg_with_scalar_stb(file))));
 }
+#endif
 
-TEST_CASE("stb's SIMD colour conversion equals the scalar one for all 2^24 inputs") {
+TEST_CASE("Huffman codes of any length are read as stb reads them") {
+  std::mt19937 random(4);
+  for (int code_bits = 8; code_bits <= 16; ++code_bits) {
+    const auto block = [&] { return random_block(1 << random() % 17, 1 << random() % 7, random); };
+    CHECK_MESSAGE(decodes_as_scalar_stb_does(JpegMaker::make(90, 70, {0x22, 0x11, 0x11}, block, code_bits)), code_bits);
+  }
+}
+
+TEST_CASE("a scan with a wrong byte has the scalar decoder's pixels, or is refused as it is there") {
+  std::mt19937 random(5);
+  const std::string sound = JpegMaker::make(32, 32, {0x22, 0x11, 0x11}, [&] { return random_block(900, 9, random); });
+  const auto outcome = [](const auto& decode) {
+    try {
+      return pixels_of(decode());
+    } catch (const Error&) {
+      return std::vector<Rgba8>();
+    }
+  };
+  for (size_t at = sound.find("\xff\xda"); at < sound.size(); ++at) {
+    for (const int byte : {0, 0xff, static_cast<int>(random())}) {
+      std::string file = sound;
+      file[at] = static_cast<char>(byte);
+      CHECK_MESSAGE((outcome([&] { return decode_jpeg_with_stb(file).grid(); }) ==
+                     outcome([&] { return decode_jpeg_with_scalar_stb(file); })),
+                    at);
+    }
+  }
+}
+
+TEST_CASE("a sound scan is read to its end without stb") {
+  // The codes are 0 and 10. For DC they mean 0 and 2 bits; for AC, the block's end and one zero before 1 bit.
+  const std::array<uint16_t, 2> codes = {0, 2};
+  const std::array<uint8_t, 2> lengths = {1, 2}, dc_symbols = {0, 2}, ac_symbols = {0, 0x11};
+  std::array<uint16_t, 64> quantisers{};
+  quantisers.fill(5);
+  const JpegComponent component{{JpegCode::Kind::dc, codes, lengths.data(), dc_symbols.data()},
+                                {JpegCode::Kind::ac, codes, lengths.data(), ac_symbols.data()},
+                                quantisers.data(),
+                                1};
+  JpegScan scan("\xb8\x3f\xff\xd9", {component});  // 10 11, 10 0, 0; then 0, 0.
+  std::array<JpegBlock, 2> blocks{};
+  REQUIRE(scan.read(blocks));
+  CHECK(scan.is_finished());
+  CHECK((blocks[0].coefficients == std::array<int16_t, 64>{15, 0, 0, 0, 0, 0, 0, 0, -5}));
+  CHECK((blocks[1].coefficients == std::array<int16_t, 64>{15}));
+  CHECK_FALSE(scan.read(blocks));
+}
+
+TEST_CASE("colour conversion equals stb's scalar one for all 2^24 inputs") {
   std::array<stbi_uc, 256> luma{}, blue{}, red{};
   std::iota(luma.begin(), luma.end(), 0);
-  std::array<stbi_uc, 4 * 256> simd{}, scalar{};
+  std::array<stbi_uc, 4 * 256> ours{}, scalar{};
   int rows_that_differ = 0;
   for (int chroma = 0; chroma < 65536; ++chroma) {
     blue.fill(static_cast<stbi_uc>(chroma));
     red.fill(static_cast<stbi_uc>(chroma >> 8));
-    stbi__YCbCr_to_RGB_simd(simd.data(), luma.data(), blue.data(), red.data(), 256, 4);
+    rgba_from_ycbcr(luma.data(), blue.data(), red.data(), 256, ours.data());
     stbi__YCbCr_to_RGB_row(scalar.data(), luma.data(), blue.data(), red.data(), 256, 4);
-    rows_that_differ += simd == scalar ? 0 : 1;
+    rows_that_differ += ours == scalar ? 0 : 1;
   }
   CHECK(rows_that_differ == 0);
 }
-#endif
 
 }  // namespace
 }  // namespace tessera

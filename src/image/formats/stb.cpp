@@ -5,9 +5,13 @@
 #include <cstring>
 #include <memory>
 #include <new>
+#include <utility>
+#include <vector>
 
 #include "base/memory.hpp"
 #include "image/formats/formats.hpp"
+#include "image/formats/jpeg_color.hpp"
+#include "image/formats/jpeg_scan.hpp"
 
 namespace tessera {
 namespace {
@@ -159,6 +163,36 @@ class StbJpeg {
     input_.check(stbi__decode_jpeg_image(&jpeg_) != 0);
   }
 
+  // The same, sooner, for a sound baseline file of one scan with no restarts, which most are. False for any other, and
+  // this is then spent.
+  bool decode_plain_planes(std::string_view bytes) {
+    if (stbi__decode_jpeg_header(&jpeg_, STBI__SCAN_load) == 0 || jpeg_.progressive != 0) return false;
+    for (int marker = stbi__get_marker(&jpeg_); !stbi__SOS(marker); marker = stbi__get_marker(&jpeg_)) {
+      if (stbi__process_marker(&jpeg_, marker) == 0) return false;
+    }
+    if (stbi__process_scan_header(&jpeg_) == 0 || jpeg_.restart_interval != 0 || input_.overrun) return false;
+    if (!scans_whole_units()) return false;
+
+    std::vector<JpegComponent> components;
+    size_t blocks_per_unit = 0;
+    for (int i = 0; i < jpeg_.scan_n; ++i) {
+      const auto& plane = jpeg_.img_comp[i];
+      components.push_back({code_of(JpegCode::Kind::dc, jpeg_.huff_dc[plane.hd]),
+                            code_of(JpegCode::Kind::ac, jpeg_.huff_ac[plane.ha]), jpeg_.dequant[plane.tq],
+                            plane.h * plane.v});
+      blocks_per_unit += components.back().blocks_per_unit;
+    }
+    const size_t unread = input_.rest.size() + (context_.img_buffer_end - context_.img_buffer);
+    JpegScan scan(bytes.substr(bytes.size() - unread), std::move(components));
+    // A row at a time: a vector load of coefficients that were only just stored one by one would stall.
+    std::vector<JpegBlock> blocks(blocks_per_unit * jpeg_.img_mcu_x);
+    for (int row = 0; row < jpeg_.img_mcu_y; ++row) {
+      if (!scan.read(blocks)) return false;
+      transform_row_of_units(row, blocks.data());
+    }
+    return scan.is_finished();
+  }
+
   int width() const { return static_cast<int>(context_.img_x); }
   int height() const { return static_cast<int>(context_.img_y); }
   bool is_grey() const { return context_.img_n == 1; }
@@ -173,12 +207,37 @@ class StbJpeg {
 
   void make_rgba_row(int y, uint8_t* out) const {
     std::array<Line, 3> lines;
-    jpeg_.YCbCr_to_RGB_kernel(out, upsampled(0, y, lines[0]), upsampled(1, y, lines[1]), upsampled(2, y, lines[2]),
-                              width(), 4);
+    rgba_from_ycbcr(upsampled(0, y, lines[0]), upsampled(1, y, lines[1]), upsampled(2, y, lines[2]), width(), out);
   }
 
  private:
   using Line = std::array<stbi_uc, kMaxImageSide + 3>;  // The last sample may be repeated up to three times too often.
+
+  static JpegCode code_of(JpegCode::Kind kind, const stbi__huffman& table) {
+    // stb cannot look up the last of 256 symbols as it does the others, so that one is left to it.
+    const auto count = static_cast<size_t>(std::find(table.size, table.size + 255, 0) - table.size);
+    return {kind, {table.code, count}, table.size, table.values};
+  }
+
+  // Whether the scan has every component, in order. One that is alone ignores its sampling factors.
+  bool scans_whole_units() const {
+    for (int i = 0; i < jpeg_.scan_n; ++i) {
+      if (jpeg_.order[i] != i) return false;
+    }
+    return jpeg_.scan_n == context_.img_n && (jpeg_.scan_n > 1 || jpeg_.img_h_max * jpeg_.img_v_max == 1);
+  }
+
+  void transform_row_of_units(int row, JpegBlock* block) {
+    for (int column = 0; column < jpeg_.img_mcu_x; ++column) {
+      for (const auto& plane : std::span(jpeg_.img_comp, jpeg_.scan_n)) {
+        for (int y = row * plane.v; y < (row + 1) * plane.v; ++y) {
+          for (int x = column * plane.h; x < (column + 1) * plane.h; ++x, ++block) {
+            exact_idct(plane.data + 8 * (static_cast<size_t>(y) * plane.w2 + x), plane.w2, block->coefficients.data());
+          }
+        }
+      }
+    }
+  }
 
   // A row of the picture lies between two rows of a plane, and takes more from the nearer.
   const stbi_uc* upsampled(int component, int y, Line& line) const {
@@ -189,11 +248,17 @@ class StbJpeg {
     };
     const int below = (y + down / 2) / down;
     const bool is_below_nearer = (y + down / 2) % down >= down / 2;
+    stbi_uc* const nearer = row(is_below_nearer ? below : below - 1);
+    stbi_uc* const farther = row(is_below_nearer ? below - 1 : below);
+    const int count = (width() + across - 1) / across;
+    if (across == 2 && down == 2) {
+      upsample_2x2(nearer, farther, count, line.data());
+      return line.data();
+    }
     resample_row_func resample = stbi__resample_row_generic;
     if (across == 1 && down <= 2) resample = down == 1 ? resample_row_1 : stbi__resample_row_v_2;
-    if (across == 2 && down <= 2) resample = down == 1 ? stbi__resample_row_h_2 : jpeg_.resample_row_hv_2_kernel;
-    return resample(line.data(), row(is_below_nearer ? below : below - 1), row(is_below_nearer ? below - 1 : below),
-                    (width() + across - 1) / across, across);
+    if (across == 2 && down == 1) resample = stbi__resample_row_h_2;
+    return resample(line.data(), nearer, farther, count, across);
   }
 
   StbInput input_;
@@ -212,8 +277,11 @@ SampleGrid decode_with_stb(std::string_view bytes) {
 }
 
 SampleRows decode_jpeg_with_stb(std::string_view bytes) {
-  const auto jpeg = std::make_shared<StbJpeg>(bytes);
-  jpeg->decode_planes();
+  auto jpeg = std::make_shared<StbJpeg>(bytes);
+  if (!jpeg->decode_plain_planes(bytes)) {
+    jpeg = std::make_shared<StbJpeg>(bytes);
+    jpeg->decode_planes();
+  }
   if (jpeg->is_grey()) return SampleRows(jpeg->luma(jpeg));
   if (!jpeg->is_ycbcr() || jpeg->width() > kMaxImageSide) return SampleRows(decode_jpeg_with_scalar_stb(bytes));
   return {jpeg->width(), jpeg->height(), [jpeg](int y, uint8_t* out) { jpeg->make_rgba_row(y, out); }};
