@@ -32,16 +32,26 @@ struct Adjacency {
     vertex_count = welder.size();
 
     starts = Buffer<uint32_t>(vertex_count + 1);
-    for (size_t corner = 0; corner < corners.size(); ++corner) {
-      vertex_of_corner[corner] = vertex_of_position[(*surface.corners)[corner]];
+    std::ranges::transform(*surface.corners, vertex_of_corner.begin(),
+                           [&](uint32_t position) { return vertex_of_position[position]; });
+    group_corners();
+  }
+
+  // A counting sort. If the faces are in no order, each step misses the cache unless it is fetched ahead.
+  void group_corners() {
+    constexpr size_t kAhead = 3 * kPrefetchDistance;
+    const size_t count = corners.size();
+    for (size_t corner = 0; corner < count; ++corner) {
+      if (corner + kAhead < count) __builtin_prefetch(&starts[vertex_of_corner[corner + kAhead]], 1);
       ++starts[vertex_of_corner[corner]];
     }
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (auto corner = static_cast<uint32_t>(corners.size()); corner-- > 0;) {
-      if (corner >= kPrefetchDistance) {
-        __builtin_prefetch(corners.data() + starts[vertex_of_corner[corner - kPrefetchDistance]] - 1, 1);
+    for (size_t corner = count; corner-- > 0;) {
+      if (corner >= 2 * kAhead) {
+        __builtin_prefetch(&starts[vertex_of_corner[corner - 2 * kAhead]], 1);
+        __builtin_prefetch(&corners[starts[vertex_of_corner[corner - kAhead]] - 1], 1);
       }
-      corners[--starts[vertex_of_corner[corner]]] = corner;
+      corners[--starts[vertex_of_corner[corner]]] = static_cast<uint32_t>(corner);
     }
   }
 

@@ -32,7 +32,9 @@ struct CornerPositions {
 
   // It is meant for going through them in order.
   const glm::dvec3& operator[](size_t corner) const {
-    __builtin_prefetch(&positions[corners[std::min(corner + 3 * kPrefetchDistance, corners.size() - 1)]].y);
+    const glm::dvec3& ahead = positions[corners[std::min(corner + 3 * kPrefetchDistance, corners.size() - 1)]];
+    __builtin_prefetch(&ahead.x);
+    __builtin_prefetch(&ahead.z);  // One position in four lies across two cache lines.
     return positions[corners[corner]];
   }
 };
