@@ -103,12 +103,7 @@ TESSERA_DEFINE(Floats, floor(const Floats& a), hn::Set(Tag<float>(), std::floor(
 #else
 TESSERA_DEFINE(Floats, floor(const Floats& a), hn::Floor(a.raw))
 #endif
-#if HWY_TARGET == HWY_AVX3  // Intel's processors take 12 cycles for the two halves, and 19 for the whole.
-TESSERA_DEFINE(Floats, sqrt(const Floats& a), hn::Combine(Tag<float>(), hn::Sqrt(hn::UpperHalf(hn::Half<Tag<float>>(), a.raw)),
-                                                          hn::Sqrt(hn::LowerHalf(a.raw))))
-#else
 TESSERA_DEFINE(Floats, sqrt(const Floats& a), hn::Sqrt(a.raw))
-#endif
 TESSERA_DEFINE(Mask, operator<(const Floats& a, const Floats& b), hn::Lt(a.raw, b.raw))
 TESSERA_DEFINE(Mask, operator<=(const Floats& a, const Floats& b), hn::Le(a.raw, b.raw))
 TESSERA_DEFINE(Mask, operator>(const Floats& a, const Floats& b), hn::Gt(a.raw, b.raw))
