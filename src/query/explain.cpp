@@ -30,6 +30,7 @@ Outcome outcome_of(TracedFragment::Fate fate) {
 
 std::vector<Happening> real_fragments(const TraceTarget& trace) {
   std::vector<Happening> happenings;
+  happenings.reserve(trace.fragments.size());
   for (const TracedFragment& fragment : trace.fragments) {
     happenings.push_back({fragment.source, outcome_of(fragment.fate), fragment.color_after});
   }

@@ -25,7 +25,7 @@ class Assembler {
 
  private:
   TESSERA_LANEWISE void begin() {
-    triangles_.lanes = triangles_.small = 0;
+    triangles_.lanes = triangles_.small = triangles_.slivers = 0;
     std::memset(triangles_.touched, 0, sizeof triangles_.touched);
   }
 

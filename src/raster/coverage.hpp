@@ -17,6 +17,7 @@ inline constexpr int kWavesPerTile = kBlocksPerTile * kParts;
 /// "Hierarchical Z-Buffer Visibility", 1993). It only skips work.
 struct HiZ {
   Wide<float> farthest[kPatchesPerRow * kPatchesPerRow];
+  WideBits raised;  ///< The patches in which any is above kClearZ.
 };
 
 /// What a triangle may do with the Hi-Z. It may raise it only if it writes every sample that passes the test.
@@ -168,10 +169,12 @@ class TriangleWalk {
   template <typename Visitor>
   TESSERA_LANEWISE void walk(Occlusion occlusion, HiZ& hi_z, Visitor& visitor) const {
     static_assert(kPatchesPerRow == kBlockSide);
+    // All are judged first, so that no loop over blocks waits to learn its length.
+    PatchBlocks judged[kWide];
+    for (const unsigned patch : SetBits(patches_)) judged[patch] = judge_patch(patch, occlusion, hi_z);
     for (const unsigned patch : SetBits(patches_)) {
-      const PatchBlocks blocks = judge_patch(patch, occlusion, hi_z.farthest[patch]);
-      if (blocks.partial != 0) walk_patch<false>(patch, blocks.partial, visitor);
-      if (blocks.whole != 0) walk_patch<true>(patch, blocks.whole, visitor);
+      if (judged[patch].partial != 0) walk_patch<false>(patch, judged[patch].partial, visitor);
+      if (judged[patch].whole != 0) walk_patch<true>(patch, judged[patch].whole, visitor);
     }
   }
 
@@ -183,23 +186,25 @@ class TriangleWalk {
   TESSERA_LANEWISE Floats clamped(const Floats& z) const {
     return HWY_UNLIKELY(t_.clamps_depth) ? clamp(z, t_.lowest_z, t_.highest_z) : z;
   }
-  TESSERA_LANEWISE Floats z_at(const Floats& dx, const Floats& dy) const {
+  /// At (x, y) pixels from the corners of the blocks that are `across` and `down` from the triangle's first.
+  TESSERA_LANEWISE Floats z_in_block(const Ints& across, const Ints& down, float x, float y) const {
+    constexpr Subpixel kFirst = sample_position(kSamples, 0);
+    const Floats dx = to_floats(shift_left<2>(across)) + (t_.dx - float{kFirst.x} / kSubpixels) + x;
+    const Floats dy = to_floats(shift_left<2>(down)) + (t_.dy - float{kFirst.y} / kSubpixels) + y;
     return clamped(plane_.z + (plane_.dz_dx * dx + plane_.dz_dy * dy));
   }
 
   /// Here each lane is a block of the patch.
-  TESSERA_LANEWISE PatchBlocks judge_patch(unsigned patch, Occlusion occlusion, Wide<float>& farthest) const {
-    constexpr Subpixel kFirst = sample_position(kSamples, 0);
+  TESSERA_LANEWISE PatchBlocks judge_patch(unsigned patch, Occlusion occlusion, HiZ& hi_z) const {
     const float near_x = t_.dz_dx > 0 ? kBlockSide : 0;
     const float near_y = t_.dz_dy > 0 ? kBlockSide : 0;
+    const bool may_be_hidden = occlusion != Occlusion::ignore && (hi_z.raised >> patch & 1) != 0;
+    Wide<float>& farthest = hi_z.farthest[patch];
     PatchBlocks blocks{0, 0};
     for (int part = 0; part < kParts; ++part) {
       const Ints across = lane_column(part) + static_cast<int>(patch % kPatchesPerRow * kBlockSide - t_.left);
       const Ints down = lane_row(part) + static_cast<int>(patch / kPatchesPerRow * kBlockSide - t_.top);
-      const Floats dx = to_floats(shift_left<2>(across)) + (t_.dx - float{kFirst.x} / kSubpixels);
-      const Floats dy = to_floats(shift_left<2>(down)) + (t_.dy - float{kFirst.y} / kSubpixels);
-      const LaneBits hidden =
-          occlusion == Occlusion::ignore ? 0 : bits(z_at(dx + near_x, dy + near_y) < farthest.part(part));
+      const LaneBits hidden = may_be_hidden ? bits(z_in_block(across, down, near_x, near_y) < farthest.part(part)) : 0;
       if (hidden == kAllLanes) continue;
 
       Ints most = across | down | ((t_.right - t_.left) - across) | ((t_.bottom - t_.top) - down);
@@ -209,9 +214,10 @@ class TriangleWalk {
         most = most | (block_most_[e][part] + to_patch_[e][patch]);
         least = least | (block_least_[e][part] + to_patch_[e][patch]);
       }
-      if (occlusion == Occlusion::test_and_raise) {
-        const Floats far_z = z_at(dx + (kBlockSide - near_x), dy + (kBlockSide - near_y));
+      if (occlusion == Occlusion::test_and_raise && !all(least < 0)) {
+        const Floats far_z = z_in_block(across, down, kBlockSide - near_x, kBlockSide - near_y);
         farthest.set_part(part, select(least < 0, farthest.part(part), max(far_z, farthest.part(part))));
+        hi_z.raised |= 1U << patch;
       }
       const LaneBits seen = kAllLanes & ~(hidden | bits(most < 0));
       blocks.partial |= as_part(seen & bits(least < 0), part);

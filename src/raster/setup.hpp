@@ -36,6 +36,7 @@ struct TileTriangles {
   uint16_t touched[kWide];
   WideBits lanes;  ///< Those that may cover something.
   WideBits small;
+  WideBits slivers;  ///< Not small, but too thin to cover a block.
 };
 
 /// The edges of a register's worth of triangles.
@@ -175,6 +176,7 @@ TESSERA_LANEWISE void set_up_triangles(const ScreenTriangles& t, LaneBits lanes,
                                        const TileView& tile, TileTriangles<kSamples>& out) {
   // Past this many blocks across plus down, it pays to ask the Hi-Z which of them matter.
   constexpr int kMostSmallSteps = 4;
+  constexpr float kWidestSliver = 2 * kSubpixels;
   const bool solid = effective_fill(geometry) == Fill::solid;
   const Floats area = signed_area(t);
   const Mask clockwise = area > 0.0F;
@@ -229,6 +231,9 @@ TESSERA_LANEWISE void set_up_triangles(const ScreenTriangles& t, LaneBits lanes,
   store_narrowed(touched, out.touched + part * kLanes);
   out.lanes |= as_part(lanes, part);
   out.small |= as_part(lanes & small, part);
+  if ((lanes & ~small) == 0) return;
+  const Floats length = to_floats(max(bounds.right - bounds.left, bounds.bottom - bounds.top));
+  out.slivers |= as_part(lanes & ~small & bits(abs(area) < length * kWidestSliver), part);
 }
 
 }  // namespace tessera::HWY_NAMESPACE

@@ -1,8 +1,8 @@
 // Finding what each sample of a tile shows. Nothing but alpha is shaded here.
 //
 // Among triangles that test and write depth and don't blend, the nearest wins, and the handles settle ties. Their order
-// therefore changes nothing, and they are drawn in the cheapest one: small triangles at once, and then the large
-// ones from front to back, so that most hidden ones fail the Hi-Z or the early depth test.
+// therefore changes nothing, and they are drawn in the cheapest one: small triangles and slivers at once, and
+// then the large ones from front to back, so that most hidden ones fail the Hi-Z or the early depth test.
 // Any other triangle waits for those before it, and is drawn in its turn.
 #pragma once
 
@@ -45,7 +45,9 @@ class DepthStage {
     } else if (triangles.small != 0) {
       tile_.visibility.draw_small(triangles, first_handle);
     }
-    if (const WideBits large = triangles.lanes & ~triangles.small; large != 0)
+    const WideBits slivers = draw.alpha_cutoff > 0 ? 0 : triangles.slivers;
+    if (slivers != 0) draw_slivers(triangles, first_handle, draw);
+    if (const WideBits large = triangles.lanes & ~(triangles.small | slivers); large != 0)
       put_off(triangles, large, first_handle, draw);
   }
 
@@ -98,6 +100,14 @@ class DepthStage {
     TriangleWalk(triangle).walk(tests_depth(draw.depth) ? Occlusion::test : Occlusion::ignore, tile_.visibility.hi_z,
                                 writer);
     if (blended && leaves_color(draw)) tile_.blended.close(triangle.handle, writer.next);
+  }
+
+  HWY_NOINLINE void draw_slivers(const TileTriangles<kSamples>& triangles, int32_t first_handle, const Draw& draw) {
+    for (const int lane : SetBits(triangles.slivers)) {
+      Triangle<kSamples> triangle;
+      take_triangle(triangles, lane, first_handle, draw.geometry, *tile_.view.viewport, triangle);
+      tile_.visibility.draw_latest(triangle);
+    }
   }
 
   HWY_NOINLINE void put_off(const TileTriangles<kSamples>& triangles, WideBits lanes, int32_t first_handle,

@@ -50,6 +50,7 @@ class VisibilityBuffer {
   }
   /// For a draw that may move depth farther.
   void forget_hi_z() {
+    hi_z.raised = 0;
     for (Wide<float>& patch : hi_z.farthest) {
       for (int part = 0; part < kParts; ++part) patch.set_part(part, kClearZ);
     }
@@ -75,8 +76,14 @@ class VisibilityBuffer {
 
   /// Draws the small triangles of the latest set, which test and write depth.
   HWY_NOINLINE void draw_small(const TileTriangles<kSamples>& triangles, int32_t first_handle) {
-    SmallWriter writer{0, *this, first_handle};
+    LatestWriter writer{0, *this, first_handle};
     walk_small_triangles(triangles, writer);
+  }
+
+  /// Draws a triangle of the latest set, which tests and writes depth.
+  TESSERA_LANEWISE void draw_latest(const Triangle<kSamples>& triangle) {
+    LatestWriter writer{triangle.handle, *this, kNoHandle};
+    TriangleWalk(triangle).walk(Occlusion::test, hi_z, writer);
   }
 
   /// Draws an opaque triangle that tests and writes depth. It need not come in its turn.
@@ -99,8 +106,9 @@ class VisibilityBuffer {
       farthest = min(max(z[block * kParts + i / kSamples][i % kSamples], kClearZ), farthest);
     const unsigned column = block % kBlocksPerRow;
     const unsigned row = block / kBlocksPerRow;
-    hi_z.farthest[row / kBlockSide * kPatchesPerRow + column / kBlockSide]
-                 [row % kBlockSide * kBlockSide + column % kBlockSide] = least(farthest);
+    const unsigned patch = row / kBlockSide * kPatchesPerRow + column / kBlockSide;
+    hi_z.farthest[patch][row % kBlockSide * kBlockSide + column % kBlockSide] = least(farthest);
+    hi_z.raised |= 1U << patch;
   }
 
   /// Sets `marks[handle]` to 1 for each handle that some sample has, and to 0 for the others. Fills in `only_handle`.
@@ -148,7 +156,7 @@ class VisibilityBuffer {
  private:
   static constexpr int kMaxSets = 2 * kTileSide * kTileSide * kSamples;
 
-  struct SmallWriter {
+  struct LatestWriter {
     Ints handle;
     VisibilityBuffer& buffer;
     int32_t first_handle;
