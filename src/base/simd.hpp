@@ -81,8 +81,10 @@ struct alignas(64) Wide {
   TESSERA_LANEWISE void set_part(int index, const Lanes<T>& lanes) { lanes.store(values + index * kLanes); }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `Result` is a type.
 #define TESSERA_DEFINE(Result, signature, expression) \
   TESSERA_LANEWISE Result signature { return Result{expression}; }
+// NOLINTEND(bugprone-macro-parentheses)
 #define TESSERA_SIGNED(v) hn::BitCast(Tag<int32_t>(), v)
 #define TESSERA_UNSIGNED(v) hn::BitCast(Tag<uint32_t>(), v)
 #define TESSERA_AS_MASK(m) hn::RebindMask(Tag<float>(), m)

@@ -46,7 +46,7 @@ TEST_CASE("UTF-8 is kept in place, and other bytes are read as Windows-1252") {
   CHECK(to_utf8("").empty());
   for (size_t lead = 0; lead < 70; ++lead) {
     const std::string valid = std::string(lead, 'a') + "😀家😀";
-    CHECK(repaired_utf8(valid + "\xE9" + clean) == valid + "é" + clean);
+    CHECK(repaired_utf8((valid + "\xE9").append(clean)) == (valid + "é").append(clean));
   }
 }
 
