@@ -90,11 +90,21 @@ std::error_code open_and_write(const fs::path& name, os::File::Mode mode, BytePi
   return error ? error : file.close();
 }
 
+// A file system that is told the size finds all blocks at once, and need not account for each as it is written.
+void reserve_if_large(const os::File& file, BytePieces pieces) {
+  constexpr size_t kLarge = size_t{4} << 20;
+  size_t size = 0;
+  for (const std::string_view bytes : pieces) size += bytes.size();
+  if (size >= kLarge) file.reserve(size);
+}
+
 // The file has no name until it is complete, so a killed process leaves nothing behind. Not every file system can.
 bool write_then_name(const fs::path& name, BytePieces bytes) {
   std::error_code error;
   const os::File file(name.parent_path(), os::File::Mode::unnamed, error);
-  return !error && !write_pieces(file, bytes) && !file.give_name(name);
+  if (error) return false;
+  reserve_if_large(file, bytes);
+  return !write_pieces(file, bytes) && !file.give_name(name);
 }
 
 // `old` is the status of the file that is there, if one is.

@@ -43,7 +43,7 @@ using BytePieces = std::span<const std::string_view>;
 /// Leaves `file` either as it was or holding all of `bytes`, even if the process is killed, and makes missing folders.
 /// A symbolic link is followed and kept; a pipe or device is written to as it is. A file that can be written but
 /// not replaced, being a mount point or in a read-only folder, is written in place: a failure then leaves it empty, and
-/// a kill leaves the start of `bytes`.
+/// a kill leaves the start of `bytes`. Nothing waits for the disk, so none of this holds through a power cut.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 void write_file(const std::filesystem::path& file, BytePieces bytes);
 

@@ -53,6 +53,8 @@ class File {
   size_t read_some(std::span<char> bytes, std::error_code& error) const;
   /// Whether it filled all of `bytes`. Several threads may call it at once.
   bool read_at(uint64_t offset, std::span<char> bytes) const;
+  /// A hint that this many bytes will be written to an empty file. Its size stays as it is.
+  void reserve(size_t bytes) const;
   std::error_code write(std::string_view bytes) const;
   std::error_code give_name(const std::filesystem::path& name) const;
   /// A network file system may report a failed write only here.

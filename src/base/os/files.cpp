@@ -102,6 +102,8 @@ bool File::read_at(uint64_t offset, std::span<char> bytes) const {
   return pread(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset)) == std::ssize(bytes);
 }
 
+void File::reserve(size_t bytes) const { fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes)); }
+
 std::error_code File::write(std::string_view bytes) const { return write_descriptor(descriptor_, bytes); }
 
 std::error_code File::give_name(const fs::path& name) const {
