@@ -22,12 +22,45 @@ int run_end(const uint32_t* row, int x, int width) {
   return end;
 }
 
+/// Where a tile's row goes. A map's rows lie too far apart for the processor to foresee, so this fetches a later one.
+template <typename T>
+T* row_to_write(PixelMap<T>& map, int x, int y, int count) {
+  constexpr int kRowsAhead = 8, kPerCacheLine = 64 / sizeof(T);
+  const auto at = [&](int row) { return &map.values[static_cast<size_t>(row) * map.width + x]; };
+  const T* const ahead = at(std::min(y + kRowsAhead, map.height - 1));
+  for (int i = 0; i < count; i += kPerCacheLine) __builtin_prefetch(ahead + i, 1);
+  return at(y);
+}
+
+/// All triangles of a set have one id, so this need not find where their runs end. `corner` is the tile's, in `map`.
+void read_ids(const Inspection& inspection, const VisibleTile& tile, const glm::ivec2& corner,
+              PixelMap<uint32_t>& map) {
+  const auto write_rows = [&](const auto& id_of) {
+    const int width = tile.area.width;
+    for (int y = 0; y < tile.area.height; ++y) {
+      const int32_t* const handles = tile.handles + y * kTileSide;
+      std::transform(handles, handles + width, row_to_write(map, corner.x, corner.y + y, width), id_of);
+    }
+  };
+  std::vector<uint32_t> id_of_set = {0};
+  id_of_set.reserve(tile.sets.size());
+  for (size_t set = 1; set < tile.sets.size(); ++set) id_of_set.push_back(inspection.part(tile.sets[set].draw).id);
+  const uint32_t last = id_of_set.back();
+  // Many tiles hold only one object, and a choice becomes vector code where a lookup does not.
+  if (std::all_of(id_of_set.begin() + 1, id_of_set.end(), [&](uint32_t id) { return id == last; })) {
+    write_rows([last](int32_t handle) { return handle < kHandlesPerSet ? 0 : last; });
+  } else {
+    write_rows([&](uint32_t handle) { return id_of_set[handle / kHandlesPerSet]; });
+  }
+}
+
 /// One thread's way through tiles. A triangle shows in many rows, and is placed once for all of them.
 class alignas(64) SurfaceReader {
  public:
   void read(const Inspection& inspection, const VisibleTile& tile, PixelMap<float>* depth,
             PixelMap<glm::vec3>* normals) {
     shown_.clear();
+    surfaces_.clear();
     slot_of_handle_.assign(tile.sets.size() * kHandlesPerSet, 0);
     view_ = nullptr;
     const Rect& area = tile.area;
@@ -37,21 +70,21 @@ class alignas(64) SurfaceReader {
       glm::vec3* directions = normals != nullptr ? &normals->values[y * width + x] : nullptr;
       if (handle >= kHandlesPerSet) {
         const Shown& shown = shown_by(inspection, tile, handle);
-        if (&shown.surface.view() != view_) aim(shown.surface.view(), area);
+        if (const View& view = surfaces_[shown.surface].view(); &view != view_) aim(view, area);
         read_run(inspection.runner().kernels(), shown, column, count, down_[y - area.y], directions);
       } else {
         std::fill_n(&depths_[column], count, 0.0F);
         if (directions != nullptr) std::fill_n(directions, count, glm::vec3(0));
       }
       if (depth != nullptr && column + count == area.width)
-        std::copy_n(depths_.data(), area.width, &depth->values[y * width + area.x]);
+        std::copy_n(depths_.data(), area.width, row_to_write(*depth, area.x, y, area.width));
     });
   }
 
  private:
   struct Shown {
     Visible fragment;
-    Surface surface;
+    uint32_t surface;  ///< Into `surfaces_`.
     PlacedTriangle placed;
   };
 
@@ -59,9 +92,10 @@ class alignas(64) SurfaceReader {
     uint16_t& slot = slot_of_handle_[handle];
     if (slot == 0) {
       const Visible fragment = visible_of(tile.sets, handle);
-      const bool same_draw = !shown_.empty() && shown_.back().fragment.draw == fragment.draw;
-      const Surface surface = same_draw ? shown_.back().surface : inspection.surface(fragment.draw);
-      shown_.push_back({fragment, surface, surface.place(fragment.primitive)});
+      if (surfaces_.empty() || surfaces_.back().draw() != fragment.draw)
+        surfaces_.push_back(inspection.surface(fragment.draw));
+      shown_.push_back(
+          {fragment, static_cast<uint32_t>(surfaces_.size() - 1), surfaces_.back().place(fragment.primitive)});
       slot = static_cast<uint16_t>(shown_.size());
     }
     return shown_[slot - 1];
@@ -74,7 +108,7 @@ class alignas(64) SurfaceReader {
   }
 
   void read_run(const Kernels& kernels, const Shown& shown, int column, int count, double down, glm::vec3* normals) {
-    const Surface& surface = shown.surface;
+    const Surface& surface = surfaces_[shown.surface];
     const bool perspective = surface.view().lens.perspective;
     if (normals == nullptr && surface.geometry().part->topology == Topology::triangles &&
         kernels.plane_depths(shown.placed, perspective, &across_[column], down, count, &depths_[column])) {
@@ -89,6 +123,7 @@ class alignas(64) SurfaceReader {
   }
 
   std::vector<Shown> shown_;
+  std::vector<Surface> surfaces_;
   std::vector<uint16_t> slot_of_handle_;  ///< From 1.
   const View* view_ = nullptr;
   std::array<double, kTileSide + kRaysAtOnce> across_{}, down_{};  ///< The rays of that view, by column and row.
@@ -98,7 +133,10 @@ class alignas(64) SurfaceReader {
 }  // namespace
 
 VisibilityTarget id_target(const Inspection& inspection, DrawMask group, const Rect& area, PixelMap<uint32_t>& map) {
-  return primitive_target(group, area, map, 0U, [&](const Visible& seen) { return inspection.part(seen.draw).id; });
+  resize(map, area.width, area.height);
+  return {group, [&inspection, &map, area](const VisibleTile& tile, int /*worker*/) {
+            read_ids(inspection, tile, {tile.area.x - area.x, tile.area.y - area.y}, map);
+          }};
 }
 
 VisibilityTarget surface_target(const Inspection& inspection, PixelMap<float>* depth, PixelMap<glm::vec3>* normals) {
