@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <cstring>
 #include <glm/vec4.hpp>
 #include <vector>
+
+#include "base/wide_loops.hpp"
 
 namespace tessera {
 namespace {
@@ -46,12 +49,21 @@ class ColorMean {
   glm::vec4 sum_{0};
 };
 
-// The rounded means of two squares of four texels. Two 15-bit values add up within a lane; the sums are then averaged
-// as (a & b) + (a ^ b) / 2, which cannot overflow either.
-TexelPair means_of_squares(TexelPair first_columns, TexelPair second_columns) {
-  const TexelPair a = __builtin_shufflevector(first_columns, second_columns, 0, 1, 2, 3, 8, 9, 10, 11);
-  const TexelPair b = __builtin_shufflevector(first_columns, second_columns, 4, 5, 6, 7, 12, 13, 14, 15);
-  return ((a & b) + ((a ^ b) >> 1) + 1) >> 1;
+// A texel is taken as one word. Two 15-bit values add up within their 16 bits; the sums are then averaged as
+// (a & b) + (a ^ b) / 2, which cannot overflow either.
+void average_squares(const Texel* lower, const Texel* upper, size_t width, Texel* __restrict out) {
+  constexpr uint64_t kOnes = 0x0001'0001'0001'0001;
+  const auto halved = [](uint64_t channels) { return (channels & ~kOnes) >> 1; };
+  const auto word = [](const Texel* texel) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, texel, sizeof(bits));
+    return bits;
+  };
+  for (size_t x = 0; x < width; ++x) {
+    const uint64_t a = word(lower + 2 * x) + word(upper + 2 * x), b = word(lower + 2 * x + 1) + word(upper + 2 * x + 1);
+    const uint64_t mean = halved((a & b) + halved(a ^ b) + kOnes);
+    std::memcpy(static_cast<void*>(out + x), &mean, sizeof(mean));
+  }
 }
 
 void halve_any_row(const MipLevel& finer, MipLevel& level, int y) {
@@ -102,12 +114,7 @@ void recolor_cut_out_row(const MipLevel& level, const MipLevel* coarser, int y) 
 }  // namespace
 
 void halve_rows(const Texel* lower, const Texel* upper, int width, Texel* out) {
-  const auto columns = [&](int x) { return load_texel_pair(lower + 2 * x) + load_texel_pair(upper + 2 * x); };
-  int x = 0;
-  for (; x + 2 <= width; x += 2) store_texel_pair(means_of_squares(columns(x), columns(x + 1)), out + x);
-  if (x == width) return;
-  const TexelPair last = means_of_squares(columns(x), columns(x));
-  std::memcpy(out + x, &last, sizeof(Texel));
+  run_wide<average_squares>(lower, upper, width, out);
 }
 
 void fill_mipmaps(std::span<const BorderedGrid> levels, ThreadPool& threads) {

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 
+#include "base/wide_loops.hpp"
 #include "image/opacity.hpp"
 #include "image/srgb.hpp"
 
@@ -74,19 +75,12 @@ static_assert([] {
   return true;
 }());
 
-// Four at a time. Returns how many pixels it converted.
-int rescale_rgba8(const uint8_t* pixels, int count, Texel* out) {
-  using Bytes = uint8_t __attribute__((vector_size(16)));
-  int x = 0;
-  for (; x + 4 <= count; x += 4) {
-    Bytes b;
-    std::memcpy(&b, pixels + x * sizeof(Rgba8), sizeof(b));
-    const Bytes low = __builtin_shufflevector(b, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-    const Bytes high = __builtin_shufflevector(b, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
-    store_texel_pair(std::bit_cast<TexelPair>(low) >> 1, out + x);
-    store_texel_pair(std::bit_cast<TexelPair>(high) >> 1, out + x + 2);
+void rescale_rgba8(const uint8_t* channels, size_t pixels, Texel* out) {
+  auto* const __restrict bytes = reinterpret_cast<char*>(out);
+  for (size_t i = 0; i < 4 * pixels; ++i) {
+    const auto value = static_cast<uint16_t>(channels[i] << 7 | channels[i] >> 1);
+    std::memcpy(bytes + i * sizeof(value), &value, sizeof(value));
   }
-  return x;
 }
 
 }  // namespace
@@ -102,10 +96,9 @@ void convert_color_row(const SampleGrid& samples, int y, Texel* out) {
 }
 
 void convert_data_row(const SampleGrid& samples, int y, Texel* out) {
-  const bool is_rgba8 = samples.type == SampleType::uint8 && samples.channels == 4;
-  const int done = is_rgba8 ? rescale_rgba8(samples.row(y), samples.width, out) : 0;
-  samples.cropped({done, y, samples.width - done, 1})
-      .visit_row(0, TexelWriter<kTexelFromData8, texel_from_data16>{out + done});
+  if (samples.type == SampleType::uint8 && samples.channels == 4)
+    return run_wide<rescale_rgba8>(samples.row(y), samples.width, out);
+  samples.visit_row(y, TexelWriter<kTexelFromData8, texel_from_data16>{out});
 }
 
 void BorderedGrid::wrap_columns() const {

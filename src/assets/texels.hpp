@@ -1,8 +1,6 @@
 // Turning an image's samples into texels.
 #pragma once
 
-#include <cstring>
-
 #include "assets/texture_image.hpp"
 #include "base/thread_pool.hpp"
 #include "image/sample_grid.hpp"
@@ -11,17 +9,6 @@ namespace tessera {
 
 /// For a `value` in 0..kTexelOne.
 constexpr int16_t nearest_texel_value(float value) { return static_cast<int16_t>(static_cast<int>(2 * value + 1) / 2); }
-
-/// The channels of two texels, in a vector that every processor has.
-using TexelPair = uint16_t __attribute__((vector_size(16)));
-
-inline TexelPair load_texel_pair(const Texel* texels) {
-  TexelPair pair;
-  std::memcpy(&pair, texels, sizeof(pair));
-  return pair;
-}
-
-inline void store_texel_pair(TexelPair pair, Texel* texels) { std::memcpy(texels, &pair, sizeof(pair)); }
 
 /// Row `y` of `samples`, decoded from sRGB. Radiance is linear already, and only clamped.
 void convert_color_row(const SampleGrid& samples, int y, Texel* out);

@@ -193,8 +193,9 @@ TEST_CASE("Huffman codes of any length are read as stb reads them") {
 TEST_CASE("a scan with a wrong byte has the scalar decoder's pixels, or is refused as it is there") {
   std::mt19937 random(5);
   const std::string sound = JpegMaker::make(32, 32, {0x22, 0x11, 0x11}, [&] { return random_block(900, 9, random); });
-  const auto outcome = [](const auto& decode) {
+  const auto outcome = [](const std::string& file, const auto& decode) {
     try {
+      measure_jpeg(file);  // stb must never see segments that this refuses.
       return pixels_of(decode());
     } catch (const Error&) {
       return std::vector<Rgba8>();
@@ -204,8 +205,8 @@ TEST_CASE("a scan with a wrong byte has the scalar decoder's pixels, or is refus
     for (const int byte : {0, 0xff, static_cast<int>(random())}) {
       std::string file = sound;
       file[at] = static_cast<char>(byte);
-      CHECK_MESSAGE((outcome([&] { return decode_jpeg_with_stb(file).grid(); }) ==
-                     outcome([&] { return decode_jpeg_with_scalar_stb(file); })),
+      CHECK_MESSAGE((outcome(file, [&] { return decode_jpeg_with_stb(file).grid(); }) ==
+                     outcome(file, [&] { return decode_jpeg_with_scalar_stb(file); })),
                     at);
     }
   }
