@@ -13,6 +13,7 @@ Json = dict[str, Any]
 
 SHAPES = ["quad", "plane", "cube", "sphere", "cylinder", "cone", "torus"]
 QUEUES = ["init", "sky", "sky2", "portal", "wall", "wall2", "object", "object2", "transp", "alpha", "final", "decal"]
+SORTS = ["none", "back_to_front", "front_to_back", "per_pixel"]
 WRAPS = ["repeat", "clamp", "mirror"]
 
 
@@ -63,12 +64,34 @@ class SceneMaker(random.Random):
             normal_scale=self.real(0.2, 2),
             alpha_map=self.texture("heights8.png"),
             occlusion_strength=self.real(0, 1),
+            sort_fragments=True,
         )
         if kind == "pbr":
             material |= {"metallic": self.real(0, 1), "roughness": self.real(0, 1)} | self.some(
                 0.3, metallic_roughness_map=self.texture(), occlusion_map=self.texture(), emissive_map=self.texture()
             )
+            material |= self.pbr_layers() if self.flag(0.4) else {}
         return material
+
+    def pbr_layers(self) -> Json:
+        factors = ["specular_weight", "anisotropy", "transmission", "thickness", "clearcoat", "clearcoat_roughness"]
+        factors += ["sheen_roughness", "iridescence"]
+        colors = ["specular_color", "sheen_color"]
+        maps = factors + colors + ["clearcoat_normal", "iridescence_thickness"]
+        return (
+            self.some(0.5, **{key: self.real(0, 1) for key in factors}, **{key: self.color() for key in colors})
+            | self.some(0.15, **{key + "_map": self.texture() for key in maps}, glossiness=self.real(0, 1))
+            | self.some(
+                0.5,
+                ior=self.real(1, 2.5),
+                anisotropy_rotation=self.real(0, 360),
+                attenuation_color=self.color(),
+                attenuation_distance=self.real(0.1, 2),
+                clearcoat_normal_scale=self.real(0.2, 2),
+                iridescence_ior=self.real(1, 2.5),
+                iridescence_thickness=self.reals(0, 900, 2),
+            )
+        )
 
     def mesh(self) -> Json:
         kind = self.random()
@@ -189,7 +212,8 @@ class SceneMaker(random.Random):
                 "camera": self.camera(),
                 "materials": {"base": self.material(), "instance": {"extends": "base", "color": self.color()}},
                 "queues": {
-                    "object": {"priority": 700, "sort": self.choice(["none", "back_to_front", "front_to_back"])}
+                    "object": {"priority": 700, "sort": self.choice(SORTS)},
+                    "alpha": {"priority": 1000, "sort": self.choice(["back_to_front", "per_pixel"])},
                 },
                 "objects": (self.ground() if self.flag() else []) + [self.thing() for _ in range(self.randint(3, 9))],
             }

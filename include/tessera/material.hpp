@@ -50,6 +50,36 @@ struct Material {
   float metallic = 0, roughness = 0.5F;
   Texture metallic_roughness_map, occlusion_map, emissive_map;
   float occlusion_strength = 1;
+
+  /// The blended parts of one object that have this are composited from far to near at each sample.
+  bool sort_fragments = false;
+
+  // The rest are for `pbr`, and follow glTF's material extensions. docs/shadows-and-pbr.md describes them.
+  float ior = 1.5F;
+  float specular_weight = 1;
+  Color specular_color{1};
+  Texture specular_weight_map, specular_color_map;
+  /// If set, it takes the place of `roughness` and `metallic`, and `specular_color` is the reflectance itself.
+  std::optional<float> glossiness;
+
+  float transmission = 0, thickness = 0;
+  Texture transmission_map, thickness_map;
+  Color attenuation_color{1};
+  std::optional<float> attenuation_distance;  ///< Absent: nothing is absorbed.
+
+  float clearcoat = 0, clearcoat_roughness = 0, clearcoat_normal_scale = 1;
+  Texture clearcoat_map, clearcoat_roughness_map, clearcoat_normal_map;
+
+  Color sheen_color{0};
+  float sheen_roughness = 0;
+  Texture sheen_color_map, sheen_roughness_map;
+
+  float iridescence = 0, iridescence_ior = 1.3F;
+  glm::vec2 iridescence_thickness{100, 400};  ///< In nanometres. The map goes from the first to the second.
+  Texture iridescence_map, iridescence_thickness_map;
+
+  float anisotropy = 0, anisotropy_rotation = 0;
+  Texture anisotropy_map;
 };
 
 }  // namespace tessera

@@ -92,7 +92,8 @@ struct Light {
   std::optional<Shadows> shadows;
 };
 
-enum class Sort { none, back_to_front, front_to_back };
+/// `per_pixel` composites the queue's blended fragments from far to near at each sample, after its opaque ones.
+enum class Sort { none, back_to_front, front_to_back, per_pixel };
 
 struct Queue {
   int priority = 0;

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "assets/material_maps.hpp"
 #include "assets/pending_levels.hpp"
 #include "base/thread_pool.hpp"
 
@@ -26,13 +27,7 @@ void decode_side_by_side(const TextureImages& images, ThreadPool& threads, const
 }  // namespace
 
 void add_images_of(const Material& material, TextureImages& images) {
-  for (const Texture* texture : {&material.texture, &material.alpha_map, &material.normal_map, &material.splat,
-                                 &material.metallic_roughness_map, &material.occlusion_map, &material.emissive_map}) {
-    if (*texture) images.push_back(texture->image);
-  }
-  for (const SplatLayer& layer : material.layers) {
-    if (layer.texture) images.push_back(layer.texture.image);
-  }
+  for_each_map(material, [&](const Texture& texture) { images.push_back(texture.image); });
 }
 
 TextureImages images_of(std::span<const NamedMaterial> materials) {

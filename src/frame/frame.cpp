@@ -5,6 +5,7 @@
 
 #include "assets/sky_light.hpp"
 #include "base/stopwatch.hpp"
+#include "plan/behind_glass.hpp"
 
 namespace tessera {
 namespace {
@@ -27,6 +28,7 @@ Frame::Frame(const PicturePlan& plan) : plan_(plan), lit_pass_(pass_of(plan.prep
   add_sky_light();
   lighting_steps_ = steps_.size();
   lighting_ms_ = watch.lap_ms();
+  add_backdrops();
 }
 
 void Frame::add_shadow_maps() {
@@ -48,7 +50,7 @@ void Frame::add_shadow_maps() {
         return shadow_pass(plan_.prepared(), shadow, face, threads, room);
       };
       const auto narrow = [&shadow](const Rect& tile) { return shadow.seen.may_include(tile) ? tile : Rect{}; };
-      step.push_back({plan, shadow.casters.size(), {.z = &image, .face = face, .narrow = narrow}});
+      step.passes.push_back({plan, shadow.casters.size(), {.z = &image, .face = face, .narrow = narrow}});
     }
   }
 }
@@ -61,10 +63,21 @@ void Frame::add_sky_light() {
   for (Layer& layer : lit_pass_.layers) layer.lighting.sky = &light;
 }
 
+void Frame::add_backdrops() {
+  for (const size_t layer : layers_with_glass(lit_pass_)) {
+    BackdropImages& images =
+        backdrops_.emplace_back(lit_pass_.width, lit_pass_.height, lit_pass_.background.has_value());
+    lit_pass_.layers[layer].lighting.backdrop = &images.backdrop();
+    const auto plan = [this, layer](std::vector<Draw>& room) { return behind_glass(lit_pass_, layer, room); };
+    steps_.push_back({{{plan, lit_pass_.draws.size(), {.linear = &images.first()}}},
+                      [this, &images] { images.blur(plan_.renderer().runner.threads()); }});
+  }
+}
+
 void Frame::add(std::vector<PassJob> jobs) {
   Step& step = steps_.emplace_back();
   for (PassJob& job : jobs) {
-    step.push_back(
+    step.passes.push_back(
         {[pass = std::move(job.pass)](std::vector<Draw>& /*room*/) { return pass; }, 0, std::move(job.targets)});
   }
 }
@@ -73,14 +86,16 @@ PassStats Frame::run(const Step& step) {
   Renderer::State& renderer = plan_.renderer();
   renderer.draw_rooms.resize(kMostPassesAtOnce);
   PassStats stats;
-  for (auto next = step.begin(); next != step.end();) {
+  for (auto next = step.passes.begin(); next != step.passes.end();) {
     std::vector<PassJob> jobs;
-    for (size_t draws = 0; next != step.end() && jobs.size() < kMostPassesAtOnce && draws < kMostDrawsAtOnce; ++next) {
+    for (size_t draws = 0; next != step.passes.end() && jobs.size() < kMostPassesAtOnce && draws < kMostDrawsAtOnce;
+         ++next) {
       jobs.push_back({next->plan(renderer.draw_rooms[jobs.size()]), next->targets});
       draws += next->room_needed;
     }
     add_stats(renderer.runner.run(jobs), stats);
   }
+  if (step.finish) step.finish();
   return stats;
 }
 

@@ -2,10 +2,12 @@
 // earlier steps have drawn.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <span>
 #include <vector>
 
+#include "frame/backdrop_images.hpp"
 #include "frame/renderer_state.hpp"
 #include "plan/shadows.hpp"
 #include "post/stage.hpp"
@@ -21,7 +23,8 @@ class Frame {
   Frame& operator=(const Frame&) = delete;
   ~Frame() = default;
 
-  /// The picture's pass, with its shadows and the sky's light. It can be drawn only as a part of this frame.
+  /// The picture's pass, with its shadows, the sky's light and what is behind glass. It can be drawn only as a part of
+  /// this frame.
   const Pass& lit_pass() const { return lit_pass_; }
 
   /// Adds a step.
@@ -37,15 +40,20 @@ class Frame {
     size_t room_needed = 0;
     Targets targets;
   };
-  using Step = std::vector<FramePass>;
+  struct Step {
+    std::vector<FramePass> passes;
+    std::function<void()> finish;  ///< If set, it works on what the passes have drawn.
+  };
 
   void add_shadow_maps();
   void add_sky_light();
+  void add_backdrops();
   PassStats run(const Step& step);
 
   const PicturePlan& plan_;
   Pass lit_pass_;
   std::vector<ShadowView> shadows_;
+  std::deque<BackdropImages> backdrops_;
   std::vector<Step> steps_;
   size_t lighting_steps_ = 0;
   double lighting_ms_ = 0;

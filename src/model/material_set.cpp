@@ -23,10 +23,22 @@ auto members_of(const SplatLayer& layer) {
 auto members_of(const Material& material) {
   const auto& [type, color, texture, opacity, uv_scale, uv_offset, vertex_colors, double_sided, specular, shininess,
                emissive, blend, alpha_cutoff, alpha_map, normal_map, normal_scale, layers, splat, metallic, roughness,
-               metallic_roughness_map, occlusion_map, emissive_map, occlusion_strength] = material;
+               metallic_roughness_map, occlusion_map, emissive_map, occlusion_strength, sort_fragments, ior,
+               specular_weight, specular_color, specular_weight_map, specular_color_map, glossiness, transmission,
+               thickness, transmission_map, thickness_map, attenuation_color, attenuation_distance, clearcoat,
+               clearcoat_roughness, clearcoat_normal_scale, clearcoat_map, clearcoat_roughness_map,
+               clearcoat_normal_map, sheen_color, sheen_roughness, sheen_color_map, sheen_roughness_map, iridescence,
+               iridescence_ior, iridescence_thickness, iridescence_map, iridescence_thickness_map, anisotropy,
+               anisotropy_rotation, anisotropy_map] = material;
   return std::tie(type, color, texture, opacity, uv_scale, uv_offset, vertex_colors, double_sided, specular, shininess,
                   emissive, blend, alpha_cutoff, alpha_map, normal_map, normal_scale, layers, splat, metallic,
-                  roughness, metallic_roughness_map, occlusion_map, emissive_map, occlusion_strength);
+                  roughness, metallic_roughness_map, occlusion_map, emissive_map, occlusion_strength, sort_fragments,
+                  ior, specular_weight, specular_color, specular_weight_map, specular_color_map, glossiness,
+                  transmission, thickness, transmission_map, thickness_map, attenuation_color, attenuation_distance,
+                  clearcoat, clearcoat_roughness, clearcoat_normal_scale, clearcoat_map, clearcoat_roughness_map,
+                  clearcoat_normal_map, sheen_color, sheen_roughness, sheen_color_map, sheen_roughness_map, iridescence,
+                  iridescence_ior, iridescence_thickness, iridescence_map, iridescence_thickness_map, anisotropy,
+                  anisotropy_rotation, anisotropy_map);
 }
 
 template <typename T>
@@ -49,6 +61,9 @@ bool are_equal(const T& a, const T& b) {
 
 template <typename T>
 void add_to_hash(const T& value, size_t& hash) {
+  if constexpr (std::is_same_v<T, Texture>) {
+    if (!value) return;
+  }
   if constexpr (HasMembers<T>) {
     std::apply([&](const auto&... member) { (add_to_hash(member, hash), ...); }, members_of(value));
   } else if constexpr (std::is_same_v<T, std::vector<SplatLayer>>) {

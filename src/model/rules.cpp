@@ -3,6 +3,8 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "assets/material_maps.hpp"
+
 namespace tessera {
 namespace {
 
@@ -56,23 +58,40 @@ const char* problem_with_lens(const Camera& camera) {
 }
 
 const char* problem_with_texture(const Texture& texture) {
-  if (!texture) return nullptr;
   if (!keeps(rule::kAnisotropy, texture.anisotropy)) return "a texture's anisotropy must be in 1..16";
   if (!keeps(rule::kUvSet, texture.uv_set)) return "a texture's uv_set must be 0 or 1";
   return is_usable(texture.transform) ? nullptr : "a texture's transform must be finite";
 }
 
 const char* problem_with_maps(const Material& material) {
-  for (const Texture* texture : {&material.texture, &material.alpha_map, &material.normal_map, &material.splat,
-                                 &material.metallic_roughness_map, &material.occlusion_map, &material.emissive_map}) {
-    if (const char* problem = problem_with_texture(*texture)) return problem;
-  }
   if (material.layers.size() > kMaxSplatLayers) return "a material has at most 4 layers";
   for (const SplatLayer& layer : material.layers) {
     if (!is_usable(layer.uv_scale)) return "a layer's uv_scale must be finite";
-    if (const char* problem = problem_with_texture(layer.texture)) return problem;
   }
-  return nullptr;
+  const char* problem = nullptr;
+  for_each_map(material, [&](const Texture& texture) {
+    if (problem == nullptr) problem = problem_with_texture(texture);
+  });
+  return problem;
+}
+
+const char* problem_with_extensions(const Material& m) {
+  if (!is_usable(m.specular_color) || !is_usable(m.attenuation_color) || !is_usable(m.sheen_color)) {
+    return "a material's colours must be finite";
+  }
+  for (const float factor :
+       {m.specular_weight, m.glossiness.value_or(0), m.transmission, m.clearcoat, m.clearcoat_roughness,
+        m.clearcoat_normal_scale, m.sheen_roughness, m.iridescence, m.anisotropy, m.anisotropy_rotation}) {
+    if (!keeps(rule::kPbrFactor, factor)) return "a pbr material's numbers must be finite";
+  }
+  if (!keeps(rule::kIor, m.ior) || !keeps(rule::kIor, m.iridescence_ior)) {
+    return "ior and iridescence_ior must be finite and at least 1";
+  }
+  for (const float thickness : {m.thickness, m.iridescence_thickness.x, m.iridescence_thickness.y}) {
+    if (!keeps(rule::kThickness, thickness)) return "a thickness must be finite and not negative";
+  }
+  const bool absorbs_soundly = keeps(rule::kAttenuationDistance, m.attenuation_distance.value_or(1));
+  return absorbs_soundly ? nullptr : "attenuation_distance must be finite and above 0";
 }
 
 }  // namespace
@@ -125,7 +144,8 @@ const char* problem_with(const Material& material) {
           glm::vec4(material.metallic, material.roughness, material.normal_scale, material.occlusion_strength))) {
     return "metallic, roughness, normal_scale and occlusion_strength must be finite";
   }
-  return problem_with_maps(material);
+  const char* problem = material.type == MaterialType::pbr ? problem_with_extensions(material) : nullptr;
+  return problem != nullptr ? problem : problem_with_maps(material);
 }
 
 const char* problem_with(const RasterState& raster) {

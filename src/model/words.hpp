@@ -25,7 +25,8 @@ inline constexpr auto kFilterWords = std::to_array<std::string_view>({"trilinear
 inline constexpr auto kCullWords = std::to_array<std::string_view>({"back", "front", "none"});
 inline constexpr auto kFrontFaceWords = std::to_array<std::string_view>({"ccw", "cw"});
 inline constexpr auto kFillWords = std::to_array<std::string_view>({"solid", "wireframe", "point"});
-inline constexpr auto kSortWords = std::to_array<std::string_view>({"none", "back_to_front", "front_to_back"});
+inline constexpr auto kSortWords =
+    std::to_array<std::string_view>({"none", "back_to_front", "front_to_back", "per_pixel"});
 /// Each of the four modes has a second name.
 inline constexpr auto kDepthWords =
     std::to_array<std::string_view>({"use", "fill", "test", "none", "zuse", "zfill", "ztest", "znone"});

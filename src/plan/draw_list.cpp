@@ -31,6 +31,7 @@ void write_draw(const PreparedScene& prepared, uint32_t index, const View& view,
   draw.blend = part.blend;
   draw.alpha_cutoff = part.alpha_cutoff;
   draw.mask = prepared.flags(index).groups;
+  draw.sort_group = part.sort_group;
 }
 
 void write_draws(const PreparedScene& prepared, ThreadPool& threads, DrawList& list) {

@@ -174,8 +174,16 @@ class PreparedScene::Worker {
                .depth = object.depth.value_or(blend_ == Blend::none ? DepthMode::use : DepthMode::test),
                .blend = blend_};
       if (!drawn.raster.cull) drawn.raster.cull = material_->double_sided ? Cull::none : Cull::back;
-      prepared_.flags_[index++] = {rank_of(object.queue.empty() ? default_queue(blend_) : object.queue, id), groups};
+      const QueueRank queue = rank_of(object.queue.empty() ? default_queue(blend_) : object.queue, id);
+      if (blend_ != Blend::none) drawn.sort_group = sort_group_of(queue, id);
+      prepared_.flags_[index++] = {queue, groups};
     }
+  }
+
+  /// Objects take their ids, and queues the numbers after those.
+  uint32_t sort_group_of(QueueRank queue, uint32_t id) const {
+    if (prepared_.queues_.sort(queue) == Sort::per_pixel) return prepared_.tree_.id_end() + queue;
+    return material_->sort_fragments ? id : 0;
   }
 
   const Material& material_of(const Object& object, const MeshPart& part) {

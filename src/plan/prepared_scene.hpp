@@ -34,6 +34,7 @@ struct PreparedPart {
   RasterState raster;  ///< `cull` is never absent.
   DepthMode depth = DepthMode::use;
   Blend blend = Blend::none;
+  uint32_t sort_group = 0;  ///< As a Draw has it.
 };
 
 /// What choosing and ordering read, kept apart so that their serial scans touch little memory.

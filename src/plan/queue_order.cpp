@@ -30,6 +30,18 @@ struct RankedPart {
   }
 };
 
+/// The parts of an object that are sorted at each sample go through their queue together, as if they were one.
+Box bounds_in_queue(const PreparedScene& prepared, uint32_t index) {
+  const PreparedPart& part = prepared.part(index);
+  Box bounds = part.part->bounds;
+  if (part.sort_group == 0) return bounds;
+  const IndexRange siblings = prepared.parts_of(part.id);
+  for (uint32_t other = siblings.begin; other < siblings.end; ++other) {
+    if (prepared.part(other).sort_group == part.sort_group) bounds.add(prepared.part(other).part->bounds);
+  }
+  return bounds;
+}
+
 /// A merge sort on all threads. No two parts rank alike, so the order doesn't depend on how the work is split.
 void sort_by_distance(const PreparedScene& prepared, std::span<uint32_t> parts, Sort sort, const glm::dvec3& eye,
                       ThreadPool& threads) {
@@ -38,8 +50,12 @@ void sort_by_distance(const PreparedScene& prepared, std::span<uint32_t> parts, 
   threads.for_ranges(count, kSortGrain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
       const PreparedPart& part = prepared.part(parts[i]);
-      const glm::dvec3 center =
-          transform_point(around_eye(eye, prepared.pose(part.id), *part.mesh), widened(part.part->bounds).center());
+      if (part.sort_group != 0 && i > begin && prepared.part(parts[i - 1]).sort_group == part.sort_group) {
+        ranked[i] = {ranked[i - 1].distance, parts[i]};
+        continue;
+      }
+      const glm::dvec3 center = transform_point(around_eye(eye, prepared.pose(part.id), *part.mesh),
+                                                widened(bounds_in_queue(prepared, parts[i])).center());
       const double squared = glm::dot(center, center);
       ranked[i] = {sort == Sort::back_to_front ? -squared : squared, parts[i]};
     }
@@ -82,7 +98,12 @@ void append_in_queue_order(const PreparedScene& prepared, IndexRange parts, cons
     const auto in_queue = [&](uint32_t index) { return prepared.flags(index).queue == queue; };
     const size_t count = std::ranges::partition_point(rest, in_queue) - rest.begin();
     const Sort sort = prepared.queues().sort(queue);
-    if (sort != Sort::none) sort_by_distance(prepared, rest.first(count), sort, eye, threads);
+    if (sort == Sort::per_pixel) {
+      std::ranges::stable_partition(rest.first(count),
+                                    [&](uint32_t index) { return prepared.part(index).sort_group == 0; });
+    } else if (sort != Sort::none) {
+      sort_by_distance(prepared, rest.first(count), sort, eye, threads);
+    }
     rest = rest.subspan(count);
   }
 }

@@ -10,6 +10,7 @@
 #include "base/portable_math.hpp"
 #include "plan/shadow_fit.hpp"
 #include "shade/light_list.hpp"
+#include "shade/pbr_traits.hpp"
 
 namespace tessera {
 namespace {
@@ -138,6 +139,12 @@ bool is_beyond(double range, const glm::dvec3& lamp, const PreparedPart& part, c
   return glm::length(glm::max(glm::abs(transform_point(placed, box.center())) - reach, 0.0)) > range;
 }
 
+// Like a blended surface, glass casts a whole shadow or none.
+bool lets_light_through(const Material& material) {
+  const float dielectric = material.glossiness ? 1 : 1 - material.metallic;
+  return is_glass(material) && !material.transmission_map && material.transmission * dielectric > kLeastCastingAlpha;
+}
+
 // By draw of the layer.
 std::vector<uint8_t> choose_casters(const PreparedScene& prepared, const DrawList& list, const ShadowJob& job) {
   const std::vector<bool> wanted =
@@ -149,7 +156,8 @@ std::vector<uint8_t> choose_casters(const PreparedScene& prepared, const DrawLis
     const PreparedPart& part = prepared.part(index);
     const Pose& pose = prepared.pose(part.id);
     if (!prepared.tree()[part.id].object->casts_shadow || pose.camera_followers > 0) continue;
-    if (part.blend == Blend::add || (job.shadows.casters && !wanted[index])) continue;
+    if (part.blend == Blend::add || lets_light_through(*part.material)) continue;
+    if (job.shadows.casters && !wanted[index]) continue;
     casts[i] = std::isfinite(range) && is_beyond(range, job.light.position, part, pose) ? 0 : 1;
   }
   return casts;

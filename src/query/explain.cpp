@@ -51,15 +51,23 @@ std::vector<Happening> possible_fragments(const TraceTarget& lenient, const Pass
 
 std::vector<Happening> merged(const TraceTarget& trace, const TraceTarget& lenient, const Pass& pass) {
   const std::vector<Happening> real = real_fragments(trace);
-  const std::vector<Happening> possible = possible_fragments(lenient, pass);
+  std::vector<Happening> possible = possible_fragments(lenient, pass);
   const auto turn = [&](const Happening& happening) {
     const Visible& source = happening.source;
     if (source.is_a_draw()) return std::tuple(source.draw, true, source.primitive, source.corner);
     return std::tuple(pass.layers.front().sky.value_or(SkyDraw{}).before_draw, false, 0U, uint8_t{0});
   };
+  std::vector<Happening> by_turn = real;
+  std::ranges::stable_sort(by_turn, {}, turn);
+  std::ranges::stable_sort(possible, {}, turn);
   // Of two equals, a union takes the first range's.
   std::vector<Happening> all;
-  std::ranges::set_union(real, possible, std::back_inserter(all), {}, turn, turn);
+  std::ranges::set_union(by_turn, possible, std::back_inserter(all), {}, turn, turn);
+  // Fragments that were sorted by depth go back to the order in which they were composited.
+  auto next = real.begin();
+  for (Happening& happening : all) {
+    if (happening.color_after) happening = *next++;
+  }
   return all;
 }
 

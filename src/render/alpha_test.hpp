@@ -27,6 +27,17 @@ class AlphaTest {
     TriangleWalk(triangle).walk(tests_ ? Occlusion::test : Occlusion::ignore, tile_.visibility.hi_z, early);
   }
 
+  /// Draws fragments that have been rasterized already.
+  HWY_NOINLINE void draw(const Coverage<kSamples>& coverage, const Floats (&z)[kSamples], int32_t handle,
+                         const Draw& draw) {
+    if (&draw != draw_) switch_to(draw);
+    Passed& next = passed_[passed_count_++];
+    for (int s = 0; s < kSamples; ++s) next.z[s] = z[s];
+    next.coverage = coverage;
+    next.handle = handle;
+    if (passed_count_ == kMostPassed) flush();
+  }
+
   /// Whether it has drawn anything since it last finished.
   bool is_busy() const { return draw_ != nullptr; }
   /// Nothing else may use the tile's batcher, count on its buffers or change its handles' numbers until this is called.
@@ -153,11 +164,7 @@ class AlphaTest {
       if (writes_depth(draw.depth)) z = select(mask_of(coverage.samples[s]), passed.z[s], z);
       handles = select(mask_of(coverage.samples[s] & seen), Ints(passed.handle), handles);
     }
-    if (queues && leaves_color(draw) && coverage.in_any() != 0) {
-      Coverage<kSamples>* room = tile_.blended.open();
-      *room = coverage;
-      tile_.blended.close(passed.handle, room + 1);
-    }
+    if (queues && leaves_color(draw) && coverage.in_any() != 0) tile_.blended.add(passed.handle, coverage);
   }
 
   Passed passed_[kMostPassed];

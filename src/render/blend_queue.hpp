@@ -39,6 +39,14 @@ class BlendQueue {
     count_ += count;
   }
 
+  /// Adds one wave, to the last run if that is the same triangle's.
+  void add(int32_t handle, const Coverage<kSamples>& coverage) {
+    *open() = coverage;
+    if (runs_.empty() || runs_.back().handle != handle) runs_.push_back({handle, count_, 0});
+    ++runs_.back().count;
+    ++count_;
+  }
+
   /// To be called for each opaque draw.
   void expect_cover() { may_be_covered_ = runs_.size(); }
   /// Takes away the samples that have a greater handle, and so were drawn over later.

@@ -91,6 +91,19 @@ class ColorTile {
     }
   }
 
+  /// Writes an opaque batch whose alpha counts all the same: it takes the place of what is there.
+  HWY_NOINLINE void replace(const WaveBatcher<kSamples>& batcher) {
+    for (int item = 0; item < batcher.size(); ++item) {
+      const Coverage<kSamples>& coverage = batcher.coverage(item);
+      const Rgba color = batcher.color(item);
+      write<Blend::none>(coverage, {color.rgb * color.alpha, 1.0F});
+      for (int s = 0; s < stored_samples_[coverage.wave]; ++s) {
+        Floats& alpha = color_[coverage.wave][s].alpha;
+        alpha = select(mask_of(coverage.samples[s]), color.alpha, alpha);
+      }
+    }
+  }
+
   /// The finished pixels of a wave, an Rgba8 in each lane.
   TESSERA_LANEWISE Ints wave(int index) const {
     return stored_samples_[index] == 0 ? background_pixels_ : encode_pixels(mean(index), opaque_);

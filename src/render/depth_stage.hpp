@@ -3,13 +3,14 @@
 // Among triangles that test and write depth and don't blend, the nearest wins, and the handles settle ties. Their order
 // therefore changes nothing, and they are drawn in the cheapest one: small triangles and slivers at once, and
 // then the large ones from front to back, so that most hidden ones fail the Hi-Z or the early depth test.
-// Any other triangle waits for those before it, and is drawn in its turn.
+// Any other triangle waits for those before it, and is drawn in its turn, or with its sort group when that ends.
 #pragma once
 
 #include <algorithm>
 
 #include "base/radix_sort.hpp"
 #include "render/alpha_test.hpp"
+#include "render/fragment_sorter.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
@@ -55,7 +56,11 @@ class DepthStage {
   TESSERA_LANEWISE void settle() {
     if (waiting_count_ > 0) draw_waiting();
     if (alpha_test_.is_busy()) alpha_test_.finish();
+    if (HWY_UNLIKELY(is_sorting())) draw_sorted();
   }
+
+  /// While it is, it must not be settled before the sort group ends.
+  bool is_sorting() const { return !sorter_.empty(); }
 
  private:
   static constexpr size_t kMaxWaiting = 2048;
@@ -82,6 +87,20 @@ class DepthStage {
       }
       *next = coverage;
       next += coverage.in_any() != 0 ? 1 : 0;
+    }
+  };
+
+  struct SortingWriter {
+    FragmentSorter<kSamples>& sorter;
+    const VisibilityBuffer<kSamples>& buffer;
+    int32_t handle;
+    bool tests;
+
+    TESSERA_LANEWISE void visit(int wave, const Mask (&covered)[kSamples], const Floats (&z)[kSamples]) {
+      Coverage<kSamples> coverage{static_cast<uint16_t>(wave), {}};
+      for (int s = 0; s < kSamples; ++s)
+        coverage.samples[s] = bits(tests ? covered[s] & (z[s] >= buffer.z[wave][s]) : covered[s]);
+      if (coverage.in_any() != 0) sorter.add(coverage, z, handle);
     }
   };
 
@@ -138,7 +157,37 @@ class DepthStage {
     waiting_count_ = 0;
   }
 
+  HWY_NOINLINE void keep_for_sorting(const TileTriangles<kSamples>& triangles, int32_t first_handle, const Draw& draw) {
+    if (!is_sorting()) settle();
+    const bool tests = tests_depth(draw.depth);
+    for (const int lane : SetBits(triangles.lanes)) {
+      Triangle<kSamples> triangle;
+      take_triangle(triangles, lane, first_handle, draw.geometry, *tile_.view.viewport, triangle);
+      SortingWriter writer{sorter_, tile_.visibility, triangle.handle, tests};
+      TriangleWalk(triangle).walk(tests ? Occlusion::test : Occlusion::ignore, tile_.visibility.hi_z, writer);
+    }
+  }
+
+  HWY_NOINLINE void draw_sorted() {
+    for (const auto& [level, piece, coverage] : sorter_.sort()) {
+      const int32_t handle = sorter_.handle(piece);
+      const Draw& draw = tile_.draw_of(handle);
+      if (tile_.wants_color && !writes_depth(draw.depth)) {
+        if (alpha_test_.is_busy()) alpha_test_.finish();
+        if (leaves_color(draw)) tile_.blended.add(handle, coverage);
+        continue;
+      }
+      if (draw.depth == DepthMode::fill) tile_.visibility.forget_hi_z();
+      Floats z[kSamples];
+      sorter_.find_z(piece, z);
+      alpha_test_.draw(coverage, z, handle, draw);
+    }
+    if (alpha_test_.is_busy()) alpha_test_.finish();
+    sorter_.clear();
+  }
+
   HWY_NOINLINE void draw_in_order(const TileTriangles<kSamples>& triangles, int32_t first_handle, const Draw& draw) {
+    if (draw.sort_group != 0) return keep_for_sorting(triangles, first_handle, draw);
     settle();
     if (draw.depth == DepthMode::fill) tile_.visibility.forget_hi_z();
     const bool blended = draw.blend != Blend::none;
@@ -161,6 +210,7 @@ class DepthStage {
   }
 
   AlphaTest<kSamples> alpha_test_;
+  FragmentSorter<kSamples> sorter_;
   TileState<kSamples>& tile_;
   std::vector<Triangle<kSamples>> waiting_;  ///< In the order of drawing. It only ever grows.
   size_t waiting_count_ = 0;

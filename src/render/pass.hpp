@@ -24,6 +24,9 @@ struct Draw {
   Blend blend = Blend::none;
   float alpha_cutoff = 0;
   DrawMask mask = kEveryDraw;
+  /// Unless it is 0, the fragments of consecutive draws that share it are tested against what came before them all, and
+  /// then drawn from far to near at each sample. Only blended draws have one.
+  uint32_t sort_group = 0;
 };
 
 inline bool tests_depth(DepthMode mode) { return mode == DepthMode::use || mode == DepthMode::test; }

@@ -4,6 +4,7 @@
 #include "render/shown_surfaces.hpp"
 #include "render/tile_state.hpp"
 #include "shade/material.hpp"
+#include "shade/pbr_traits.hpp"
 #include "shade/sky.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -145,7 +146,11 @@ class Resolver {
       shade_sky(*tile_.layer->sky->image, world_from_sky_ray(*tile_.layer), batch, batcher.colors);
     }
     batcher.deal_out(false);
-    tile_.color.template write<Blend::none>(batcher, 0);
+    if (batch.shader.material != nullptr && is_see_through(*batch.shader.material, tile_.layer->lighting)) {
+      tile_.color.replace(batcher);
+    } else {
+      tile_.color.template write<Blend::none>(batcher, 0);
+    }
     batcher.clear();
   }
 

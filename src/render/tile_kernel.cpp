@@ -1,4 +1,6 @@
 // The tile loop: walks a tile's bins in the pass's order, finds what each sample shows, and then has it shaded.
+#include <optional>
+
 #include "raster/assembly.hpp"
 #include "raster/binning.hpp"
 #include "raster/measures.hpp"
@@ -26,6 +28,11 @@ class TileRenderer final : public TileWorker {
     other_groups_ = 0;
     resolved_ = false;
     draw_index_ = Visible::kNothing;
+    sort_group_ = 0;
+    tracer_.reset();
+    if constexpr (kSamples == 1) {
+      if (job.trace != nullptr) tracer_.emplace(tile_, *job.trace);
+    }
     if (job.wants_color) tile_.color.clear(job.pass.background);
     if (job.pass.layers.empty()) return;
     begin_layer(0);
@@ -36,6 +43,7 @@ class TileRenderer final : public TileWorker {
       }
     }
     draw_queued();
+    end_sort_group();
     advance_to(UINT32_MAX);
   }
 
@@ -46,8 +54,8 @@ class TileRenderer final : public TileWorker {
     visibility.fill_z();
     visibility.fill_handles();
     if constexpr (kSamples == 1) {
-      if (HWY_UNLIKELY(job_->trace != nullptr)) {
-        Tracer(tile_, *job_->trace).draw(triangles, draw_index_);
+      if (HWY_UNLIKELY(tracer_.has_value())) {
+        tracer_->draw(triangles, draw_index_);
         return;
       }
     }
@@ -139,7 +147,9 @@ class TileRenderer final : public TileWorker {
     other_groups_ |= wanted ? ~next.mask : next.mask;
     if (!wanted) return false;
     draw_queued();
+    if (HWY_UNLIKELY(sort_group_ != 0) && (next.sort_group != sort_group_ || index >= next_event_)) end_sort_group();
     if (index >= next_event_) advance_to(index);
+    sort_group_ = next.sort_group;
     draw_index_ = index;
     source_ = PacketSource(next.geometry);
     least_direct_ = next.geometry.part->packet_count == 1 ? 1 : kWide * 3 / 4;
@@ -168,7 +178,13 @@ class TileRenderer final : public TileWorker {
     if (tile_.wants_color && !std::exchange(resolved_, true)) resolver_.resolve();
   }
 
+  HWY_NOINLINE void end_sort_group() {
+    if (depth_stage_.is_sorting()) depth_stage_.settle();
+    if (tracer_) tracer_->draw_sorted();
+  }
+
   HWY_NOINLINE void make_room() {
+    if (depth_stage_.is_sorting()) return;
     resolve();
     if (!tile_.wants_color) {
       tile_.visibility.drop_hidden_sets();
@@ -207,11 +223,9 @@ class TileRenderer final : public TileWorker {
     tile_.visibility.clear_handles(kSkyHandle);
     tile_.blended.clear();
     resolved_ = false;
-    if constexpr (kSamples == 1) {
-      if (job_->trace == nullptr) return;
-      resolve();
-      Tracer(tile_, *job_->trace).record({Visible::kSky}, TracedFragment::Fate::drawn);
-    }
+    if (!tracer_) return;
+    resolve();
+    tracer_->record({Visible::kSky}, TracedFragment::Fate::drawn);
   }
 
   TileState<kSamples> tile_;
@@ -222,11 +236,12 @@ class TileRenderer final : public TileWorker {
   PacketSource source_;
   int least_direct_ = 0;  // A packet with this many primitives in the tile is not worth queueing.
   Resolver<kSamples> resolver_;
+  std::optional<Tracer> tracer_;
   std::vector<int32_t> rows_;
   uint64_t run_ends_[kTileSide];
   const TileJob* job_ = nullptr;
   size_t layer_index_ = 0;
-  uint32_t draw_index_ = 0;
+  uint32_t draw_index_ = 0, sort_group_ = 0;
   uint32_t next_event_ = 0;  // The first draw after the sky, if that is still to come, or else after the layer.
   bool sky_waits_ = false;
   bool resolved_ = false;      // Whether the handles have been shaded, and must go before any more are written.

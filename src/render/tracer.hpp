@@ -1,9 +1,14 @@
 // Following one pixel. Each fragment is shaded, tested and blended in its turn, so that its effect can be told.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
 #include "render/depth_stage.hpp"
 #include "render/targets.hpp"
 #include "render/tile_layout.hpp"
+#include "shade/pbr_traits.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
@@ -26,15 +31,24 @@ class Tracer {
       covers_ = false;
       TriangleWalk(triangle).walk(Occlusion::ignore, tile_.visibility.hi_z, *this);
       if (!covers_) continue;
-      const TracedFragment::Fate fate = draw_fragment(draw, {triangles.primitive[lane], triangles.origin[lane], 1});
-      record(visible_of(tile_.visibility.sets(), triangle.handle), fate);
+      const bool hidden = tests_depth(draw.depth) && !(z_ >= tile_.visibility.z[wave_][0][first_lane(pixel_)]);
+      const Fragment fragment{visible_of(tile_.visibility.sets(), triangle.handle), triangles.origin[lane], z_, hidden};
+      draw.sort_group != 0 ? unsorted_.push_back(fragment) : trace(fragment);
     }
+  }
+
+  /// To be called when a sort group ends.
+  void draw_sorted() {
+    // A NaN counts as the farthest.
+    std::ranges::stable_sort(unsorted_, {}, [](const Fragment& f) { return std::isnan(f.z) ? -INFINITY : f.z; });
+    for (const Fragment& fragment : unsorted_) trace(fragment);
+    unsorted_.clear();
   }
 
   TESSERA_LANEWISE void visit(int wave, const Mask (&covered)[1], const Floats (&z)[1]) {
     if (wave != wave_ || (bits(covered[0]) & pixel_) == 0) return;
     covers_ = true;
-    z_ = z[0];
+    z_ = z[0][first_lane(pixel_)];
   }
 
   /// With the pixel's colour as it now is.
@@ -45,31 +59,48 @@ class Tracer {
   }
 
  private:
-  TracedFragment::Fate draw_fragment(const Draw& draw, const PrimitiveLanes& primitive) {
+  struct Fragment {
+    Visible source;
+    int32_t origin;
+    float z;
+    bool hidden;  ///< Whether it fails the depth test.
+  };
+
+  HWY_NOINLINE void trace(const Fragment& fragment) {
+    const Draw& draw = tile_.pass->draws[fragment.source.draw];
     const Coverage<1> coverage{static_cast<uint16_t>(wave_), {static_cast<uint16_t>(pixel_)}};
     const Shader shader = full_shader(*draw.material, *draw.geometry.mesh);
+    const PrimitiveLanes primitive{static_cast<int32_t>(fragment.source.primitive), fragment.origin, 1};
     WaveBatcher<1>& batcher = tile_.batcher;
     surfaces_.clear();
     batcher.begin(shader, surfaces_, tile_.view);
     batcher.add(coverage, surfaces_.add(draw.geometry, *tile_.view.viewport, shader, primitive));
-    shade(batcher.finish(), tile_.lights(), false, batcher.colors);
-    batcher.deal_out(false);
-    const TracedFragment::Fate fate = commit(draw);
+    const TracedFragment::Fate fate = commit(fragment, draw, batcher.finish());
     batcher.clear();
-    return fate;
+    record(fragment.source, fate);
   }
 
-  TracedFragment::Fate commit(const Draw& draw) {
+  TracedFragment::Fate commit(const Fragment& fragment, const Draw& draw, const Batch& batch) {
     using Fate = TracedFragment::Fate;
-    Floats& z = tile_.visibility.z[wave_][0];
-    if ((kept_by_cutoff(draw, tile_.batcher.alpha(0)) & pixel_) == 0) return Fate::cut_out;
-    if (tests_depth(draw.depth) && (bits(z_ >= z) & pixel_) == 0) return Fate::depth_failed;
-    if (writes_depth(draw.depth)) z = select(mask_of(pixel_), z_, z);
-    if (leaves_color(draw)) tile_.color.write(draw.blend, tile_.batcher, 0);
-    return draw.blend == Blend::none ? Fate::drawn : Fate::blended;
+    WaveBatcher<1>& batcher = tile_.batcher;
+    const bool blended = draw.blend != Blend::none;
+    shade_alpha(batch, batcher.colors);
+    batcher.deal_out(true);
+    if ((kept_by_cutoff(draw, batcher.alpha(0)) & pixel_) == 0) return Fate::cut_out;
+    if (fragment.hidden) return Fate::depth_failed;
+    if (writes_depth(draw.depth)) tile_.visibility.z[wave_][0].set(first_lane(pixel_), fragment.z);
+    shade(batch, tile_.lights(), blended, batcher.colors);
+    batcher.deal_out(false);
+    if (!blended && is_see_through(*draw.material, tile_.layer->lighting)) {
+      tile_.color.replace(batcher);
+    } else if (leaves_color(draw)) {
+      tile_.color.write(draw.blend, batcher, blended ? draw.alpha_cutoff : 0);
+    }
+    return blended ? Fate::blended : Fate::drawn;
   }
 
-  Floats z_ = 0.0F;
+  float z_ = 0;
+  std::vector<Fragment> unsorted_;
   TileState<1>& tile_;
   std::vector<TracedFragment>& fragments_;
   Surfaces surfaces_;

@@ -27,12 +27,12 @@ bool names_image(Json name) {
   last.fail("the materials form a cycle: " + last.shown() + names);
 }
 
-/// Calls `visit(bit, name, member)` for each key that is a member of Material.
+/// Calls `visit(index, name, member)` for each key that is a member of Material.
 template <typename Visit>
 void for_each_material_member(const Visit& visit) {
-  uint64_t bit = 1;
+  size_t index = 0;
   auto key = [&]<typename Part>(std::string_view name, Part part, const auto&... /*rest*/) {
-    if constexpr (std::is_member_pointer_v<Part>) visit(bit <<= 1, name, part);
+    if constexpr (std::is_member_pointer_v<Part>) visit(index++, name, part);
   };
   MaterialKeys{}.list(key);
 }
@@ -70,14 +70,14 @@ const MaterialReader::Override& MaterialReader::use_as_override(Json reference) 
   Override& result = overrides_[reference];
   if (result) return result;
   const Settings& settings = flatten(reference, true);
-  uint64_t given = 0;
-  for_each_material_member([&](uint64_t bit, std::string_view name, auto /*member*/) {
+  std::vector<bool> given;
+  for_each_material_member([&](size_t /*index*/, std::string_view name, auto /*member*/) {
     const auto gives = [&](const Setting& setting) { return setting.name == name || setting.name == kLibrary; };
-    if (std::ranges::any_of(settings, gives)) given |= bit;
+    given.push_back(std::ranges::any_of(settings, gives));
   });
   result = FixedOverride([given, values = build(settings)](Material& material) {
-    for_each_material_member([&](uint64_t bit, std::string_view /*name*/, auto member) {
-      if ((given & bit) != 0) material.*member = (*values).*member;
+    for_each_material_member([&](size_t index, std::string_view /*name*/, auto member) {
+      if (given[index]) material.*member = (*values).*member;
     });
   });
   return result;

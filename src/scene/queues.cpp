@@ -14,7 +14,7 @@ struct QueueKeys {
     key("priority", &Queue::priority, Whole{rule::kPriority},
         "Lower is drawn earlier. A new queue needs one that no other has.");
     key("sort", &Queue::sort, Choice<Sort>{kSortWords},
-        "The order of its draws: the file's, or by distance from the camera.");
+        "The order of its draws: the file's, by distance from the camera, or by depth at each sample.");
   }
 };
 

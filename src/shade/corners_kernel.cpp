@@ -2,6 +2,7 @@
 
 #include "raster/primitives.hpp"
 #include "shade/corners.hpp"
+#include "shade/pbr_traits.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
@@ -180,7 +181,7 @@ void place_directions(const Geometry& geometry, const Shader& shader, const Ints
   const DirectionTransform directions(geometry.view_from_mesh);
   for (Corner& corner : corners) store_vec3(transform(directions.normals, load_vec3(corner.varying)), corner.varying);
   if (shader.needs(Shader::kTangent) && geometry.mesh->tangents.empty()) {
-    derive_tangents(at.uv_of(shader.material->normal_map), at.tangent, corners);
+    derive_tangents(at.uv_of(tangent_map(*shader.material)), at.tangent, corners);
   } else if (shader.needs(Shader::kTangent)) {
     for (Corner& corner : corners) {
       Floats* tangent = corner.varying + at.tangent;
@@ -195,6 +196,13 @@ void place_directions(const Geometry& geometry, const Shader& shader, const Ints
     store_vec3(select(largest_magnitude(normal) > 0.0F, normal * side, {0.0F, 0.0F, -1.0F}), corner.varying);
     for (int i = at.tangent; i < at.count; ++i) corner.varying[i] = corner.varying[i] * side;
   }
+}
+
+// A transform that stretches unevenly counts as the mean of its axes.
+HWY_NOINLINE void find_scales(const Geometry& geometry, int varying, Corner (&corners)[3]) {
+  const glm::mat4x3& m = geometry.view_from_mesh;
+  const Floats scales = (glm::length(m[0]) + glm::length(m[1]) + glm::length(m[2])) / 3;
+  for (Corner& corner : corners) corner.varying[varying] = scales;
 }
 
 }  // namespace
@@ -215,6 +223,7 @@ void fetch_corners(const Geometry& geometry, const Shader& shader, const Primiti
       corner.varying[i + 1] = corner.varying[i + 1] * material.uv_scale.y + material.uv_offset.y;
     }
   }
+  if (shader.needs(Shader::kScale)) find_scales(geometry, at.scale, corners);
   if (shader.needs(Shader::kNormal)) place_directions(geometry, shader, lanes.origin, corners);
 }
 

@@ -31,6 +31,7 @@ using Plane = Vec3;
 /// What one batch of fragments has in common.
 struct Shader {
   static constexpr uint32_t kNormal = 1, kUv = 2, kSecondUv = 4, kColor = 8, kAlpha = 16, kTangent = 32;
+  static constexpr uint32_t kScale = 64;  ///< How many of the world's units one of the mesh's is.
 
   const Material* material = nullptr;  ///< Null for the sky.
   uint32_t inputs = 0;
@@ -39,13 +40,14 @@ struct Shader {
   bool operator==(const Shader&) const = default;
 };
 
-/// A normal, two uvs, a colour and a tangent.
-inline constexpr int kMaxVaryings = 3 + 2 + 2 + 4 + 4;
+/// A normal, a scale, two uvs, a colour and a tangent.
+inline constexpr int kMaxVaryings = 3 + 1 + 2 + 2 + 4 + 4;
 
 /// Where each of a shader's inputs starts among the varyings. The normal is first.
 struct VaryingLayout {
   explicit VaryingLayout(const Shader& shader)
-      : uv(shader.needs(Shader::kNormal) ? 3 : 0),
+      : scale(shader.needs(Shader::kNormal) ? 3 : 0),
+        uv(scale + (shader.needs(Shader::kScale) ? 1 : 0)),
         second_uv(uv + (shader.needs(Shader::kUv) ? 2 : 0)),
         color(second_uv + (shader.needs(Shader::kSecondUv) ? 2 : 0)),
         alpha(color + (shader.needs(Shader::kColor) ? 3 : 0)),
@@ -54,7 +56,7 @@ struct VaryingLayout {
 
   int uv_of(const Texture& texture) const { return texture.uv_set == 1 ? second_uv : uv; }
 
-  int uv, second_uv, color, alpha, tangent, count;
+  int scale, uv, second_uv, color, alpha, tangent, count;
 };
 
 /// A wave, in view space. Its lanes may come from different triangles and from anywhere in a tile. A lane that has no

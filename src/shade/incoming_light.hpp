@@ -26,6 +26,8 @@ struct Receiver {
   Vec3 positions[kBatchSize];
   const Batch& batch;
   const Vec3* normals;
+  /// If set, these stand for a `pbr` material's own factors and their map.
+  const Floats *metallic = nullptr, *roughness = nullptr;
   Box bounds;
 };
 

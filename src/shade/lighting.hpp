@@ -9,6 +9,7 @@
 
 namespace tessera {
 
+struct Backdrop;
 struct SkyLight;
 
 /// What a light sees: one square z-buffer, or the six of a cube.
@@ -46,7 +47,8 @@ struct Lighting {
   ToneMap tone_map = ToneMap::none;
   float exposure = 1;
   glm::mat3 world_from_view{1};
-  const SkyLight* sky = nullptr;  ///< Null unless the sky lights `pbr` materials.
+  const SkyLight* sky = nullptr;       ///< Null unless the sky lights `pbr` materials.
+  const Backdrop* backdrop = nullptr;  ///< What glass shows. Null if the layer has none.
 };
 
 }  // namespace tessera

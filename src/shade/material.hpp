@@ -15,7 +15,7 @@ Shader full_shader(const Material& material, const Mesh& mesh);
 void shade_alpha(const Batch& batch, Rgba* colors);
 
 /// Gives each wave its finished colour, which is not yet clamped, and its alpha. If the colours are to be `blended`,
-/// waves with no alpha at all are left unlit.
+/// waves with no alpha at all are left unlit. The alpha of glass that `is_see_through` says how far it hides the page.
 void shade(const Batch& batch, const LightList& lights, bool blended, Rgba* colors);
 
 }  // namespace tessera::HWY_NAMESPACE

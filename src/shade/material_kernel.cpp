@@ -1,9 +1,13 @@
 #include <algorithm>
 
+#include "assets/material_maps.hpp"
+#include "shade/glass.hpp"
 #include "shade/material.hpp"
 #include "shade/pbr.hpp"
+#include "shade/pbr_traits.hpp"
 #include "shade/phong.hpp"
 #include "shade/sampler.hpp"
+#include "shade/tangent_space.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
@@ -12,6 +16,14 @@ namespace {
 uint32_t uv_input(const Texture& texture) {
   if (!texture) return 0;
   return texture.uv_set == 1 ? Shader::kSecondUv : Shader::kUv;
+}
+
+uint32_t layered_inputs(const Material& material) {
+  uint32_t inputs = material.transmission > 0 && material.thickness > 0 ? Shader::kScale : 0;
+  for (const auto map : kExtensionMaps) inputs |= uv_input(material.*map);
+  if (material.anisotropy > 0 || material.clearcoat_normal_map)
+    inputs |= Shader::kTangent | (tangent_map(material).uv_set == 1 ? Shader::kSecondUv : Shader::kUv);
+  return inputs;
 }
 
 TESSERA_LANEWISE Rgba white() { return {{1.0F, 1.0F, 1.0F}, 1.0F}; }
@@ -58,23 +70,6 @@ HWY_NOINLINE void apply_vertex_colors(const Batch& batch, Rgba* colors) {
     // A division, so that an alpha of 1 at every corner is exactly 1 between them.
     const Floats over_w = f.at(f.varying(at.alpha));
     colors[i].alpha = colors[i].alpha * saturate(batch.viewport.perspective ? over_w / f.at(f.depth_plane()) : over_w);
-  }
-}
-
-HWY_NOINLINE void map_normals(const Batch& batch, Vec3* normals) {
-  const Material& material = *batch.shader.material;
-  const int first = VaryingLayout(batch.shader).tangent;
-  Rgba texels[kBatchSize];
-  sample(material.normal_map, batch, texels);
-  for (const int i : batch.waves) {
-    const Fragments& f = batch.fragments[i];
-    const Vec3 bump = texels[i].rgb * 2.0F - Vec3{1.0F, 1.0F, 1.0F};
-    const Vec3 normal = normals[i];
-    const Vec3 tangent = f.direction(first);
-    const Vec3 along_u = normalize(tangent - normal * dot(normal, tangent));
-    const Vec3 along_v =
-        cross(normal, along_u) * select(f.at(f.varying(first + 3)) * f.w < 0.0F, Floats(-1.0F), Floats(1.0F));
-    normals[i] = normalize((along_u * bump.x + along_v * bump.y) * material.normal_scale + normal * bump.z);
   }
 }
 
@@ -131,16 +126,24 @@ TESSERA_LANEWISE void shade_base(const Batch& batch, bool alpha_only, Rgba* colo
 }
 
 // Turns base colours into the light that leaves the surface.
-TESSERA_LANEWISE void shade_lit(const Batch& batch, const LightList& lights, Rgba* colors) {
+TESSERA_LANEWISE void shade_lit(const Batch& batch, const LightList& lights, bool blended, Rgba* colors) {
   const Material& material = *batch.shader.material;
   Vec3 normals[kBatchSize];
   for (const int i : batch.waves) normals[i] = batch.fragments[i].unit_direction(0);
-  if (material.normal_map) map_normals(batch, normals);
+  if (material.normal_map) map_normals(material.normal_map, material.normal_scale, batch, normals);
   Receiver receiver(batch, normals, lights);
-  (material.type == MaterialType::pbr ? light_pbr : light_phong)(receiver, lights, colors);
+  Vec3 unfilled[kBatchSize];
+  if (material.type == MaterialType::phong) {
+    light_phong(receiver, lights, colors);
+  } else if (is_layered(material)) {
+    light_layered_pbr(receiver, lights, colors, unfilled);
+  } else {
+    light_pbr(receiver, lights, colors);
+  }
   if (material.emissive != Color(0)) add_emission(batch, colors);
   const Lighting& lighting = lights.lighting();
   if (lighting.exposure != 1 || lighting.tone_map != ToneMap::none) map_tones(lighting, batch.waves, colors);
+  if (is_see_through(material, lighting)) make_see_through(batch.waves, unfilled, blended, colors);
 }
 
 }  // namespace
@@ -161,6 +164,7 @@ Shader full_shader(const Material& material, const Mesh& mesh) {
   if (material.normal_map) shader.inputs |= Shader::kTangent | uv_input(material.normal_map);
   if (material.type == MaterialType::pbr) {
     shader.inputs |= uv_input(material.metallic_roughness_map) | uv_input(material.occlusion_map);
+    if (is_layered(material)) shader.inputs |= layered_inputs(material);
   }
   return shader;
 }
@@ -174,7 +178,7 @@ HWY_NOINLINE void shade(const Batch& batch, const LightList& lights, bool blende
   if (blended) {
     for (const int i : batch.waves) seen.add_if(any(colors[i].alpha > 0.0F), i);
   }
-  if (!seen.empty()) shade_lit(batch.only(seen), lights, colors);
+  if (!seen.empty()) shade_lit(batch.only(seen), lights, blended, colors);
 }
 
 }  // namespace tessera::HWY_NAMESPACE
