@@ -5,7 +5,7 @@ import argparse
 import json
 import random
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Callable, Optional
 
 from random_assets import IMAGES, MODELS, SKY_FACES, write_assets
 
@@ -34,6 +34,15 @@ class SceneMaker(random.Random):
 
     def color(self, high: float = 1) -> list[float]:
         return self.reals(0, high)
+
+    def animated(self, **values: Callable[[], Any]) -> Json:
+        """Now and then, tracks for some of these keys."""
+        tracks = {
+            key: {"keys": [[time + self.real(0, 0.9), value()] for time in range(self.randint(1, 4))]}
+            | self.some(0.5, interpolation=self.choice(["linear", "step", "smooth"]), loop=True)
+            for key, value in values.items()
+        }
+        return self.some(0.25, animate=self.some(0.6, **tracks))
 
     def texture(self, file: Optional[str] = None) -> Json:
         return {"file": "_assets/" + (file or self.choice(IMAGES))} | self.some(
@@ -71,7 +80,7 @@ class SceneMaker(random.Random):
                 0.3, metallic_roughness_map=self.texture(), occlusion_map=self.texture(), emissive_map=self.texture()
             )
             material |= self.pbr_layers() if self.flag(0.4) else {}
-        return material
+        return material | self.animated(color=self.color, opacity=self.random)
 
     def pbr_layers(self) -> Json:
         factors = ["specular_weight", "anisotropy", "transmission", "thickness", "clearcoat", "clearcoat_roughness"]
@@ -133,7 +142,8 @@ class SceneMaker(random.Random):
         if self.flag(0.1):
             return {"matrix": [number for w in (0, 0, 0, 1) for number in self.reals(-1.5, 1.5) + [w]]}
         scale = [size * self.choice([1, 1, 1, -1]) for size in self.reals(0.5, 2)]
-        return {"position": self.reals(-1.5, 1.5), "rotation": self.reals(-180, 180), "scale": scale}
+        moves = self.animated(position=lambda: self.reals(-1.5, 1.5), rotation=lambda: self.reals(-400, 400))
+        return {"position": self.reals(-1.5, 1.5), "rotation": self.reals(-180, 180), "scale": scale} | moves
 
     def thing(self, depth: int = 0) -> Json:
         thing = {"mesh": self.mesh()} | self.transform() | self.some(0.4, raster=self.raster(), tags=["caster"])
@@ -171,6 +181,7 @@ class SceneMaker(random.Random):
         if self.flag(0.25):
             return {"view": [self.real(-180, 180), self.real(-30, 90)]} | self.some(0.3, projection="orthographic")
         position = [self.real(-4, 4), self.real(0, 3), self.real(2, 5)]
+        lens |= self.animated(target=lambda: self.reals(-1, 1)) | self.some(0.15, parent="pivot")
         return lens | projection | {"position": position} | self.some(0.4, target=self.reals(-1, 1), up=[0.3, 1, 0])
 
     def light(self) -> Json:
@@ -184,6 +195,7 @@ class SceneMaker(random.Random):
         if kind == "spot":
             light |= {"inner_angle": self.real(0, 25), "outer_angle": self.real(30, 70)}
         shadows = {"size": self.choice([32, 100, 256])} | self.some(0.2, casters=["tag:caster"])
+        light |= self.animated(color=self.color) | self.some(0.2, parent="pivot")
         return light | self.some(0.5, shadows=shadows)
 
     def sprites(self) -> list[Json]:
@@ -191,6 +203,7 @@ class SceneMaker(random.Random):
             {"rect": self.reals(-10, 90, 2) + self.reals(3, 40, 2)}
             | self.some(0.6, texture=self.texture(), color=self.color(), opacity=self.real(0.2, 1))
             | self.some(0.15, pickable=False, visible=False)
+            | self.animated(opacity=self.random, visible=self.flag)
             for _ in range(self.randint(1, 3))
         ]
 
@@ -205,6 +218,8 @@ class SceneMaker(random.Random):
     def scene(self) -> Json:
         image = {"width": self.randint(65, 160), "height": self.randint(49, 120), "samples": self.choice([1, 4])}
         background = self.choice([self.color(), "transparent"])
+        pivot = {"name": "pivot", "rotation": self.reals(-20, 20)} | self.animated(position=self.color)
+        things = [self.thing() for _ in range(self.randint(3, 9))]
         return (
             {
                 "include": ["_assets/library.json"],
@@ -215,9 +230,9 @@ class SceneMaker(random.Random):
                     "object": {"priority": 700, "sort": self.choice(SORTS)},
                     "alpha": {"priority": 1000, "sort": self.choice(["back_to_front", "per_pixel"])},
                 },
-                "objects": (self.ground() if self.flag() else []) + [self.thing() for _ in range(self.randint(3, 9))],
+                "objects": (self.ground() if self.flag() else []) + things + [pivot],
             }
-            | self.some(0.7, lights=self.lights())
+            | self.some(0.7, lights=self.lights(), time=self.real(-1, 5))
             | self.some(0.35, skybox=self.skybox(), sprites=self.sprites(), screens=[self.screen(), self.screen()])
         )
 

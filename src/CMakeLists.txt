@@ -1,5 +1,5 @@
 # A folder includes only from those before it.
-set(layers base image assets model loaders raster shade render post scene plan frame query batch golden)
+set(layers base image assets model loaders raster shade render post scene animate plan frame query batch golden)
 
 add_library(tessera STATIC)
 add_library(tessera::tessera ALIAS tessera)

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
+#include "tessera/animation.hpp"
 #include "tessera/glm_layout.hpp"
 
 namespace tessera {
@@ -32,6 +34,9 @@ struct Camera {
   std::optional<double> height;
   std::optional<double> near, far;
   std::optional<Intrinsics> intrinsics;  ///< In place of `fov`.
+
+  std::string parent;  ///< The name of the object in whose space the pose is given; empty for the world.
+  Tracks animate;
 };
 
 }  // namespace tessera

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <glm/vec2.hpp>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "tessera/animation.hpp"
 #include "tessera/color.hpp"
 #include "tessera/texture.hpp"
 
@@ -20,7 +23,8 @@ struct SplatLayer {
   glm::vec2 uv_scale{1};
 };
 
-/// A copy shares its textures' images, so an instance of a material is simply an edited copy.
+/// A copy shares its textures' images, so an edited copy is a cheap instance. For one that follows later edits of its
+/// base, see `extends`.
 struct Material {
   MaterialType type = MaterialType::phong;
   Color color{1};
@@ -54,7 +58,8 @@ struct Material {
   /// The blended parts of one object that have this are composited from far to near at each sample.
   bool sort_fragments = false;
 
-  // The rest are for `pbr`, and follow glTF's material extensions. docs/shadows-and-pbr.md describes them.
+  // From here to `anisotropy_map` they are for `pbr`, and follow glTF's material extensions. docs/shadows-and-pbr.md
+  // describes them.
   float ior = 1.5F;
   float specular_weight = 1;
   Color specular_color{1};
@@ -80,6 +85,11 @@ struct Material {
 
   float anisotropy = 0, anisotropy_rotation = 0;
   Texture anisotropy_map;
+
+  Tracks animate;
+  /// Makes it a live instance: each picture takes from this base all but `own_keys` and the keys of `animate`.
+  std::shared_ptr<const Material> extends;
+  std::vector<std::string> own_keys;  ///< Such as "color".
 };
 
 }  // namespace tessera

@@ -51,6 +51,11 @@ struct Object {
   std::vector<std::string> tags;
   std::string extras;  ///< The user's own data as JSON text, or empty.
   std::vector<Object> children;
+
+  Tracks animate;
+  std::optional<Playback> clip = Playback{};  ///< Absent leaves the model at rest.
+  /// What `update_scene` calls. It may edit the object and its children, but not add or remove any other.
+  std::function<void(Object&, double time)> update;
 };
 
 struct Sprite {
@@ -62,6 +67,7 @@ struct Sprite {
   bool visible = true, pickable = true;
   std::vector<std::string> tags;
   std::string extras;
+  Tracks animate;
 };
 
 struct Screen {
@@ -90,6 +96,10 @@ struct Light {
   std::optional<double> range;
   double inner_angle = 0, outer_angle = 45;
   std::optional<Shadows> shadows;
+
+  std::string name;
+  std::string parent;  ///< The name of the object in whose space it stands and aims; empty for the world.
+  Tracks animate;
 };
 
 /// `per_pixel` composites the queue's blended fragments from far to near at each sample, after its opaque ones.
@@ -140,6 +150,7 @@ struct Scene {
   std::vector<Sprite> sprites;
   std::vector<Screen> screens;
   TestSettings test;
+  std::optional<double> time;  ///< In seconds. Absent, nothing is animated.
 };
 
 /// Names each object and sprite that has no name by its kind and a count, as loading does. Throws Error if two share
@@ -148,5 +159,9 @@ void assign_names(Scene& scene);
 
 /// The object of this name on any screen, or null.
 Object* find_object(Scene& scene, std::string_view name);
+
+/// Sets the scene's time, and calls the `update` of each object that has one, hidden or not: parents before their
+/// children, in the order of the ids. Drawing never calls them.
+void update_scene(Scene& scene, double time);
 
 }  // namespace tessera

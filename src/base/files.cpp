@@ -107,27 +107,41 @@ bool write_then_name(const fs::path& name, BytePieces bytes) {
   return !write_pieces(file, bytes) && !file.give_name(name);
 }
 
-// `old` is the status of the file that is there, if one is.
-std::error_code replace_file(const fs::path& target, BytePieces bytes, const std::optional<os::FileStatus>& old) {
-  const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
-  std::error_code error, ignored;
-  fs::create_directories(folder, error);
-  if (error) return error == errc::file_exists ? make_error_code(errc::not_a_directory) : error;
-  // With nothing to replace there need be no draft, which a kill at the wrong moment would leave lying.
-  if (!old && write_then_name(folder / target.filename(), bytes)) return {};
+fs::path folder_of(const fs::path& file) { return file.has_parent_path() ? file.parent_path() : "."; }
 
-  // Containers and machines that share a folder may share process numbers too, so a name can be taken.
+std::error_code make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  return error == errc::file_exists ? make_error_code(errc::not_a_directory) : error;
+}
+
+// Tries `make` with hidden names until one is free, and leaves that one in `draft`. Containers and machines that share
+// a folder may share process numbers too, so a name can be taken.
+std::error_code make_draft(const fs::path& folder, fs::path& draft, const std::function<std::error_code()>& make) {
   const size_t thread = std::hash<std::thread::id>{}(std::this_thread::get_id());
   const std::string stem = ".tessera-" + std::to_string(os::process_id()) + "-" + std::to_string(thread) + "-";
   for (int attempt = 0;; ++attempt) {
-    const fs::path draft = folder / (stem + std::to_string(attempt));
-    error = write_then_name(draft, bytes) ? std::error_code() : open_and_write(draft, os::File::Mode::create, bytes);
-    if (error == errc::file_exists) continue;
-    if (!error && old) fs::permissions(draft, old->permissions, ignored);
-    if (!error) fs::rename(draft, target, error);
-    if (error) fs::remove(draft, ignored);
-    return error;
+    draft = folder / (stem + std::to_string(attempt));
+    if (const std::error_code error = make(); error != errc::file_exists) return error;
   }
+}
+
+// `old` is the status of the file that is there, if one is.
+std::error_code replace_file(const fs::path& target, BytePieces bytes, const std::optional<os::FileStatus>& old) {
+  const fs::path folder = folder_of(target);
+  if (const std::error_code error = make_folder(folder)) return error;
+  // With nothing to replace there need be no draft, which a kill at the wrong moment would leave lying.
+  if (!old && write_then_name(folder / target.filename(), bytes)) return {};
+
+  fs::path draft;
+  std::error_code ignored,
+      error = make_draft(folder, draft, [&] {
+        return write_then_name(draft, bytes) ? std::error_code() : open_and_write(draft, os::File::Mode::create, bytes);
+      });
+  if (!error && old) fs::permissions(draft, old->permissions, ignored);
+  if (!error) fs::rename(draft, target, error);
+  if (error) fs::remove(draft, ignored);
+  return error;
 }
 
 // Whether the obstacle is the file's name and not its contents: it is a mount point, or its folder can't be changed.
@@ -197,6 +211,47 @@ void write_file(const fs::path& file, BytePieces bytes) {
 }
 
 void write_file(const fs::path& file, std::string_view bytes) { write_file(file, BytePieces(&bytes, 1)); }
+
+GrowingFile::GrowingFile(fs::path file) : name_(std::move(file)), target_(link_chain(name_).back()) {
+  std::error_code error;
+  if (const auto old = os::file_status(name_, error); old && old->type != fs::file_type::regular) {
+    throw Error({.file = name_.string()}, "cannot write the file: it is a folder, a pipe or a device");
+  }
+  const fs::path folder = folder_of(target_);
+  check(make_folder(folder));
+  file_.emplace(folder, os::File::Mode::unnamed, error);
+  if (!error) return;
+  check(make_draft(folder, draft_, [&] {
+    file_.emplace(draft_, os::File::Mode::create, error);
+    return error;
+  }));
+}
+
+GrowingFile::~GrowingFile() {
+  std::error_code ignored;
+  if (!draft_.empty()) fs::remove(draft_, ignored);
+}
+
+void GrowingFile::check(std::error_code error) const {
+  if (error) fail_on_file(name_, "write", error);
+}
+
+void GrowingFile::append(std::string_view bytes) {
+  check(file_->write(bytes));
+  size_ += bytes.size();
+}
+
+void GrowingFile::replace(uint64_t offset, std::string_view bytes) { check(file_->write_at(offset, bytes)); }
+
+void GrowingFile::finish() {
+  if (draft_.empty()) check(make_draft(folder_of(target_), draft_, [&] { return file_->give_name(draft_); }));
+  check(file_->close());
+  std::error_code error;
+  if (const auto old = os::file_status(target_, error)) fs::permissions(draft_, old->permissions, error);
+  fs::rename(draft_, target_, error);
+  check(error);
+  draft_.clear();
+}
 
 fs::path path_from_text(std::string_view text) {
   std::string path(text);

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/memory.hpp"
+#include "base/os.hpp"
 
 namespace tessera {
 
@@ -46,6 +47,30 @@ using BytePieces = std::span<const std::string_view>;
 /// a kill leaves the start of `bytes`. Nothing waits for the disk, so none of this holds through a power cut.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 void write_file(const std::filesystem::path& file, BytePieces bytes);
+
+/// `write_file` for bytes that come a few at a time. Unless it is finished, `file` stays as it was. That has to be a
+/// regular file that can be replaced, or none.
+class GrowingFile {
+ public:
+  explicit GrowingFile(std::filesystem::path file);
+  GrowingFile(const GrowingFile&) = delete;
+  GrowingFile& operator=(const GrowingFile&) = delete;
+  ~GrowingFile();
+
+  uint64_t size() const { return size_; }
+  void append(std::string_view bytes);
+  /// Writes over bytes that have been appended.
+  void replace(uint64_t offset, std::string_view bytes);
+  void finish();
+
+ private:
+  void check(std::error_code error) const;
+
+  std::filesystem::path name_, target_;  ///< The second is at the end of any links.
+  std::filesystem::path draft_;          ///< Empty while the file has no name.
+  std::optional<os::File> file_;
+  uint64_t size_ = 0;
+};
 
 /// A path as a scene or a model spells it, where a backslash is a separator.
 std::filesystem::path path_from_text(std::string_view text);

@@ -56,6 +56,8 @@ class File {
   /// A hint that this many bytes will be written to an empty file. Its size stays as it is.
   void reserve(size_t bytes) const;
   std::error_code write(std::string_view bytes) const;
+  /// Over bytes that have been written.
+  std::error_code write_at(uint64_t offset, std::string_view bytes) const;
   std::error_code give_name(const std::filesystem::path& name) const;
   /// A network file system may report a failed write only here.
   std::error_code close();

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "cli/values.hpp"
 #include "frame/orbit.hpp"
+#include "model/ranges.hpp"
 
 namespace tessera::cli {
 namespace {
@@ -69,6 +70,8 @@ void SceneFlags::declare_overrides(Flags& flags) {
   flags.option("--camera", "NAME", "Look through this one of the scene's \"cameras\"", camera_);
   flags.option("--view", "AZ,EL", "Look from this azimuth and elevation, in degrees",
                [this](const std::string& value) { view_ = parse_view(value); });
+  flags.option("--time", "T", "The moment to show, in seconds; without one, nothing is animated",
+               [this](const std::string& value) { time_ = parse_real(value, -kMaxMagnitude, kMaxMagnitude); });
   flags.option("--up", "y|z", "The axis that points up in the model files", [this](const std::string& value) {
     const std::string axis = lower_case(value);
     if (axis != "y" && axis != "z") throw Error("expected y or z");
@@ -111,7 +114,8 @@ void SceneFlags::override_scene(Scene& scene, const std::string& input) const {
   if (samples_) scene.image.samples = *samples_;
   if (background_ || transparent_) scene.image.background = background_;
   if (camera_) scene.camera = named_camera(scene, *camera_, input);
-  if (view_) scene.camera = viewed_from(scene.camera, *view_);
+  if (time_) scene.time = time_;
+  if (view_) scene.camera = viewed_from(scene.camera, *view_, scene.time.value_or(0));
 }
 
 Predicate SceneFlags::filter() const {

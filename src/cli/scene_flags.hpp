@@ -46,6 +46,7 @@ class SceneFlags {
   bool transparent_ = false;
   std::optional<std::string> camera_;
   std::optional<glm::dvec2> view_;
+  std::optional<double> time_;
   std::vector<std::string> only_, exclude_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "animate/posed_scene.hpp"
 #include "base/portable_math.hpp"
 #include "frame/renderer_state.hpp"
 #include "plan/framing.hpp"
@@ -39,7 +40,13 @@ Reach swept(const Reach& subject, const glm::dvec3& pivot, int turns) {
 
 }  // namespace
 
-Camera viewed_from(const Camera& camera, const glm::dvec2& view) {
+Camera viewed_from(Camera camera, const glm::dvec2& view, double time) {
+  if (camera.animate.contains("position")) {
+    const Camera then = camera_at(camera, time);
+    camera.position = then.position;
+    camera.target = then.target;
+  }
+  for (const char* key : {"position", "up", "view"}) camera.animate.erase(key);
   Camera moved = camera;
   moved.view = view;
   moved.extrinsics.reset();
@@ -57,16 +64,18 @@ Turntable::Turntable(Renderer& renderer, const Scene& scene, const Predicate& fi
   const PreparedScene prepared(scene, filter, threads);
   start_ = prepared.camera();
   pivot_ = start_.target.value_or(glm::dvec3(0));
-  if (scene.camera.position && !scene.camera.extrinsics) return;
+  const Camera& own = prepared.scene().camera;
+  if (own.position && !own.extrinsics) return;
 
-  const Reach subject = subject_of(prepared, scene.camera, threads);
+  const Reach subject = subject_of(prepared, own, threads);
   const DoubleBox bounds = bounds_of(subject);
-  if (!scene.camera.target && !bounds.empty()) pivot_ = bounds.center();
-  if (scene.camera.extrinsics) return;
+  if (!own.target && !bounds.empty()) pivot_ = bounds.center();
+  if (own.extrinsics) return;
 
   const glm::ivec2 size = prepared.picture_size();
   const Reach all_turns = swept(subject, pivot_, std::min(frame_count_, kMostFramedTurns));
-  if (!shows_whole(view_of(start_, size), size, all_turns)) start_ = framed(scene.camera, size, all_turns);
+  if (!shows_whole(view_of(start_, size), size, all_turns))
+    start_ = framed(prepared.unframed_camera(), size, all_turns);
 }
 
 Camera Turntable::camera(int frame) const {

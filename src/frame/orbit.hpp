@@ -6,8 +6,8 @@
 namespace tessera {
 
 /// `camera`, looking from this azimuth and elevation. One that has a position keeps its target and its distance; any
-/// other frames the scene from there.
-Camera viewed_from(const Camera& camera, const glm::dvec2& view);
+/// other frames the scene from there. One that tracks would move stays where they have it at `time`.
+Camera viewed_from(Camera camera, const glm::dvec2& view, double time = 0);
 
 /// The cameras of a turntable: the scene's camera circles its target about +Y, starting where it is. One that frames
 /// the scene keeps one distance throughout, and starts farther back only if some frame would otherwise be cut off.

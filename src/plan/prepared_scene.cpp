@@ -3,17 +3,22 @@
 #include <map>
 #include <utility>
 
+#include "animate/live_materials.hpp"
+#include "animate/posed_scene.hpp"
 #include "assets/texture_image.hpp"
 #include "model/fixed_override.hpp"
 #include "model/rules.hpp"
+#include "model/slips.hpp"
 #include "plan/framing.hpp"
+#include "plan/parents.hpp"
 
 namespace tessera {
 namespace {
 
 const Scene& checked(const Scene& scene) {
-  const auto refuse = [](std::string pointer, const char* problem) {
-    throw Error({.pointer = std::move(pointer)}, problem);
+  const auto refuse = [&](std::string pointer, const char* problem) {
+    throw Error({.pointer = std::move(pointer)},
+                (scene.time ? "at time " + number_text(*scene.time) + ", " : "") + problem);
   };
   if (const char* problem = problem_with(scene.image)) refuse("/image", problem);
   if (const char* problem = problem_with(scene.camera)) refuse("/camera", problem);
@@ -45,8 +50,8 @@ constexpr uint32_t kObjectsAhead = 6;
 void prefetch(const Object* object) {
   constexpr size_t kCacheLine = 64;
   if (object == nullptr) return;
-  for (size_t at = 0; at < sizeof(Object); at += kCacheLine)
-    __builtin_prefetch(reinterpret_cast<const char*>(object) + at);
+  const auto* const end = reinterpret_cast<const char*>(&object->animate);  // The rest is not read here.
+  for (const auto* at = reinterpret_cast<const char*>(object); at < end; at += kCacheLine) __builtin_prefetch(at);
 }
 
 Blend settled_blend(const Material& material) {
@@ -163,7 +168,7 @@ class PreparedScene::Worker {
     if (const char* problem = problem_with(object.raster)) throw prepared_.tree_.error_in(id, problem);
     const auto groups = static_cast<DrawMask>(kEveryDraw | kSpatialDraws | (object.pickable ? kPickableDraws : 0));
     for (const MeshPart& part : object.mesh->parts) {
-      use(material_of(object, part), id);
+      use(material_of(object, part, id), id);
       PreparedPart& drawn = prepared_.parts_[index];
       drawn = {.mesh = object.mesh.get(),
                .part = &part,
@@ -186,25 +191,39 @@ class PreparedScene::Worker {
     return material_->sort_fragments ? id : 0;
   }
 
-  const Material& material_of(const Object& object, const MeshPart& part) {
+  const Material& material_of(const Object& object, const MeshPart& part, uint32_t id) {
     const Material* material = object.material ? object.material.get() : part.material.get();
     if (!object.parts.empty()) {
       const auto named = object.parts.find(part.name);
       if (named != object.parts.end() && named->second) material = named->second.get();
     }
     if (material == nullptr) material = &default_material();
-    return object.override ? overridden(*material, object.override) : *material;
+    if (is_live(*material)) {
+      const Material*& known = live_[material];
+      if (known == nullptr) known = &intern(settled(*material, id));
+      material = known;
+    }
+    return object.override ? overridden(*material, object.override, id) : *material;
+  }
+
+  Material settled(const Material& live, uint32_t id) const {
+    try {
+      return material_at(live, prepared_.scene().time);
+    } catch (const Error& error) {
+      throw prepared_.tree_.error_in(id, error.diagnostic().message);
+    }
   }
 
   /// A scene file's override always gives the same, so it runs once for each material. A program's may not, and runs
   /// for each part.
-  const Material& overridden(const Material& base, const std::function<void(Material&)>& edit) {
+  const Material& overridden(const Material& base, const std::function<void(Material&)>& edit, uint32_t id) {
     const Material* unshared = nullptr;
     const auto* fixed = edit.target<FixedOverride>();
     const Material*& known = fixed != nullptr ? overridden_[{&base, fixed->identity()}] : unshared;
     if (known != nullptr) return *known;
     Material edited = base;
     edit(edited);
+    if (is_live(edited)) edited = settled(edited, id);
     return *(known = &intern(std::move(edited)));
   }
 
@@ -233,6 +252,7 @@ class PreparedScene::Worker {
 
   PreparedScene& prepared_;
   std::map<std::pair<const Material*, const void*>, const Material*> overridden_;
+  std::map<const Material*, const Material*> live_;
   const Material* material_ = nullptr;
   Blend blend_ = Blend::none;
   float cutoff_ = 0;
@@ -241,7 +261,8 @@ class PreparedScene::Worker {
 };
 
 PreparedScene::PreparedScene(const Scene& scene, const Predicate& filter, ThreadPool& threads, Storage storage)
-    : tree_(checked(scene), std::move(storage.entries)),
+    : posed_(moves(scene) || has_light_with_parent(scene) ? posed_scene(scene) : nullptr),
+      tree_(checked(posed_ ? *posed_ : scene), std::move(storage.entries)),
       queues_(scene),
       poses_(with_room(std::move(storage.poses), tree_.id_end())),
       parts_(with_room(std::move(storage.parts), tree_.part_count())),
@@ -254,6 +275,7 @@ PreparedScene::PreparedScene(const Scene& scene, const Predicate& filter, Thread
     }
   }
   settle_cameras(threads);
+  settle_lights();
   settle_sky(filter);
 }
 
@@ -276,10 +298,28 @@ void PreparedScene::settle_cameras(ThreadPool& threads) {
     const Camera& own = *screen.camera;
     if (!cameras_.empty() && &own == &scene().camera) {
       cameras_.push_back(camera());
-    } else {
-      cameras_.push_back(frames_itself(own) ? framed(own, picture_size(), subject_of(*this, own, threads)) : own);
+      continue;
     }
+    const Camera placed = unframed_camera(cameras_.size());
+    cameras_.push_back(frames_itself(placed) ? framed(placed, picture_size(), subject_of(*this, own, threads))
+                                             : placed);
   }
+}
+
+Camera PreparedScene::unframed_camera(size_t screen) const {
+  const Camera& own = *tree_.screens()[screen].camera;
+  if (own.parent.empty()) return own;
+  return Parents(tree_, poses_)
+      .in_world(own, screen == 0 ? "/camera" : "/screens/" + std::to_string(screen - 1) + "/camera");
+}
+
+void PreparedScene::settle_lights() {
+  if (!has_light_with_parent(scene())) return;
+  const glm::dvec3 eye = view_of(camera(), picture_size()).eye;
+  Parents parents(tree_, poses_);
+  std::vector<Light>& lights = *posed_->lights;
+  for (size_t i = 0; i < lights.size(); ++i)
+    lights[i] = parents.in_world(lights[i], eye, "/lights/" + std::to_string(i));
 }
 
 void PreparedScene::settle_sky(const Predicate& filter) {

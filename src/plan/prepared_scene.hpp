@@ -61,12 +61,15 @@ class PreparedScene {
       : PreparedScene(scene, filter, threads, Storage{}) {}
   Storage recycle() &&;
 
+  /// As it is at its time, with its lights in the world. Where that takes a copy, this is the copy.
   const Scene& scene() const { return tree_.scene(); }
   const SceneTree& tree() const { return tree_; }
   const QueueTable& queues() const { return queues_; }
   glm::ivec2 picture_size() const { return {scene().image.width, scene().image.height}; }
-  /// It has a position or extrinsics. That of screen 0 is the scene's.
+  /// It has a position or extrinsics, in the world. That of screen 0 is the scene's.
   const Camera& camera(size_t screen = 0) const { return cameras_[screen]; }
+  /// A screen's camera in the world, before it frames anything.
+  Camera unframed_camera(size_t screen = 0) const;
   /// Absent if no sky is drawn.
   std::optional<QueueRank> sky_queue() const { return sky_queue_; }
 
@@ -85,14 +88,16 @@ class PreparedScene {
 
   void place_parts(ThreadPool& threads);
   void settle_cameras(ThreadPool& threads);
+  void settle_lights();
   void settle_sky(const Predicate& filter);
 
+  std::unique_ptr<Scene> posed_;  ///< Null if the scene can be drawn as it is.
   SceneTree tree_;
   QueueTable queues_;
   Buffer<Pose> poses_;
   Buffer<PreparedPart> parts_;
   Buffer<PartFlags> flags_;
-  MaterialSet made_materials_;  ///< Overridden ones, and sprites'.
+  MaterialSet made_materials_;  ///< Overridden and live ones, and sprites'.
   std::shared_ptr<const Mesh> quad_;
   std::vector<Camera> cameras_;
   std::optional<QueueRank> sky_queue_;

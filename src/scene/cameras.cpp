@@ -5,6 +5,7 @@
 
 #include "model/words.hpp"
 #include "scene/record.hpp"
+#include "scene/tracks.hpp"
 
 namespace tessera::form {
 namespace {
@@ -45,8 +46,9 @@ void settle_intrinsics(Json json, Camera& camera) {
   const bool wants_orthographic = projection && camera.projection == Projection::orthographic;
   if (json.find("intrinsics")) {
     if (wants_orthographic) projection.fail("a camera with intrinsics cannot be orthographic");
+    refuse_tracks(json, {"fov"}, "the camera has intrinsics");
     camera.projection = Projection::perspective;
-  } else if (wants_orthographic || json.find("fov")) {
+  } else if (wants_orthographic || json.find("fov") || camera.animate.contains("fov")) {
     camera.intrinsics.reset();
   }
 }
@@ -78,10 +80,16 @@ struct CameraKeys {
     key("near", &Camera::near, Number{}, "The depth before which all is cut off. Default none.");
     key("far", &Camera::far, Number{}, "The depth past which all is cut off. Default none.");
     key("intrinsics", &Camera::intrinsics, Record<IntrinsicsKeys>{}, "OpenCV's pinhole model, in place of `fov`.");
+    key("parent", &Camera::parent, Text{}, "An object's name: the pose is then given in that object's space.");
+    key(kAnimate, &Camera::animate, Animate<Camera>{"camera_tracks"}, kAnimateHelp);
   }
 
   static void finish(Json json, Camera& camera) {
     refuse_together(json, "extrinsics", {"position", "target", "up", "view"});
+    if (camera.extrinsics) refuse_tracks(json, {"position", "target", "up", "view"}, "the camera has extrinsics");
+    if (camera.position || camera.animate.contains("position")) {
+      refuse_tracks(json, {"view"}, "the camera has a position");
+    }
     refuse(json, slip_in_pose(camera));
     settle_intrinsics(json, camera);
     check_planes(json, camera);
@@ -103,6 +111,23 @@ Camera CameraForm::read(Json json) const {
 
 JsonObject CameraForm::schema(SchemaDefinitions& definitions) {
   return definitions.refer("camera", [&] { return Record<CameraKeys>{}.schema(definitions); });
+}
+
+Camera CameraOrName::read(Json json) const {
+  if (!json.is(JsonType::string)) return CameraForm{}.read(json);
+  const auto named = scene->cameras.find(std::string(json.text()));
+  if (named != scene->cameras.end()) return named->second;
+  json.fail("unknown camera " + json.shown() + suggestion(json.text(), keys_of(scene->cameras), "the cameras are"));
+}
+
+JsonObject CameraOrName::schema(SchemaDefinitions& definitions) {
+  return any_of_schemas({Text{}.schema(definitions), CameraForm::schema(definitions)});
+}
+
+template <>
+const TrackKeys<Camera>& track_keys() {
+  static const TrackKeys<Camera> keys(CameraKeys{});
+  return keys;
 }
 
 }  // namespace tessera::form

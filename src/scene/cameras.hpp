@@ -2,13 +2,20 @@
 #pragma once
 
 #include "scene/values.hpp"
-#include "tessera/camera.hpp"
+#include "tessera/scene.hpp"
 
 namespace tessera::form {
 
 struct CameraForm {
   /// Gives the lens keys that the camera leaves out.
   Camera lens;
+
+  Camera read(Json json) const;
+  static JsonObject schema(SchemaDefinitions& definitions);
+};
+
+struct CameraOrName {
+  const Scene* scene = nullptr;  ///< With its `cameras` read.
 
   Camera read(Json json) const;
   static JsonObject schema(SchemaDefinitions& definitions);

@@ -6,8 +6,12 @@
 namespace tessera {
 namespace {
 
-void add_cut_outs(const Material& material, TextureImages& images) {
-  const bool reads_alpha = material.opacity < 1 || material.blend.value_or(Blend::none) != Blend::none ||
+bool fades(const Material& material) {
+  return material.animate.contains("opacity") || material.animate.contains("alpha_cutoff");
+}
+
+void add_cut_outs(const Material& material, bool may_fade, TextureImages& images) {
+  const bool reads_alpha = may_fade || material.opacity < 1 || material.blend.value_or(Blend::none) != Blend::none ||
                            material.alpha_cutoff.value_or(0) > 0 || material.alpha_map ||
                            (material.texture && material.texture.image->has_key_color);
   if (!reads_alpha) return;
@@ -29,8 +33,9 @@ void add_cut_outs(const std::vector<Object>& objects, TextureImages& images) {
       const auto& chosen =
           named != object.parts.end() ? named->second : (object.material ? object.material : part.material);
       Material material = chosen ? *chosen : plain;
+      const bool base_fades = fades(material);
       if (object.override) object.override(material);
-      add_cut_outs(material, images);
+      add_cut_outs(material, base_fades || fades(material), images);
     }
   }
 }

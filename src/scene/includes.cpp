@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "scene/item_names.hpp"
 #include "scene/json_edit.hpp"
 #include "scene/sections.hpp"
 
@@ -55,10 +56,31 @@ bool changes_includes(const SceneEdit& edit) {
   return path.empty() || path[0] == "include";
 }
 
+/// Whether it starts with a name in a list to which every file adds.
+bool names_joined_item(const std::vector<std::string>& path) {
+  return path.size() > 1 && is_joined_key(path[0]) && is_item_name(path[1]);
+}
+
+bool holds_item(const JsonDocument& document, const std::vector<std::string>& path) {
+  return !way_to_item(document.root().find(path[0]), path[1]).empty();
+}
+
+JsonDocument& file_with_item(const std::vector<JsonDocument*>& order, const SceneEdit& edit) {
+  const std::vector<std::string> path = edit_path(edit);
+  std::vector<Json> lists;
+  for (JsonDocument* document : order) {
+    if (holds_item(*document, path)) return *document;
+    lists.push_back(document->root().find(path[0]));
+  }
+  (lists.back() ? lists.back() : order.back()->root())
+      .fail(edit_origin(edit) + " cannot be applied: the scene's " + path[0] + " have " + no_such_item(lists, path[1]));
+}
+
 /// The last file that gives the edit's top-level key or table entry, else the scene's own. Adding a camera's `fov` to
 /// the scene's own file would otherwise replace the whole of an included camera.
 JsonDocument& file_to_edit(const std::vector<JsonDocument*>& order, const SceneEdit& edit) {
   const std::vector<std::string> path = edit_path(edit);
+  if (names_joined_item(path)) return file_with_item(order, edit);
   const auto owner = std::find_if(order.rbegin(), order.rend(), [&](const JsonDocument* document) {
     const Json section = document->root().find(path[0]);
     return section && (path.size() == 1 || !is_table_key(path[0]) || section.find(path[1]));
@@ -66,15 +88,41 @@ JsonDocument& file_to_edit(const std::vector<JsonDocument*>& order, const SceneE
   return owner == order.rend() ? *order.back() : **owner;
 }
 
+/// Where `camera` is a name, its keys are those of that entry in `cameras`.
+SceneEdit through_camera_name(const std::vector<JsonDocument*>& order, SceneEdit edit) {
+  constexpr std::string_view kCamera = "/camera/";
+  if (!edit.pointer.starts_with(kCamera)) return edit;
+  const Json camera = file_to_edit(order, edit).root().find("camera");
+  if (!camera || !camera.is(JsonType::string)) return edit;
+  std::string entry = "/cameras/";
+  for (const char c : camera.text()) entry += c == '~' ? "~0" : c == '/' ? "~1" : std::string(1, c);
+  edit.pointer.replace(0, kCamera.size() - 1, entry);
+  return edit;
+}
+
 }  // namespace
 
 std::vector<Json> gather_files(JsonDocument& scene, std::span<const SceneEdit> edits, SceneSources& sources) {
   // Edits keep their order, so all up to the last one that changes which files there are come before reading them.
+  // Only those that name an item of another file have to wait.
   const auto later = std::find_if(edits.rbegin(), edits.rend(), changes_includes).base();
-  for (const SceneEdit& edit : std::span(edits.begin(), later)) apply_edit(scene, edit);
+  std::vector<SceneEdit> waiting;
+  for (const SceneEdit& edit : std::span(edits.begin(), later)) {
+    const std::vector<std::string> path = edit_path(edit);
+    const bool names_light = path.size() > 1 && path[0] == "lights" && is_item_name(path[1]);
+    if ((names_light || names_joined_item(path)) && !holds_item(scene, path)) {
+      waiting.push_back(edit);
+    } else {
+      apply_edit(scene, edit);
+    }
+  }
+  waiting.insert(waiting.end(), later, edits.end());
   IncludeWalk walk(sources);
   walk.visit(scene);
-  for (const SceneEdit& edit : std::span(later, edits.end())) apply_edit(file_to_edit(walk.order(), edit), edit);
+  for (const SceneEdit& written : waiting) {
+    const SceneEdit edit = through_camera_name(walk.order(), written);
+    apply_edit(file_to_edit(walk.order(), edit), edit);
+  }
 
   std::vector<Json> files(walk.order().size());
   std::ranges::transform(walk.order(), files.begin(), &JsonDocument::root);

@@ -5,12 +5,11 @@
 
 #include "base/json_value.hpp"
 #include "base/text.hpp"
+#include "scene/item_names.hpp"
 #include "scene/json_parser.hpp"
 
 namespace tessera {
 namespace {
-
-std::string edit_origin(const SceneEdit& edit) { return "--set " + printable(edit.pointer); }
 
 /// The edit's value as JSON text.
 std::string edit_value(const SceneEdit& edit) {
@@ -35,21 +34,29 @@ std::string wrapped(std::span<const std::string> path, const std::string& value)
   return opening + value + std::string(closing.rbegin(), closing.rend());
 }
 
-/// What `token` names in `container`, or none if it is for the edit to add.
-Json step_into(Json container, const std::string& token, const SceneEdit& edit) {
-  if (container.is(JsonType::object)) return container.find(token);
+/// The values on the way from `container` to what `token` names, or none if that is for the edit to add.
+std::vector<Json> step_into(Json container, const std::string& token, const SceneEdit& edit) {
+  if (container.is(JsonType::object)) {
+    const Json member = container.find(token);
+    return member ? std::vector{member} : std::vector<Json>();
+  }
   const auto refuse = [&](const std::string& reason) {
     container.fail(edit_origin(edit) + " cannot be applied: this is " + container.shown() + reason);
   };
   if (!container.is(JsonType::array)) refuse(", which has no " + quoted(token) + "; set the whole value");
+  if (is_item_name(token)) {
+    std::vector<Json> way = way_to_item(container, token);
+    if (way.empty()) refuse(", which has " + no_such_item({container}, token));
+    return way;
+  }
 
   size_t index = container.size();
-  const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), index);
-  if (token != "-" && (error != std::errc{} || end != token.data() + token.size() || index > container.size())) {
+  const std::errc error = std::from_chars(token.data(), token.data() + token.size(), index).ec;
+  if (token != "-" && (error != std::errc{} || index > container.size())) {
     refuse(", which has no item " + quoted(token) + "; items count from 0, and - adds one");
   }
   for (const Json item : container) {
-    if (index-- == 0) return item;
+    if (index-- == 0) return {item};
   }
   return {};
 }
@@ -77,6 +84,8 @@ bool leads_to_material(std::span<const std::string> path, size_t depth) {
 
 }  // namespace
 
+std::string edit_origin(const SceneEdit& edit) { return "--set " + printable(edit.pointer); }
+
 std::vector<std::string> edit_path(const SceneEdit& edit) {
   const std::string pointer = to_utf8(edit.pointer);
   const auto refuse = [&](const std::string& reason) {
@@ -101,15 +110,16 @@ void apply_edit(JsonDocument& document, const SceneEdit& edit) {
   const std::vector<std::string> path = edit_path(edit);
   std::vector<JsonNode>& nodes = document.nodes;
   std::vector<size_t> trail{0};  // The nodes along as much of the path as exists.
-  for (const std::string& token : path) {
+  size_t step = 0;
+  for (; step < path.size(); ++step) {
     const Json here{&document, &nodes[trail.back()]};
-    if (here.is(JsonType::string) && leads_to_material(path, trail.size() - 1)) {
-      apply_edit(document, instance_in_place_of(here, edit, trail.size() - 1));
+    if (here.is(JsonType::string) && leads_to_material(path, step)) {
+      apply_edit(document, instance_in_place_of(here, edit, step));
       return apply_edit(document, edit);
     }
-    const Json next = step_into(here, token, edit);
-    if (!next) break;
-    trail.push_back(next.node() - nodes.data());
+    const std::vector<Json> way = step_into(here, path[step], edit);
+    if (way.empty()) break;
+    for (const Json next : way) trail.push_back(next.node() - nodes.data());
   }
 
   const size_t depth = trail.size() - 1;
@@ -117,14 +127,14 @@ void apply_edit(JsonDocument& document, const SceneEdit& edit) {
   const size_t end = last + nodes[last].span;
   size_t begin = last;
   std::vector<JsonNode> added;
-  if (depth == path.size()) {
+  if (step == path.size()) {
     added = parse_addition(document, edit, edit_value(edit), depth);
     trail.pop_back();
   } else {
     // Parse a container of the one new member, and move the member out of it.
-    const std::string inner = wrapped(std::span(path).subspan(depth + 1), edit_value(edit));
+    const std::string inner = wrapped(std::span(path).subspan(step + 1), edit_value(edit));
     const bool keyed = nodes[last].type == JsonType::object;
-    const std::string text = keyed ? "{" + JsonValue(path[depth]).text() + ":" + inner + "}" : "[" + inner + "]";
+    const std::string text = keyed ? "{" + JsonValue(path[step]).text() + ":" + inner + "}" : "[" + inner + "]";
     added = parse_addition(document, edit, text, depth);
     added.erase(added.begin());
     begin = end;

@@ -9,7 +9,10 @@
 
 namespace tessera {
 
-/// The keys and indices that the edit's pointer is made of. Throws Error if it is not a pointer.
+/// What messages call the edit.
+std::string edit_origin(const SceneEdit& edit);
+
+/// The keys, indices and names that the edit's pointer is made of. Throws Error if it is not a pointer.
 std::vector<std::string> edit_path(const SceneEdit& edit);
 
 /// Replaces or adds the value, making any objects and lists that are missing on the way to it. `-`, or the index just

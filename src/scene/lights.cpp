@@ -1,9 +1,11 @@
 #include "scene/lights.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "model/words.hpp"
 #include "scene/record.hpp"
+#include "scene/tracks.hpp"
 
 namespace tessera::form {
 namespace {
@@ -84,9 +86,18 @@ struct LightKeys {
           "Degrees from the axis where it ends. Default 45.");
     }
     if (type != LightType::ambient) key("shadows", &Light::shadows, ShadowSwitch{}, "Default false.");
+    key("name", &Light::name, Text{}, "For pointers to find it by.");
+    key("parent", &Light::parent, Text{}, "An object's name: position and direction are then in that object's space.");
+    key(kAnimate, &Light::animate, Animate<Light>{"light_tracks"}, kAnimateHelp);
   }
 
-  static void finish(Json json, const Light& light) { refuse(json, slip_in_cone(light)); }
+  void finish(Json json, const Light& light) const {
+    refuse(json, slip_in_cone(light));
+    for (const auto& track : light.animate) {
+      if (std::ranges::count(Record<LightKeys>{*this}.names(), track.first) > 0) continue;
+      refuse_tracks(json, {track.first}, std::string(noun()) + " has no such key");
+    }
+  }
 };
 
 }  // namespace
@@ -108,6 +119,12 @@ JsonObject LightForm::schema(SchemaDefinitions& definitions) {
     kinds.add(Record<LightKeys>{{static_cast<LightType>(type)}}.schema(definitions));
   }
   return {{"anyOf", kinds}};
+}
+
+template <>
+const TrackKeys<Light>& track_keys() {
+  static const TrackKeys<Light> keys(LightKeys{LightType::spot});  // It has the keys of all other kinds.
+  return keys;
 }
 
 }  // namespace tessera::form

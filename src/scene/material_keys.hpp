@@ -6,6 +6,7 @@
 #include "model/words.hpp"
 #include "scene/materials.hpp"
 #include "scene/record.hpp"
+#include "scene/tracks.hpp"
 
 namespace tessera::form {
 
@@ -30,6 +31,7 @@ struct MaterialKeys {
   void list(auto& key) const {
     const List<Record<LayerKeys>> layers{.item = {LayerKeys{{textures, used}}}, .most = kMaxSplatLayers};
     key("extends", kItself, Elsewhere<MaterialForm>{}, "The material that gives every key that this one leaves out.");
+    key(kAnimate, &Material::animate, Animate<Material>{"material_tracks"}, kAnimateHelp);
     key("type", &Material::type, Choice<MaterialType>{kMaterialTypeWords}, "How it is lit. Default `phong`.");
     key("color", &Material::color, Colour{}, "Multiplies the vertex colour and the texel. Default white.");
     key("texture", &Material::texture, map(TexelKind::color), "The base colour's picture; null for none.");

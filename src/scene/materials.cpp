@@ -72,7 +72,9 @@ const MaterialReader::Override& MaterialReader::use_as_override(Json reference) 
   const Settings& settings = flatten(reference, true);
   std::vector<bool> given;
   for_each_material_member([&](size_t /*index*/, std::string_view name, auto /*member*/) {
-    const auto gives = [&](const Setting& setting) { return setting.name == name || setting.name == kLibrary; };
+    const auto gives = [&](const Setting& setting) {
+      return setting.is_track ? name == kAnimate : setting.name == name || setting.name == kLibrary;
+    };
     given.push_back(std::ranges::any_of(settings, gives));
   });
   result = FixedOverride([given, values = build(settings)](Material& material) {
@@ -135,7 +137,16 @@ void MaterialReader::lay_over(Settings& settings, Json link) const {
     settings.push_back({name, value});
   };
   if (link.is(JsonType::object)) {
-    for (const Json member : link) set(member.key().text(), member);
+    // A key that is stated ends the track that it would inherit.
+    for (const Json member : link) {
+      if (member.key().text() != kAnimate) set(member.key().text(), member);
+    }
+    const Json tracks = link.find(kAnimate);
+    if (!tracks) return;
+    for_each_entry(tracks, [&](std::string_view name, Json track) {
+      std::erase_if(settings, [&](const Setting& setting) { return setting.is_track && setting.name == name; });
+      settings.push_back({name, track, true});
+    });
   } else if (!table_.find(link) && extension_of(link) != ".json") {
     set(names_image(link) ? "texture" : kLibrary, link);
   }
@@ -144,8 +155,10 @@ void MaterialReader::lay_over(Settings& settings, Json link) const {
 std::shared_ptr<Material> MaterialReader::build(const Settings& settings) {
   auto material = std::make_shared<Material>();
   const Record<MaterialKeys> record{{&textures_, true}};
-  for (const auto& [name, value] : settings) {
-    if (name == kLibrary) {
+  for (const auto& [name, value, is_track] : settings) {
+    if (is_track) {
+      material->animate.emplace(name, read_named_track(value, track_keys<Material>().keys));
+    } else if (name == kLibrary) {
       const auto [library, is_new] = libraries_.try_emplace(value);
       if (is_new) library->second = read_material_library(value, sources_);
       *material = library->second;
@@ -154,6 +167,12 @@ std::shared_ptr<Material> MaterialReader::build(const Settings& settings) {
     }
   }
   return material;
+}
+
+template <>
+const TrackKeys<Material>& track_keys() {
+  static const TrackKeys<Material> keys(MaterialKeys{});
+  return keys;
 }
 
 }  // namespace tessera::form

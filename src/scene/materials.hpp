@@ -40,8 +40,10 @@ class MaterialReader {
   struct Setting {
     std::string_view name;
     Json value;
+    bool is_track = false;  ///< If so, `value` is the member of an `animate` for the key `name`.
   };
-  /// At most one for each key. Merging these, and not materials, leaves a texture that an instance replaces unread.
+  /// At most one value and one track for each key. Merging these, and not materials, leaves a texture that an instance
+  /// replaces unread.
   using Settings = std::vector<Setting>;
   /// In place of a key's name: the value names an MTL file, which gives every key. It can only come first.
   static constexpr std::string_view kLibrary = ".mtl";

@@ -10,6 +10,7 @@
 #include "scene/queues.hpp"
 #include "scene/raster_keys.hpp"
 #include "scene/record.hpp"
+#include "scene/tracks.hpp"
 
 namespace tessera::form {
 namespace {
@@ -125,11 +126,15 @@ struct ObjectKeys {
     key("raster", &Object::raster, Record<RasterKeys>{}, "Culling, fill and depth bias.");
     key("casts_shadow", &Object::casts_shadow, Flag{}, "Default true.");
     key("follow_camera", &Object::follow_camera, Flag{}, "True adds the camera's position to its own. Default false.");
+    key(kAnimate, &Object::animate, Animate<Object>{"object_tracks"}, kAnimateHelp);
     list_identity_keys<Object>(key, context);
   }
 
   void finish(Json json, const Object& object) const {
-    if (object.matrix) refuse_together(json, "matrix", {"position", "rotation", "scale"});
+    if (object.matrix) {
+      refuse_together(json, "matrix", {"position", "rotation", "scale"});
+      refuse_tracks(json, {"position", "rotation", "scale"}, "the object has a matrix; animate a group around it");
+    }
     if (!object.on.empty()) context.references.standing.push_back({&object, json.find("on")});
     // Any part may be missing from a selection of a file's nodes.
     if (!object.parts.empty() && !context.meshes->selects_nodes(json.find("mesh"))) {
@@ -159,21 +164,8 @@ struct SpriteKeys {
         "It clamps unless it gives a `wrap`.");
     key("color", &Sprite::color, Colour{}, "Multiplies the texel. Default white.");
     key("opacity", &Sprite::opacity, Number{rule::kAlpha}, "Multiplies the texel's alpha. Default 1.");
+    key(kAnimate, &Sprite::animate, Animate<Sprite>{"sprite_tracks"}, kAnimateHelp);
     list_identity_keys<Sprite>(key, context);
-  }
-};
-
-struct ScreenCamera {
-  const Scene* scene;
-
-  Camera read(Json json) const {
-    if (!json.is(JsonType::string)) return CameraForm{}.read(json);
-    const auto named = scene->cameras.find(std::string(json.text()));
-    if (named != scene->cameras.end()) return named->second;
-    json.fail("unknown camera " + json.shown() + suggestion(json.text(), keys_of(scene->cameras), "the cameras are"));
-  }
-  static JsonObject schema(SchemaDefinitions& definitions) {
-    return any_of_schemas({Text{}.schema(definitions), CameraForm::schema(definitions)});
   }
 };
 
@@ -185,7 +177,7 @@ struct ScreenKeys {
     key("name", &Screen::name, Text{}, "For people to know it by.");
     key("objects", &Screen::objects, List<ObjectForm>{{&context}}, "Drawn over the screens below, with fresh depth.");
     key("sprites", &Screen::sprites, List<SpriteForm>{{&context}}, "Drawn over this screen's objects.");
-    key("camera", &Screen::camera, ScreenCamera{context.scene},
+    key("camera", &Screen::camera, CameraOrName{context.scene},
         "Its own, or a name in `cameras`. Default the scene's.");
     key("visible", &Screen::visible, Flag{}, "Default true.");
     key("blocks_draw", &Screen::blocks_draw, Flag{}, "True hides the screens below it and the sky. Default false.");
@@ -215,6 +207,20 @@ JsonObject SpriteForm::schema(SchemaDefinitions& definitions) {
 JsonObject ScreenForm::schema(SchemaDefinitions& definitions) {
   ObjectContext unused;
   return Record<ScreenKeys>{{unused}}.schema(definitions);
+}
+
+template <>
+const TrackKeys<Object>& track_keys() {
+  static ObjectContext unused;
+  static const TrackKeys<Object> keys(ObjectKeys{unused});
+  return keys;
+}
+
+template <>
+const TrackKeys<Sprite>& track_keys() {
+  static ObjectContext unused;
+  static const TrackKeys<Sprite> keys(SpriteKeys{unused});
+  return keys;
 }
 
 }  // namespace tessera::form

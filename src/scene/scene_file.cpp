@@ -13,6 +13,7 @@
 #include "scene/includes.hpp"
 #include "scene/lights.hpp"
 #include "scene/objects.hpp"
+#include "scene/parents.hpp"
 #include "scene/queues.hpp"
 #include "scene/sections.hpp"
 #include "scene/settings.hpp"
@@ -54,10 +55,13 @@ void read_joined(const std::vector<Json>& lists, const Form& form, std::vector<I
 
 void read_assetless_sections(const Sections& sections, Scene& scene) {
   if (sections.image) form::ImageForm::read_into(sections.image, scene.image);
-  if (sections.camera) scene.camera = form::CameraForm{}.read(sections.camera);
+  const bool camera_is_named = sections.camera && sections.camera.is(JsonType::string);
+  if (sections.camera && !camera_is_named) scene.camera = form::CameraForm{}.read(sections.camera);
   for (const Json entry : sections.cameras.entries()) {
     scene.cameras.emplace(entry.key().text(), form::CameraForm{scene.camera}.read(entry));
   }
+  if (camera_is_named) scene.camera = form::CameraOrName{&scene}.read(sections.camera);
+  scene.time = sections.time;
   if (sections.lights) form::List<form::LightForm>{}.read_into(sections.lights, scene.lights.emplace());
   form::read_queues(sections.queues, scene.queues);
   if (sections.test) form::TestForm::read_into(sections.test, scene.test);
@@ -84,6 +88,7 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   loads.run(sources, scene);
   assign_names(scene);
   context.references.check(scene);
+  check_parents(sections, scene);
   return scene;
 }
 

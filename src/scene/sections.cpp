@@ -55,7 +55,7 @@ struct SectionKeys {
         "Scene files that this one builds on, in order. Tables merge by name; objects, sprites and screens are joined; "
         "any other key is replaced.");
     key("image", &Sections::image, Later<ImageForm>{}, "The picture's size, background, sampling and tone mapping.");
-    key("camera", &Sections::camera, Later<CameraForm>{}, "Where the picture is taken from.");
+    key("camera", &Sections::camera, Later<CameraOrName>{}, "Where the picture is taken from, or a name in `cameras`.");
     key("cameras", &Sections::cameras, Merged<CameraForm>{},
         "Named cameras. Each takes from `camera` the lens keys that it doesn't give.");
     key("lights", &Sections::lights, Later<List<LightForm>>{},
@@ -68,9 +68,21 @@ struct SectionKeys {
     key("objects", &Sections::objects, Joined<ObjectForm>{}, "The 3D objects of the bottom screen.");
     key("sprites", &Sections::sprites, Joined<SpriteForm>{}, "The rectangles drawn over the bottom screen's objects.");
     key("screens", &Sections::screens, Joined<ScreenForm>{}, "Layers above the bottom screen, lowest first.");
+    key("time", &Sections::time, OrNull<Number>{},
+        "The moment to show, in seconds. Absent or null: nothing is animated.");
     key("test", &Sections::test, Later<TestForm>{}, "What `tessera test` allows and expects.");
   }
 };
+
+template <typename T>
+bool is_section_of_type(std::string_view name) {
+  bool found = false;
+  auto key = [&]<typename Part>(std::string_view each, Part /*part*/, const auto&... /*rest*/) {
+    if (each == name) found = std::is_same_v<Part, T Sections::*>;
+  };
+  SectionKeys::list(key);
+  return found;
+}
 
 }  // namespace
 }  // namespace form
@@ -90,13 +102,7 @@ std::vector<Json> included_names(Json file) {
   return names;
 }
 
-bool is_table_key(std::string_view name) {
-  bool is_table = false;
-  auto key = [&]<typename Part>(std::string_view each, Part /*part*/, const auto&... /*rest*/) {
-    if (each == name) is_table = std::is_same_v<Part, Table Sections::*>;
-  };
-  form::SectionKeys::list(key);
-  return is_table;
-}
+bool is_table_key(std::string_view name) { return form::is_section_of_type<Table>(name); }
+bool is_joined_key(std::string_view name) { return form::is_section_of_type<std::vector<Json>>(name); }
 
 }  // namespace tessera

@@ -1,6 +1,7 @@
 // The top level of a scene file.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +15,7 @@ inline constexpr int kSceneVersion = 1;
 /// What a scene's files say under each top-level key, merged but not yet read.
 struct Sections {
   Json image, camera, lights, skybox, test;
+  std::optional<double> time;
   Table cameras, meshes, materials, textures, queues;
   std::vector<Json> objects, sprites, screens;  ///< One list from each file that has one.
 
@@ -27,5 +29,7 @@ std::vector<Json> included_names(Json file);
 
 /// Whether this top-level key merges by name.
 bool is_table_key(std::string_view name);
+/// Whether the lists that files give for it are joined.
+bool is_joined_key(std::string_view name);
 
 }  // namespace tessera

@@ -40,6 +40,9 @@ BAD: list[Any] = [
     {"objects": [{"name": ""}]},
     {"objects": [{"children": [{"raster": {"cull": "rear"}}]}]},
     {"screens": [{"sprites": [{}]}]},
+    {"objects": [{"animate": {"position": [[0, 1]]}}]},
+    {"objects": [{"animate": {"mesh": [[0, "cube"]]}}]},
+    {"materials": {"a": {"animate": {"opacity": {"keys": [[0, 2]]}}}}},
 ]
 
 

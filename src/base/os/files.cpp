@@ -106,6 +106,10 @@ void File::reserve(size_t bytes) const { fallocate(descriptor_, FALLOC_FL_KEEP_S
 
 std::error_code File::write(std::string_view bytes) const { return write_descriptor(descriptor_, bytes); }
 
+std::error_code File::write_at(uint64_t offset, std::string_view bytes) const {
+  return error_unless(pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset)) == std::ssize(bytes));
+}
+
 std::error_code File::give_name(const fs::path& name) const {
   const std::string handle = "/proc/self/fd/" + std::to_string(descriptor_);
   return error_unless(linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0);
