@@ -2,10 +2,26 @@
 # scripts/packages.txt names the Debian and Ubuntu packages.
 find_package(Threads REQUIRED)
 find_package(glm REQUIRED)
-find_library(TESSERA_LIBDEFLATE libdeflate.a REQUIRED)
+
+# Each comes before those that it calls. The path of libNAME.a is kept in TESSERA_LIBNAME.
+set(TESSERA_STATIC_LIBRARIES
+  deflate
+  webpdemux webp)
+# From version 1.3, part of libwebp is a library of its own.
+find_library(TESSERA_LIBSHARPYUV libsharpyuv.a)
+if(TESSERA_LIBSHARPYUV)
+  list(APPEND TESSERA_STATIC_LIBRARIES sharpyuv)
+endif()
+
+set(TESSERA_STATIC_ARCHIVES "")
+foreach(name IN LISTS TESSERA_STATIC_LIBRARIES)
+  string(TOUPPER TESSERA_LIB${name} archive)
+  find_library(${archive} lib${name}.a REQUIRED)
+  list(APPEND TESSERA_STATIC_ARCHIVES ${${archive}})
+endforeach()
 
 set(headers hwy/highway.h libdeflate.h nlohmann/json.hpp stb/stb_image.h tiny_gltf.h tiny_obj_loader.h
-  utf8cpp/utf8.h)
+  utf8cpp/utf8.h webp/demux.h)
 if(TESSERA_BUILD_PROGRAM)
   list(APPEND headers CLI/App.hpp)
 endif()

@@ -9,14 +9,16 @@ install(DIRECTORY docs examples TYPE DOC)
 install(FILES LICENSE TYPE DOC)
 install(PROGRAMS scripts/render-array.sbatch DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera)
 
-# The library is static, so its users link libdeflate too. With a copy beside it, they need not have it themselves.
-file(REAL_PATH ${TESSERA_LIBDEFLATE} libdeflate)
-install(FILES ${libdeflate} DESTINATION ${CMAKE_INSTALL_LIBDIR}/tessera RENAME libdeflate.a)
-target_link_libraries(tessera INTERFACE $<INSTALL_INTERFACE:tessera::libdeflate>)
+# The library is static, so its users link its libraries too. With copies beside it, they need not have them themselves.
+foreach(name archive IN ZIP_LISTS TESSERA_STATIC_LIBRARIES TESSERA_STATIC_ARCHIVES)
+  file(REAL_PATH ${archive} original)
+  install(FILES ${original} DESTINATION ${CMAKE_INSTALL_LIBDIR}/tessera RENAME lib${name}.a)
+  target_link_libraries(tessera INTERFACE $<INSTALL_INTERFACE:tessera::lib${name}>)
+endforeach()
 
 # The licences of what is compiled in ask that their notices go along.
 foreach(package libcli11-dev libdeflate-dev libglm-dev libhwy-dev libstb-dev libtinygltf-dev libtinyobjloader-dev
-                libutfcpp-dev nlohmann-json3-dev)
+                libutfcpp-dev libwebp-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package} OPTIONAL)
 endforeach()
 

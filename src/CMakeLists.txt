@@ -5,7 +5,7 @@ add_library(tessera STATIC)
 add_library(tessera::tessera ALIAS tessera)
 tessera_compile_options(tessera)
 target_include_directories(tessera PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(tessera PUBLIC glm::glm PRIVATE Threads::Threads $<BUILD_INTERFACE:${TESSERA_LIBDEFLATE}>)
+target_link_libraries(tessera PUBLIC glm::glm PRIVATE Threads::Threads "$<BUILD_INTERFACE:${TESSERA_STATIC_ARCHIVES}>")
 tessera_stb_options()
 
 foreach(layer IN LISTS layers)

@@ -18,7 +18,12 @@ struct Place {
 struct Diagnostic {
   Place place;
   std::string message;
+  /// Marks a warning about an input that release 1.0 drew without one. It fails nothing unless that is asked for.
+  bool advisory = false;
 };
+
+/// A warning with that mark.
+Diagnostic advisory(Place place, std::string message);
 
 /// One line, as compilers write them: `room.json:7:41: error: /objects/0: unknown key "rastor"`.
 std::string describe(const Diagnostic& diagnostic, const std::string& severity);
@@ -35,7 +40,8 @@ class Error : public std::runtime_error {
   Diagnostic diagnostic_;
 };
 
-/// Receives each warning. It may be empty, and may throw to turn a warning into an error.
+/// Receives each warning. It may be empty, and may throw to turn a warning into an error. What it throws for an
+/// advisory is ignored, unless `LoadOptions::advisories_may_fail` is set.
 using WarningHandler = std::function<void(const Diagnostic&)>;
 
 }  // namespace tessera

@@ -29,6 +29,8 @@ struct LoadOptions {
   /// For a scene that is only picked or gives only buffers. Just the images that can cut something out are decoded and
   /// checked, and the sky is left black.
   bool coverage_only = false;
+  /// Lets `warn` turn advisories into errors too. Later releases may add advisories.
+  bool advisories_may_fail = false;
 };
 
 /// Loads a scene file with its assets, or a bare model as a scene that shows it. Throws Error.

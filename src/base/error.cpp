@@ -4,6 +4,8 @@
 
 namespace tessera {
 
+Diagnostic advisory(Place place, std::string message) { return {std::move(place), std::move(message), true}; }
+
 std::string describe(const Diagnostic& diagnostic, const std::string& severity) {
   const Place& place = diagnostic.place;
   std::string text = place.file;

@@ -22,7 +22,12 @@ void Context::declare(Flags& flags) {
                  if (target == targets.end()) throw Error("this processor can run " + quoted_list(targets));
                  simd_ = *target;
                });
-  flags.toggle("--strict", "Treat warnings as errors", strict_);
+  flags.toggle("--strict", "all", "Treat warnings as errors; =all includes those added since release 1.0",
+               [this](const std::string& value) {
+                 if (!value.empty() && value != "all") throw Error("it takes no value but \"all\"");
+                 strict_ = true;
+                 strict_about_all_ |= !value.empty();
+               });
   flags.toggle("-q,--quiet", "Print no warnings or progress", quiet_);
   flags.toggle("--json", "Print the result as JSON", json_);
 }
@@ -50,7 +55,8 @@ void Context::warn(const Diagnostic& warning) const {
 }
 
 void Context::refuse_if_strict(const Diagnostic& warning) const {
-  if (strict_) throw Error(warning.place, warning.message + " [--strict]");
+  if (!(warning.advisory ? strict_about_all_ : strict_)) return;
+  throw Error(warning.place, warning.message + (warning.advisory ? " [--strict=all]" : " [--strict]"));
 }
 
 void Context::note_assets_read() {

@@ -34,7 +34,7 @@ class Context {
   RendererOptions renderer_options();
   Renderer& renderer();
 
-  /// Prints a warning, or with --strict throws it as an Error.
+  /// Prints a warning, or with --strict throws it as an Error. An advisory is thrown only with --strict=all.
   void warn(const Diagnostic& warning) const;
   /// Only the throwing, for a caller that prints its warnings later.
   void refuse_if_strict(const Diagnostic& warning) const;
@@ -47,7 +47,7 @@ class Context {
   void write_output(const std::filesystem::path& path, std::string_view bytes);
 
  private:
-  bool strict_ = false, quiet_ = false, json_ = false;
+  bool strict_ = false, strict_about_all_ = false, quiet_ = false, json_ = false;
   int thread_count_ = 0;
   std::string simd_;
   std::shared_ptr<ThreadPool> threads_;

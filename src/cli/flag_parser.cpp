@@ -49,7 +49,11 @@ std::optional<std::string> Flags::parse(const std::string& command, const std::s
     if (flag->count == Count::optional && values.size() > 1) throw Error(name + " may be given only once");
     for (const std::string& value : values) {
       // CLI11 gives a bare flag the value "1" or "true", depending on its version.
-      if (flag->count == Count::none && value != "1" && value != "true") throw Error(name + " takes no value");
+      if (flag->count == Count::none && (value == "1" || value == "true")) {
+        flag->read("");
+        continue;
+      }
+      if (flag->value.empty()) throw Error(name + " takes no value");
       read_flag_value(name, value, flag->read);
     }
   }

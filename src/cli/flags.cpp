@@ -40,6 +40,10 @@ void Flags::toggle(std::string names, std::string help, bool& target) {
   flags_.push_back({std::move(names), "", std::move(help), Count::none, set, section_});
 }
 
+void Flags::toggle(std::string names, std::string value, std::string help, Reader read) {
+  flags_.push_back({std::move(names), std::move(value), std::move(help), Count::none, std::move(read), section_});
+}
+
 void Flags::option(std::string names, std::string value, std::string help, Reader read) {
   flags_.push_back({std::move(names), std::move(value), std::move(help), Count::optional, std::move(read), section_});
 }
@@ -79,7 +83,9 @@ std::string Flags::help(const std::string& command, const std::string& summary) 
       text += std::exchange(table, {}).text() + "\n" + flag.section + ":\n";
       section = &flag.section;
     }
-    table.add({flag.names + " " + flag.value + (flag.count == Count::many ? " ..." : ""), flag.help});
+    const bool is_joined = flag.count == Count::none && !flag.value.empty();
+    const std::string value = is_joined ? "[=" + flag.value + "]" : " " + flag.value;
+    table.add({flag.names + value + (flag.count == Count::many ? " ..." : ""), flag.help});
   }
   table.add({"-h,--help", "Print this help"});
   return text + table.text() + "\nExamples:\n" + examples_;

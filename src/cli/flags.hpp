@@ -23,6 +23,8 @@ class Flags {
 
   /// A flag that takes no value.
   void toggle(std::string names, std::string help, bool& target);
+  /// A flag that stands alone, or has a value joined to it by "=". Alone, it gives `read` an empty one.
+  void toggle(std::string names, std::string value, std::string help, Reader read);
   /// A flag that may be given once.
   void option(std::string names, std::string value, std::string help, Reader read);
   void option(std::string names, std::string value, std::string help, std::optional<std::string>& target);

@@ -99,6 +99,7 @@ Scene SceneFlags::load(const std::string& input, Context& context) const {
 Scene SceneFlags::load(const std::string& input, Context& context, const WarningHandler& warn) const {
   LoadOptions options = options_;
   options.warn = warn;
+  options.advisories_may_fail = true;
   context.input_files().add(input);
   Scene scene = input == "-" ? parse_scene(read_standard_input(), input_label(input), context.assets(), options)
                              : load_scene(input, context.assets(), options);

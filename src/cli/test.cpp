@@ -18,7 +18,13 @@
 namespace tessera::cli {
 namespace {
 
-[[noreturn]] void refuse_warning(const Diagnostic& warning) { throw Error(warning.place, warning.message); }
+// A warning fails its scene, but an advisory does so only with --strict=all.
+WarningHandler refuse_warning(const Context& context) {
+  return [&context](const Diagnostic& warning) {
+    if (!warning.advisory) throw Error(warning.place, warning.message);
+    context.warn(warning);
+  };
+}
 
 class TestCommand : public Command {
  public:
@@ -79,11 +85,12 @@ class TestCommand : public Command {
   }
 
   SuiteOptions suite_options(const SuitePaths& paths, Context& context) const {
+    const auto load = [&](const auto& file) { return scene_flags_.load(file, context, refuse_warning(context)); };
     SuiteOptions options{.golden = paths.golden,
                          .tolerances = tolerances_,
                          .filter = scene_flags_.filter(),
                          .renderer = context.renderer_options(),
-                         .load = [&](const auto& file) { return scene_flags_.load(file, context, refuse_warning); },
+                         .load = load,
                          .nothing_drawn = [](const auto& file) { return nothing_drawn(file); }};
     if (update_) options.update = [&](const auto& file, std::string_view bytes) { context.write_output(file, bytes); };
     return options;

@@ -43,7 +43,7 @@ constexpr ImageSignature kImageSignatures[] = {
     {"PPM", "P3", kReader<measure_pnm, decode_pnm>},
     {"PPM", "P6", kReader<measure_pnm, decode_pnm>},
     {"HDR", "#?", kReader<measure_radiance, decode_radiance>},
-    {"WebP", "WEBP", {}, 8},
+    {"WebP", "WEBP", kReader<measure_webp, decode_webp>, 8},
     {"AVIF", "ftypavi", {}, 4},
     {"HEIF", "ftyphei", {}, 4},
     {"HEIF", "ftypmif", {}, 4},

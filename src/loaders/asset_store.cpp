@@ -4,6 +4,8 @@
 #include <exception>
 #include <tuple>
 
+#include "base/warnings.hpp"
+
 namespace tessera {
 
 std::shared_ptr<const void> AssetStore::get_untyped(const std::string& identity, const WarningHandler& warn,
@@ -31,7 +33,7 @@ std::shared_ptr<const void> AssetStore::get_untyped(const std::string& identity,
   lock.unlock();
 
   if (warn) {
-    for (const Diagnostic& warning : warnings) warn(warning);
+    for (const Diagnostic& warning : warnings) warn_leniently(warn, warning);
   }
   if (failure) std::rethrow_exception(failure);
   return value;

@@ -109,8 +109,9 @@ void AssetLoads::keep_only(const TextureImages& wanted, std::span<Job> jobs) {
 
 void AssetLoads::report_warnings(SceneSources& sources) const {
   for (const Job& job : jobs_) {
-    for (const Diagnostic& warning : job.warnings) {
-      sources.warn(warning.place.file.empty() ? job.asker.diagnostic(warning.message) : warning);
+    for (Diagnostic warning : job.warnings) {
+      if (warning.place.file.empty()) warning.place = job.asker.diagnostic("").place;
+      sources.warn(warning);
     }
     if (job.failed) return;
   }

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/folders.hpp"
 #include "base/text.hpp"
+#include "base/warnings.hpp"
 #include "loaders/file_search.hpp"
 #include "scene/json_parser.hpp"
 
@@ -50,7 +51,9 @@ std::filesystem::path SceneSources::find(Json name) {
 }
 
 void SceneSources::warn(const Diagnostic& warning) {
-  if (options_.warn && warned_.insert(describe(warning, "")).second) options_.warn(warning);
+  if (!options_.warn || !warned_.insert(describe(warning, "")).second) return;
+  if (options_.advisories_may_fail) return options_.warn(warning);
+  warn_leniently(options_.warn, warning);
 }
 
 void fail_for_asker(const Diagnostic& fault, Json asker) {

@@ -1,4 +1,5 @@
 #include <doctest/doctest.h>
+#include <webp/encode.h>
 
 #include <cstdlib>
 #include <initializer_list>
@@ -81,6 +82,11 @@ std::map<std::string, std::string> lossless_files(const Image& image) {
     stbi_write_tga_to_func(append_to_string, &files[runs == 1 ? "TGA with runs" : "TGA"], kRampsWidth, kRampsHeight, 3,
                            rgb.data());
   }
+  uint8_t* webp = nullptr;
+  const size_t webp_size = WebPEncodeLosslessRGB(reinterpret_cast<const uint8_t*>(rgb.data()), kRampsWidth, kRampsHeight,
+                                                 3 * kRampsWidth, &webp);
+  files["WebP"].assign(webp, webp + webp_size);
+  WebPFree(webp);
   files["PPM"] = "P6\n# a comment\n19 13\n255\n" + rgb;
   std::string& text = files["text PPM"] = "P3 19 13 255\n";
   for (const char byte : rgb) text += std::to_string(static_cast<uint8_t>(byte)) + " ";
@@ -253,9 +259,8 @@ TEST_CASE("what a GIF's frame leaves uncovered is clear") {
 }
 
 TEST_CASE("other files are refused by name") {
-  CHECK_REFUSED(read_bytes("RIFF....WEBPVP8 "), "WebP images are not supported");
+  CHECK_REFUSED(read_bytes("....ftypavif"), "AVIF images are not supported");
   CHECK_REFUSED(read_bytes("II*\0...."s), "TIFF");
-  CHECK_REFUSED(read_bytes("....ftypavif"), "AVIF");
   CHECK_REFUSED(read_bytes("DDS |"), "DDS");
   CHECK_REFUSED(read_bytes(""), "empty");
   CHECK_REFUSED(read_bytes("version https://git-lfs.github.com/spec/v1\n"), "Git LFS");

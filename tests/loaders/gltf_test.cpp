@@ -224,7 +224,7 @@ TEST_CASE_FIXTURE(GltfFixture, "glTF images come from views, data URIs and files
                     {{"uri", "data:image/x-pgm;base64,UDUgMiAxIDI1NQphYg=="}},
                     {{"uri", "my%20map.pgm"}},
                     {{"uri", "../outside.pgm"}},
-                    {{"uri", "data:,RIFF....WEBP"}}};
+                    {{"uri", "data:,....ftypavif"}}};
   file["samplers"] = R"([{"wrapS": 33071, "wrapT": 33648, "magFilter": 9728}, {"minFilter": 9729}])"_json;
   file["textures"] = R"([{"source": 0, "sampler": 0}, {"source": 1, "sampler": 1}, {"source": 2}, {"source": 3}])"_json;
   file["materials"] = R"([{"normalTexture": {"index": 0, "scale": 2}, "emissiveTexture": {"index": 1, "texCoord": 1},
@@ -245,7 +245,7 @@ TEST_CASE_FIXTURE(GltfFixture, "glTF images come from views, data URIs and files
   const double u = 0.5 + std::cos(0.5) * 0.2 + std::sin(0.5) * 0.6;
   const double v = 0.25 - std::sin(0.5) * 0.2 + std::cos(0.5) * 0.6;
   CHECK(is_near({material.texture.transform * glm::vec3(0.1, 0.8, 1), 0}, {u, 1 - v, 0}));
-  CHECK_MENTIONS(refusal_with("/textures/0/source", 4), "/images/4: WebP");
+  CHECK_MENTIONS(refusal_with("/textures/0/source", 4), "/images/4: AVIF");
 }
 
 TEST_CASE_FIXTURE(GltfFixture, "a text glTF finds its buffer beside it") {

@@ -36,6 +36,24 @@ struct ImageLoadsFixture {
   }
 };
 
+TEST_CASE_FIXTURE(ImageLoadsFixture, "a handler hears of an advisory, but makes it an error only if that is asked for") {
+  assets.register_loader(".tri", [](ModelSource& source) {
+    source.warn(advisory({}, "the fur is not drawn"));
+    return MeshData{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .indices = {0, 1, 2}};
+  });
+  const std::filesystem::path model = folder.write("a.tri", "fur");
+  int heard = 0;
+  LoadOptions options{.warn = [&](const Diagnostic& warning) {
+    ++heard;
+    throw Error(warning.place, warning.message);
+  }};
+  CHECK(assets.mesh(model, {}, {.warn = options.warn}) != nullptr);
+  CHECK(load_scene(model, assets, options).objects.size() == 1);
+  CHECK(heard == 2);
+  options.advisories_may_fail = true;
+  CHECK_REFUSED(load_scene(model, assets, options), "a.tri: error: the fur is not drawn");
+}
+
 TEST_CASE_FIXTURE(ImageLoadsFixture, "too many texels in a model or a scene are refused before any is decoded") {
   CHECK_REFUSED(assets.mesh(write_model("full", 16, kHuge)), "full0.pgm: error: the image is cut short");
   CHECK_REFUSED(assets.mesh(write_model("over", 17, kHuge)),

@@ -13,6 +13,7 @@ SampleGrid decode_png(std::string_view bytes);
 SampleGrid decode_pnm(std::string_view bytes);
 SampleGrid decode_psd(std::string_view bytes);
 SampleGrid decode_radiance(std::string_view bytes);
+SampleGrid decode_webp(std::string_view bytes);
 
 SampleRows decode_jpeg(std::string_view bytes);
 SampleGrid decode_bmp(std::string_view bytes);
@@ -25,6 +26,7 @@ ImageSize measure_png(std::string_view bytes);
 ImageSize measure_pnm(std::string_view bytes);
 ImageSize measure_psd(std::string_view bytes);
 ImageSize measure_radiance(std::string_view bytes);
+ImageSize measure_webp(std::string_view bytes);
 ImageSize measure_jpeg(std::string_view bytes);
 ImageSize measure_bmp(std::string_view bytes);
 ImageSize measure_tga(std::string_view bytes);
