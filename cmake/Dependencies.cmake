@@ -6,6 +6,7 @@ find_package(glm REQUIRED)
 # Each comes before those that it calls. The path of libNAME.a is kept in TESSERA_LIBNAME.
 set(TESSERA_STATIC_LIBRARIES
   deflate
+  draco
   webpdemux webp)
 # From version 1.3, part of libwebp is a library of its own.
 find_library(TESSERA_LIBSHARPYUV libsharpyuv.a)
@@ -20,7 +21,7 @@ foreach(name IN LISTS TESSERA_STATIC_LIBRARIES)
   list(APPEND TESSERA_STATIC_ARCHIVES ${${archive}})
 endforeach()
 
-set(headers hwy/highway.h libdeflate.h nlohmann/json.hpp stb/stb_image.h tiny_gltf.h tiny_obj_loader.h
+set(headers draco/compression/decode.h hwy/highway.h libdeflate.h nlohmann/json.hpp stb/stb_image.h tiny_obj_loader.h
   utf8cpp/utf8.h webp/demux.h)
 if(TESSERA_BUILD_PROGRAM)
   list(APPEND headers CLI/App.hpp)

@@ -68,6 +68,7 @@ struct MeshOptions {
   UpAxis up = UpAxis::y;
   std::optional<double> fit;
   MeshOrigin origin = MeshOrigin::file;
+  std::string variant;  ///< The name of one of a glTF's material variants; empty keeps its usual materials.
 
   bool operator==(const MeshOptions&) const = default;
 };

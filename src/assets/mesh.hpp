@@ -81,6 +81,7 @@ struct SourceRange {
   uint32_t first_primitive = 0;
   int32_t first_triangle = -1;  ///< The file's index of the first; -1 for lines and points.
   int32_t node = -1;
+  float scale = 1;  ///< How much the node and the mesh's `fit` enlarge them: the mean of three axes.
 };
 
 /// The names of all of a model's nodes, shared by the meshes that are made of some of them.
@@ -99,6 +100,9 @@ class NodeNames {
   std::shared_ptr<const List> names_;
 };
 
+struct Rigging;
+struct SharedShapes;
+
 struct Mesh {
   /// Positions are floats relative to this, so that a model far from its file's origin keeps its detail.
   glm::dvec3 origin{0};
@@ -108,6 +112,9 @@ struct Mesh {
 
   /// A terrain has `grid` and one part, and none of the packets and attributes below.
   std::optional<HeightGrid> grid;
+  /// A model that shows its shapes many times over has this in place of packets. Its attributes are then those of the
+  /// shapes, each stored once and in its own space, and are read through a `CopiedPrimitive`.
+  std::shared_ptr<const SharedShapes> shared;
 
   Buffer<PacketCorner> packet_corners;
   /// Unit length, or zero where there is none (lines, points, triangles with no area). Empty stands for all zero.
@@ -116,7 +123,8 @@ struct Mesh {
   CornerValues<glm::vec4> colors, tangents;
 
   NodeNames nodes;
-  std::vector<SourceRange> sources;  ///< By `first_primitive`, from 0.
+  std::vector<SourceRange> sources;        ///< By `first_primitive`, from 0.
+  std::shared_ptr<const Rigging> rigging;  ///< Null unless it is a glTF's.
 
   /// `index` counts from the start of `part`.
   PrimitivePacket packet(const MeshPart& part, uint32_t index) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "assets/mesh_normals.hpp"
+#include "assets/rigged_mesh.hpp"
+#include "assets/shared_shapes.hpp"
 
 namespace tessera {
 namespace {
@@ -26,6 +28,10 @@ template <typename T>
 std::array<T, 3> at_corners(const CornerValues<T>& values, uint32_t primitive) {
   if (values.empty()) return {T(0), T(0), T(0)};
   return {values.at(primitive, 0), values.at(primitive, 1), values.at(primitive, 2)};
+}
+
+uint32_t stored_primitive(const Mesh& mesh, uint32_t primitive) {
+  return mesh.shared ? CopiedPrimitive(mesh, primitive).stored() : primitive;
 }
 
 glm::vec3 grid_normal(const HeightGrid& grid, uint32_t column, uint32_t row) {
@@ -69,6 +75,7 @@ PrimitiveRange meshlet_primitives(const Mesh& mesh, const MeshPart& part, uint32
 
 std::array<glm::vec3, 3> corner_positions(const Mesh& mesh, uint32_t primitive) {
   if (mesh.grid) return at_grid_corners(*mesh.grid, primitive, grid_position);
+  if (mesh.shared) return CopiedPrimitive(mesh, primitive).positions();
   const MeshPart& part = part_of(mesh, primitive);
   const uint32_t index = primitive - part.first_primitive, lane = index % kPacketSize;
   const PrimitivePacket packet = mesh.packet(part, index / kPacketSize);
@@ -79,13 +86,26 @@ std::array<glm::vec3, 3> corner_positions(const Mesh& mesh, uint32_t primitive) 
 }
 
 std::array<glm::vec3, 3> corner_normals(const Mesh& mesh, uint32_t primitive) {
+  if (mesh.shared) return CopiedPrimitive(mesh, primitive).normals();
   return mesh.grid ? at_grid_corners(*mesh.grid, primitive, grid_normal) : at_corners(mesh.normals, primitive);
 }
 
 std::array<glm::vec2, 3> corner_uvs(const Mesh& mesh, uint32_t primitive, int uv_set) {
   if (mesh.grid) return at_grid_corners(*mesh.grid, primitive, grid_uv);
-  return at_corners(uv_set == 1 && !mesh.second_uvs.empty() ? mesh.second_uvs : mesh.uvs, primitive);
+  return at_corners(uv_set == 1 && !mesh.second_uvs.empty() ? mesh.second_uvs : mesh.uvs,
+                    stored_primitive(mesh, primitive));
 }
+
+std::array<glm::vec4, 3> corner_colors(const Mesh& mesh, uint32_t primitive) {
+  if (mesh.colors.empty()) return {glm::vec4(1), glm::vec4(1), glm::vec4(1)};
+  return at_corners(mesh.colors, stored_primitive(mesh, primitive));
+}
+
+std::array<glm::vec4, 3> corner_tangents(const Mesh& mesh, uint32_t primitive) {
+  return mesh.shared ? CopiedPrimitive(mesh, primitive).tangents() : at_corners(mesh.tangents, primitive);
+}
+
+float node_scale(const Mesh& mesh, uint32_t primitive) { return range_holding(mesh.sources, primitive).scale; }
 
 PrimitiveSource source_of(const Mesh& mesh, uint32_t primitive) {
   const SourceRange& range = range_holding(mesh.sources, primitive);
@@ -98,6 +118,8 @@ size_t size_in_bytes(const Mesh& mesh) {
                  array_bytes(mesh.packet_corners) + array_bytes(mesh.sources) +
                  (mesh.grid ? array_bytes(mesh.grid->heights) : 0);
   bytes += sizeof(std::string) * std::min(mesh.nodes.size(), mesh.sources.size());  // Its share of the names.
+  if (mesh.shared) bytes += array_bytes(mesh.shared->copies) + array_bytes(mesh.shared->coordinates);
+  if (mesh.rigging) bytes += array_bytes(mesh.rigging->pieces) + array_bytes(mesh.rigging->drawn);
 
   std::vector<const void*> counted = {nullptr};
   const auto count = [&](const auto& attribute) {

@@ -26,6 +26,13 @@ std::array<glm::vec3, 3> corner_positions(const Mesh& mesh, uint32_t primitive);
 std::array<glm::vec3, 3> corner_normals(const Mesh& mesh, uint32_t primitive);
 /// Set 1 falls back on set 0 if the mesh has only that. Zero if it has none.
 std::array<glm::vec2, 3> corner_uvs(const Mesh& mesh, uint32_t primitive, int uv_set = 0);
+/// White if it has none.
+std::array<glm::vec4, 3> corner_colors(const Mesh& mesh, uint32_t primitive);
+/// With no direction where there is none.
+std::array<glm::vec4, 3> corner_tangents(const Mesh& mesh, uint32_t primitive);
+
+/// As `SourceRange::scale`.
+float node_scale(const Mesh& mesh, uint32_t primitive);
 
 struct PrimitiveSource {
   int32_t triangle = -1;  ///< In the file's order; -1 for a line or a point.
@@ -33,7 +40,7 @@ struct PrimitiveSource {
 };
 PrimitiveSource source_of(const Mesh& mesh, uint32_t primitive);
 
-/// The memory that the mesh holds, apart from its materials' textures.
+/// The memory that the mesh holds, apart from its rig and its materials' textures.
 size_t size_in_bytes(const Mesh& mesh);
 
 }  // namespace tessera

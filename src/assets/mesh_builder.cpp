@@ -1,7 +1,6 @@
 #include "assets/mesh_builder.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "assets/draw_order.hpp"
@@ -9,19 +8,14 @@
 #include "assets/mesh_check.hpp"
 #include "assets/mesh_normals.hpp"
 #include "assets/node_index.hpp"
+#include "base/text.hpp"
 
 namespace tessera {
 namespace {
 
-// A model that lies this many times its own size from its origin would lose five bits to floats.
-constexpr double kFarFromOrigin = 16;
-
-double largest_component(const glm::dvec3& v) { return std::max({v.x, v.y, v.z}); }
-
-// A quarter turn about X, which takes +Z to +Y.
 template <typename Vector>
 void stand_upright(std::vector<Vector>& vectors) {
-  for (Vector& vector : vectors) vector.z = -std::exchange(vector.y, vector.z);
+  for (Vector& vector : vectors) vector = upright(vector, UpAxis::z);
 }
 
 // The positions at the corners of the primitives, in draw order.
@@ -57,29 +51,6 @@ DoubleBox bounds_of_corners(const CornerPositions& at, ThreadPool& pool) {
   return bounds;
 }
 
-// A position p of the file ends up at origin + (p - anchor) * scale, and the second term is kept as floats.
-struct MeshPlacement {
-  glm::dvec3 origin{0}, anchor{0};
-  double scale = 1;
-};
-
-MeshPlacement placement_of(const DoubleBox& bounds, const MeshOptions& options) {
-  if (options.fit && !(*options.fit > 0 && is_coordinate(*options.fit))) {
-    throw Error("a mesh's fit must be above 0 and at most 1e30");
-  }
-  if (bounds.empty()) return {};
-  const double longest = largest_component(bounds.size());
-  const double scale = options.fit && longest > 0 ? *options.fit / longest : 1;
-
-  glm::dvec3 pivot = options.origin == MeshOrigin::file ? glm::dvec3(0) : bounds.center();
-  if (options.origin == MeshOrigin::bottom) pivot.y = bounds.low.y;
-  const bool is_far = largest_component(glm::abs(bounds.center() - pivot)) > kFarFromOrigin * longest;
-  const glm::dvec3 anchor = is_far ? bounds.center() : pivot;
-  const glm::dvec3 origin = (anchor - pivot) * scale;
-  if (!is_position(origin)) throw Error("fitting the mesh takes its coordinates outside -1e30..1e30");
-  return {origin, anchor, scale};
-}
-
 // `at` and `placement` are copies, so that they can stay in registers.
 Box pack_meshlet(const CornerPositions at, const MeshPlacement placement, const MeshPart& part, uint32_t meshlet,
                  Mesh& mesh) {
@@ -90,7 +61,7 @@ Box pack_meshlet(const CornerPositions at, const MeshPlacement placement, const 
     PacketCorner* const packet = &mesh.packet_corners[part.first_corner + i / kPacketSize * stored];
     const size_t first = at.corners_each * (part.first_primitive + i);
     for (size_t k = 0; k < stored; ++k) {
-      const glm::vec3 position((at[first + k] - placement.anchor) * placement.scale);
+      const glm::vec3 position = placement.stored(at[first + k]);
       packet[k].position[0][i % kPacketSize] = position.x;
       packet[k].position[1][i % kPacketSize] = position.y;
       packet[k].position[2][i % kPacketSize] = position.z;
@@ -101,8 +72,7 @@ Box pack_meshlet(const CornerPositions at, const MeshPlacement placement, const 
 }
 
 // Sets the mesh's origin, its packets and all of its bounds.
-void pack_positions(const CornerPositions& at, const MeshOptions& options, Mesh& mesh, ThreadPool& pool) {
-  const MeshPlacement placement = placement_of(bounds_of_corners(at, pool), options);
+void pack_positions(const CornerPositions& at, const MeshPlacement& placement, Mesh& mesh, ThreadPool& pool) {
   mesh.origin = placement.origin;
   if (mesh.parts.empty()) return;
   const MeshPart& last = mesh.parts.back();
@@ -133,11 +103,7 @@ class AttributeArranger {
   template <typename T>
   CornerValues<T> operator()(Attribute<T> attribute) {
     if (attribute.values.empty()) return {};
-    for (T& value : attribute.values) {
-      bool finite = true;
-      for (int i = 0; i < T::length(); ++i) finite = finite && std::isfinite(value[i]);
-      if (!finite) value = T(0);
-    }
+    zero_non_finite(attribute.values);
     const auto indices = shared_indices(std::move(attribute.indices));
     if (order_.corners_each() == 3) return {std::move(attribute.values), indices};
     std::vector<T> of_points;
@@ -160,7 +126,15 @@ class AttributeArranger {
   std::vector<std::shared_ptr<const std::vector<uint32_t>>> known_;
 };
 
-std::shared_ptr<const Mesh> build_mesh(MeshExcerpt excerpt, const MeshOptions& options, ThreadPool& pool) {
+}  // namespace
+
+void refuse_variant(const MeshOptions& options) {
+  if (!options.variant.empty())
+    throw Error("there is no variant " + quoted(options.variant) + "; only a glTF has variants");
+}
+
+std::shared_ptr<Mesh> build_mesh(MeshExcerpt excerpt, const MeshOptions& options,
+                                 std::optional<MeshPlacement>& placement, ThreadPool& pool) {
   MeshData& data = excerpt.data;
   if (options.up == UpAxis::z) {
     stand_upright(data.positions);
@@ -193,23 +167,28 @@ std::shared_ptr<const Mesh> build_mesh(MeshExcerpt excerpt, const MeshOptions& o
   // Attributes have serial stretches, which packing fills. A small mesh is not worth waking a thread for.
   pool.for_ranges(2, corners->size() > 3 * kMeshGrain ? 1 : 2, [&](size_t begin, size_t end) {
     if (begin == 0) set_attributes();
-    if (end == 2) pack_positions({data.positions, *corners, order.corners_each()}, options, *mesh, pool);
+    if (end != 2) return;
+    const CornerPositions at{data.positions, *corners, order.corners_each()};
+    if (!placement) placement = placement_of(bounds_of_corners(at, pool), options);
+    pack_positions(at, *placement, *mesh, pool);
   });
   return mesh;
 }
 
-}  // namespace
-
 std::shared_ptr<const Mesh> make_mesh(const NodeIndex& model, const MeshOptions& options, ThreadPool& pool) {
-  return build_mesh(model.select(options.node), options, pool);
+  std::optional<MeshPlacement> placement;
+  refuse_variant(options);
+  return build_mesh(model.select(options.node), options, placement, pool);
 }
 
 std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options, ThreadPool& pool) {
   if (!options.node.empty()) return make_mesh(NodeIndex(std::move(data), pool), options, pool);
+  refuse_variant(options);
   spell_out_sections(data);
   check_mesh_data(data, pool);
   const NodeNames nodes(std::exchange(data.nodes, {}));
-  return build_mesh({.data = std::move(data), .nodes = nodes}, options, pool);
+  std::optional<MeshPlacement> placement;
+  return build_mesh({.data = std::move(data), .nodes = nodes}, options, placement, pool);
 }
 
 std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options) {

@@ -5,8 +5,6 @@
 #include <utility>
 
 #include "assets/mesh_check.hpp"
-#include "base/glob.hpp"
-#include "base/text.hpp"
 
 namespace tessera {
 namespace {
@@ -52,30 +50,26 @@ void for_each_attribute(const MeshData& from, MeshData& to, const Visit& visit) 
   visit_each(&MeshData::normals, &MeshData::uvs, &MeshData::second_uvs, &MeshData::colors, &MeshData::tangents);
 }
 
+}  // namespace
+
 // Parts are drawn in the order of their materials, which stays.
-void take_used_materials(const MeshData& from, MeshData& to) {
+void take_used_materials(const std::vector<NamedMaterial>& materials, MeshData& data) {
   std::vector<uint32_t> used;
-  for (const MeshSection& section : to.sections) {
+  for (const MeshSection& section : data.sections) {
     if (section.material >= 0) used.push_back(static_cast<uint32_t>(section.material));
   }
-  to.materials = values_at(from.materials, renumber(used));
+  data.materials = values_at(materials, renumber(used));
   auto next = used.begin();
-  for (MeshSection& section : to.sections) {
+  for (MeshSection& section : data.sections) {
     if (section.material >= 0) section.material = static_cast<int>(*next++);
   }
 }
 
-}  // namespace
-
 NodeIndex::NodeIndex(MeshData data, ThreadPool& pool) : data_(std::move(data)) {
   spell_out_sections(data_);
   check_mesh_data(data_, pool);
-  nodes_ = NodeNames(std::exchange(data_.nodes, {}));
-  nodes_by_name_.resize(nodes_.size());
-  std::iota(nodes_by_name_.begin(), nodes_by_name_.end(), 0);
-  std::ranges::sort(nodes_by_name_, [&](uint32_t a, uint32_t b) { return nodes_[a] < nodes_[b]; });
-
-  sections_of_node_.resize(nodes_.size());
+  nodes_ = NodeLookup(std::exchange(data_.nodes, {}));
+  sections_of_node_.resize(nodes_.names().size());
   SectionStart next{0, 0};
   for (const MeshSection& section : data_.sections) {
     if (section.node >= 0) sections_of_node_[section.node].push_back(static_cast<uint32_t>(starts_.size()));
@@ -85,33 +79,14 @@ NodeIndex::NodeIndex(MeshData data, ThreadPool& pool) : data_(std::move(data)) {
   }
 }
 
-// Only the names that begin as the glob does are tried. Other characters than ASCII may be spelt in two ways.
-std::vector<uint32_t> NodeIndex::matching_nodes(const std::string& glob) const {
-  const auto is_special = [](char c) { return c == '*' || c == '?' || c == '[' || static_cast<uint8_t>(c) > 127; };
-  const std::string prefix(glob.begin(), std::ranges::find_if(glob, is_special));
-  std::vector<uint32_t> matches;
-  auto node = std::ranges::partition_point(nodes_by_name_, [&](uint32_t other) { return nodes_[other] < prefix; });
-  for (; node != nodes_by_name_.end() && nodes_[*node].starts_with(prefix); ++node) {
-    if (glob_matches(glob, nodes_[*node])) {
-      matches.push_back(*node);
-    } else if (prefix == glob) {
-      break;
-    }
-  }
-  if (!matches.empty()) return matches;
-  const NodeNames::List& names = nodes_;
-  const std::string known = names.empty() ? "the model names no nodes" : "the model has " + quoted_list(names);
-  throw Error("no node matches " + quoted(glob) + "; " + known + did_you_mean(glob, names));
-}
-
 MeshExcerpt NodeIndex::select(const std::string& glob) const {
   std::vector<uint32_t> sections;
-  for (const uint32_t node : matching_nodes(glob)) {
+  for (const uint32_t node : nodes_.matching(glob)) {
     sections.insert(sections.end(), sections_of_node_[node].begin(), sections_of_node_[node].end());
   }
   std::ranges::sort(sections);
 
-  MeshExcerpt excerpt{.nodes = nodes_};
+  MeshExcerpt excerpt{.nodes = nodes_.names()};
   MeshData& data = excerpt.data;
   for (const uint32_t number : sections) {
     const MeshSection& section = data.sections.emplace_back(data_.sections[number]);
@@ -131,7 +106,7 @@ MeshExcerpt NodeIndex::select(const std::string& glob) const {
   for_each_attribute(data_, data, [&](const auto& from, auto& to) {
     to.values = from.indices.empty() ? values_at(from.values, positions) : values_at(from.values, renumber(to.indices));
   });
-  take_used_materials(data_, data);
+  take_used_materials(data_.materials, data);
   return excerpt;
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "assets/mesh.hpp"
+#include "assets/node_lookup.hpp"
 #include "tessera/threads.hpp"
 
 namespace tessera {
@@ -17,6 +17,9 @@ struct MeshExcerpt {
   std::vector<uint32_t> first_triangles;  ///< For each section, the model's number for its first triangle.
   NodeNames nodes;
 };
+
+/// Gives `data` those of `materials` that its sections use, in the same order, and points the sections at them.
+void take_used_materials(const std::vector<NamedMaterial>& materials, MeshData& data);
 
 class NodeIndex {
  public:
@@ -33,11 +36,8 @@ class NodeIndex {
     uint32_t index, triangle;
   };
 
-  std::vector<uint32_t> matching_nodes(const std::string& glob) const;
-
   MeshData data_;
-  NodeNames nodes_;
-  std::vector<uint32_t> nodes_by_name_;
+  NodeLookup nodes_;
   std::vector<std::vector<uint32_t>> sections_of_node_;
   std::vector<SectionStart> starts_;  ///< For each section.
 };

@@ -8,6 +8,7 @@
 #include "assets/mesh_builder.hpp"
 #include "assets/node_index.hpp"
 #include "assets/pending_levels.hpp"
+#include "assets/rigged_mesh.hpp"
 #include "assets/sky_builder.hpp"
 #include "assets/texture_builder.hpp"
 #include "base/text.hpp"
@@ -17,6 +18,7 @@
 #include "loaders/builtin_loaders.hpp"
 #include "loaders/deferred_images.hpp"
 #include "loaders/file_search.hpp"
+#include "loaders/gltf.hpp"
 #include "loaders/model_file.hpp"
 #include "loaders/textures_in_use.hpp"
 #include "tessera/assets.hpp"
@@ -45,7 +47,7 @@ path locate_asset(const path& file, const AssetRequest& request) {
 
 using SharedImages = std::shared_ptr<const TextureImages>;
 
-// A Mesh or a NodeIndex, with every image that its model names.
+// A Mesh, a NodeIndex or a Rig, with every image that its model names.
 template <typename Geometry>
 struct CachedModel {
   std::shared_ptr<const Geometry> geometry;
@@ -65,6 +67,10 @@ LoadedAsset as_loaded(const CachedModel<Mesh>& model) {
 
 LoadedAsset as_loaded(const CachedModel<NodeIndex>& model) {
   return {std::make_shared<CachedModel<NodeIndex>>(model), asset_size(model.geometry->data())};
+}
+
+LoadedAsset as_loaded(const CachedModel<Rig>& model) {
+  return {std::make_shared<CachedModel<Rig>>(model), asset_size(*model.geometry)};
 }
 
 bool has_broken_image(const TextureImages& images) {
@@ -98,7 +104,7 @@ auto load_blaming(const path& file, const Load& load) {
 
 struct AssetCache::State {
   struct Loader {
-    MeshLoader load;
+    MeshLoader load;           // Empty for the built-in glTF reader, which gives a rig.
     bool is_built_in = false;  // Any other is promised that an image is decoded by the time it gets it.
   };
 
@@ -165,7 +171,8 @@ struct AssetCache::State {
     });
   }
 
-  MeshData read_model(const path& file, const Loader& loader, AssetRequest request) {
+  template <typename Read>
+  auto read_model(const path& file, const Loader& loader, AssetRequest request, const Read& read_source) {
     std::mutex counting;
     TexelBudget budget;
     const auto read_texture = [&](const path& image_file, const TexelOptions& options) {
@@ -180,7 +187,50 @@ struct AssetCache::State {
       return image;
     };
     ModelFile source(file, std::move(request), {[this](const path& other) { return read(other); }, read_texture});
-    return loader.load(source);
+    return read_source(source);
+  }
+
+  // A model file, and whom it is read for.
+  struct ModelOrder {
+    const path& file;
+    const Loader& loader;
+    const AssetRequest& request;
+    std::string identity;
+  };
+
+  // Whoever asks for some of a model's nodes is likely to ask for others, so both of these then keep the whole too.
+  CachedModel<Mesh> mesh_of_data(const ModelOrder& order, const MeshOptions& options, const WarningHandler& warn) {
+    refuse_variant(options);
+    const auto read_data = [&](const WarningHandler& keep) {
+      MeshData data = read_model(order.file, order.loader, {order.request.root, keep}, order.loader.load);
+      SharedImages images = std::make_shared<TextureImages>(images_of(data.materials));
+      return std::pair(std::move(data), std::move(images));
+    };
+    if (options.node.empty()) {
+      auto [data, images] = read_data(warn);
+      return {make_mesh(std::move(data), options, *threads), images};
+    }
+    const auto whole = get_model<NodeIndex>(order.identity, order.file, warn, [&](const WarningHandler& keep) {
+      auto [data, images] = read_data(keep);
+      return CachedModel<NodeIndex>{std::make_shared<NodeIndex>(std::move(data), *threads), images};
+    });
+    return {make_mesh(*whole->geometry, options, *threads), whole->images, whole.get()};
+  }
+
+  CachedModel<Mesh> mesh_of_rig(const ModelOrder& order, const MeshOptions& options, const WarningHandler& warn) {
+    const auto read_rig = [&](const WarningHandler& keep) {
+      std::shared_ptr<const Rig> rig =
+          read_model(order.file, order.loader, {order.request.root, keep},
+                     [&](ModelSource& source) { return load_gltf(source, options.variant, *threads); });
+      SharedImages images = std::make_shared<TextureImages>(images_of(rig->materials));
+      return CachedModel<Rig>{std::move(rig), std::move(images)};
+    };
+    if (options.node.empty()) {
+      CachedModel<Rig> model = read_rig(warn);
+      return {make_mesh(std::move(model.geometry), options, *threads), model.images};
+    }
+    const auto whole = get_model<Rig>(order.identity, order.file, warn, read_rig);
+    return {make_mesh(whole->geometry, options, *threads), whole->images, whole.get()};
   }
 };
 
@@ -188,6 +238,7 @@ AssetCache::AssetCache(AssetCacheOptions options)
     : state_(
           new State{options.threads ? std::move(options.threads) : make_thread_pool(), AssetStore(options.capacity)}) {
   register_builtin_loaders(*this);
+  state_->loaders.insert({{".glb", {}}, {".gltf", {}}});
   for (auto& [extension, loader] : state_->loaders) loader.is_built_in = true;
 }
 
@@ -218,29 +269,16 @@ std::shared_ptr<const Mesh> AssetCache::mesh(const path& file, const MeshOptions
   // The folder and the root decide which companions the model finds.
   const std::string model_identity = "model " + file_identity(found) + " in " + file_identity(found.parent_path()) +
                                      (request.root ? " within " + file_identity(*request.root) : "") + " as " +
-                                     loader->first + identity_of(state_->loader_generation);
+                                     loader->first + identity_of(state_->loader_generation, options.variant.size()) +
+                                     options.variant;
   const std::string mesh_identity =
       model_identity +
       identity_of(options.shading, options.up, options.origin, options.fit.has_value(), options.fit.value_or(0)) +
       options.node;
 
-  ThreadPool& threads = *state_->threads;
-  const auto read = [&](const WarningHandler& warn) {
-    MeshData data = state_->read_model(found, loader->second, {request.root, warn});
-    SharedImages images = std::make_shared<TextureImages>(images_of(data.materials));
-    return std::pair(std::move(data), std::move(images));
-  };
+  const State::ModelOrder order{found, loader->second, request, model_identity};
   const auto model = state_->get_model<Mesh>(mesh_identity, found, request.warn, [&](const WarningHandler& warn) {
-    if (options.node.empty()) {
-      auto [data, images] = read(warn);
-      return CachedModel<Mesh>{make_mesh(std::move(data), options, threads), images};
-    }
-    // Whoever asks for some of a model's nodes is likely to ask for others, so the whole is kept too.
-    const auto whole = state_->get_model<NodeIndex>(model_identity, found, warn, [&](const WarningHandler& keep) {
-      auto [data, images] = read(keep);
-      return CachedModel<NodeIndex>{std::make_shared<NodeIndex>(std::move(data), threads), images};
-    });
-    return CachedModel<Mesh>{make_mesh(*whole->geometry, options, threads), whole->images, whole.get()};
+    return order.loader.load ? state_->mesh_of_data(order, options, warn) : state_->mesh_of_rig(order, options, warn);
   });
   state_->decode_or_defer(model->images, found, request);
   return model->geometry;

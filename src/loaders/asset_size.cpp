@@ -1,6 +1,7 @@
 #include "loaders/asset_size.hpp"
 
 #include "assets/mesh_access.hpp"
+#include "assets/rigged_mesh.hpp"
 #include "assets/texel_budget.hpp"
 #include "assets/texture_builder.hpp"
 
@@ -30,8 +31,13 @@ size_t asset_size(const Mesh& mesh) {
   for (const MeshPart& part : mesh.parts) {
     if (part.material) add_images_of(*part.material, images);
   }
-  return size_in_bytes(mesh) + bytes_of_images(TexelBudget().add(images));
+  // Meshes of some of its nodes leave the rig to be counted once, as an asset of its own.
+  const bool owns_rig = mesh.rigging && mesh.rigging->rig && mesh.rigging->options.node.empty();
+  return size_in_bytes(mesh) + (owns_rig ? size_in_bytes(*mesh.rigging->rig) : 0) +
+         bytes_of_images(TexelBudget().add(images));
 }
+
+size_t asset_size(const Rig& rig) { return size_in_bytes(rig) + bytes_of_images(images_of(rig.materials)); }
 
 size_t asset_size(const MeshData& data) {
   const auto attribute_bytes = [](const auto&... attributes) {

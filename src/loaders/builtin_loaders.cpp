@@ -1,6 +1,5 @@
 #include "loaders/builtin_loaders.hpp"
 
-#include "loaders/gltf.hpp"
 #include "loaders/obj.hpp"
 #include "loaders/ply.hpp"
 #include "loaders/stl.hpp"
@@ -12,9 +11,6 @@ void register_builtin_loaders(AssetCache& cache) {
   cache.register_loader(".obj", [&pool](ModelSource& source) { return load_obj(source, pool); });
   cache.register_loader(".stl", load_stl);
   cache.register_loader(".ply", load_ply);
-  for (const char* const extension : {".gltf", ".glb"}) {
-    cache.register_loader(extension, [&pool](ModelSource& source) { return load_gltf_undecoded(source, pool); });
-  }
 }
 
 }  // namespace tessera

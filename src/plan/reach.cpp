@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "assets/mesh_access.hpp"
+#include "assets/shared_shapes.hpp"
 #include "plan/view.hpp"
 #include "render/kernels.hpp"
 
@@ -63,16 +64,24 @@ class ReachSearch {
   double search_packets(uint32_t meshlet, double known) const {
     static const auto corners_beyond = kernels_for("").corners_beyond;
     const uint32_t first = meshlet * kPacketsPerMeshlet;
-    const uint32_t per_packet = part_.stored_corners();
-    const std::span corners(mesh_.packet(part_, first).first,
-                            std::min(part_.packet_count - first, kPacketsPerMeshlet) * per_packet);
+    const uint32_t count = std::min(part_.packet_count - first, kPacketsPerMeshlet);
+    const auto lanes_of = [&](uint32_t packet) {
+      return std::min(part_.primitive_count - packet * kPacketSize, kPacketSize);
+    };
+    PacketCorner room[3 * kPacketsPerMeshlet];
+    for (uint32_t i = 0; mesh_.shared && i < count; ++i) {
+      make_packet(*mesh_.shared, part_.first_primitive + (first + i) * kPacketSize, lanes_of(first + i), &room[3 * i]);
+    }
+    const uint32_t per_packet = mesh_.shared ? 3 : part_.stored_corners();
+    const std::span<const PacketCorner> corners(mesh_.shared ? room : mesh_.packet(part_, first).first,
+                                                count * per_packet);
     const double size = glm::dot(glm::abs(along_), glm::dvec3(glm::max(-part_.bounds.low, part_.bounds.high)));
     const double largest = std::max({std::abs(along_.x), std::abs(along_.y), std::abs(along_.z), 1e-200});
     const double limit = ((known - offset_) - (1e-6 * size + 1e-14 * std::abs(offset_))) / largest - 1e-36;
     for (const int index :
          SetBits(corners_beyond(corners, along_ / largest, static_cast<float>(std::clamp(limit, -3e38, 3e38))))) {
       const auto& rows = corners[index].position;
-      const uint32_t lanes = std::min(part_.primitive_count - (first + index / per_packet) * kPacketSize, kPacketSize);
+      const uint32_t lanes = lanes_of(first + index / per_packet);
       for (uint32_t lane = 0; lane < lanes; ++lane)
         known = std::max(known, reach(glm::vec3{rows[0][lane], rows[1][lane], rows[2][lane]}));
     }

@@ -23,7 +23,7 @@ struct BinnedPacket {
 
 // Gives `lanes` of `bounds` the extent of what is left of them after clipping, and returns those that have any.
 HWY_NOINLINE LaneBits bound_clipped(const BinJob& job, uint32_t packet, int part, LaneBits lanes, Boxes& bounds) {
-  GridPacket room;
+  PacketRoom room;
   const Primitives primitives = PacketSource(job.geometry).load(packet, room);
   ProjectedPrimitives projected;
   project_again(primitives, part, job.geometry, job.viewport, projected);
@@ -90,7 +90,7 @@ class PacketCuller {
     const bool keeps_clipped = geometry.part->topology != Topology::points;
     SetBits kept;
     for (int i = 0; i < count; ++i) {
-      GridPacket room;
+      PacketRoom room;
       const Primitives primitives = source.load(first + i, room);
       BinnedPacket& out = packets[i];
       WideBits away = 0;
@@ -252,7 +252,7 @@ HWY_NOINLINE void add_large_entries(const BinJob& job, uint32_t packet, const Bi
   constexpr int kSubpixelsPerTile = kTileSide * kSubpixels;
   const TiledArea& region = job.region;
   const float margin = (stroke_reach(job.geometry) + 1) * kSubpixels;
-  GridPacket room;
+  PacketRoom room;
   const Primitives primitives = PacketSource(job.geometry).load(packet, room);
   ProjectedPrimitives projected[kParts];
   for (int part = 0; part < kParts; ++part)

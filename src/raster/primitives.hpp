@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "assets/shared_shapes.hpp"
 #include "base/simd_math.hpp"
 #include "base/simd_moves.hpp"
 #include "raster/screen.hpp"
@@ -49,12 +50,10 @@ TESSERA_LANEWISE Floats grid_coordinate(const Ints& index, uint32_t count, float
 TESSERA_LANEWISE Ints cell_column(int corner, const Ints& second) { return corner == 0 ? second : Ints(corner - 1); }
 TESSERA_LANEWISE Ints cell_row(int corner, const Ints& second) { return corner == 2 ? second : Ints(corner); }
 
-/// Where a terrain's packet is made.
-struct GridPacket {
-  Wide<float> position[3][3];
-};
+/// Where a packet is made, for a mesh that stores none.
+using PacketRoom = PacketCorner[3];
 
-TESSERA_LANEWISE Primitives make_grid_packet(const HeightGrid& grid, uint32_t packet, GridPacket& out) {
+TESSERA_LANEWISE Primitives make_grid_packet(const HeightGrid& grid, uint32_t packet, PacketRoom& out) {
   const uint32_t row = packet / grid.packets_per_row();
   const uint32_t column = packet % grid.packets_per_row() * (kPacketSize / 2);
   const float* heights = &grid.heights[size_t{row} * grid.columns + column];
@@ -64,11 +63,12 @@ TESSERA_LANEWISE Primitives make_grid_packet(const HeightGrid& grid, uint32_t pa
     for (int k = 0; k < 3; ++k) {
       const Ints across = shift_right<1>(wide_index(part)) + cell_column(k, second);
       const Ints down = cell_row(k, second);
-      out.position[k][0].set_part(part,
-                                  grid_coordinate(across + static_cast<int32_t>(column), grid.columns, grid.cell.x));
-      out.position[k][1].set_part(part,
-                                  select(down > 0, look_up(heights + grid.columns, across), look_up(heights, across)));
-      out.position[k][2].set_part(part, grid_coordinate(down + static_cast<int32_t>(row), grid.rows, grid.cell.y));
+      grid_coordinate(across + static_cast<int32_t>(column), grid.columns, grid.cell.x)
+          .store(out[k].position[0] + part * kLanes);
+      select(down > 0, look_up(heights + grid.columns, across), look_up(heights, across))
+          .store(out[k].position[1] + part * kLanes);
+      grid_coordinate(down + static_cast<int32_t>(row), grid.rows, grid.cell.y)
+          .store(out[k].position[2] + part * kLanes);
     }
   }
   return {reinterpret_cast<const float*>(&out), kWide, size_t{3} * kWide, first_lanes(2 * (grid.columns - 1 - column)),
@@ -81,9 +81,10 @@ class PacketSource {
   PacketSource() = default;
   explicit PacketSource(const Geometry& geometry)
       : grid_(geometry.mesh->grid ? &*geometry.mesh->grid : nullptr),
+        shared_(geometry.mesh->shared.get()),
         first_primitive_(geometry.part->first_primitive),
         primitive_count_(geometry.part->primitive_count) {
-    if (grid_ != nullptr) return;
+    if (grid_ != nullptr || shared_ != nullptr) return;
     const PrimitivePacket first = geometry.mesh->packet(*geometry.part, 0);
     first_ = reinterpret_cast<const float*>(first.first);
     corner_step_ = first.corner_step * kPerCorner;
@@ -91,15 +92,17 @@ class PacketSource {
   }
 
   /// The result may refer to `room`.
-  TESSERA_LANEWISE Primitives load(uint32_t packet, GridPacket& room) const {
-    if (grid_ != nullptr) return make_grid_packet(*grid_, packet, room);
+  TESSERA_LANEWISE Primitives load(uint32_t packet, PacketRoom& room) const {
+    if (first_ == nullptr) {
+      return grid_ != nullptr ? make_grid_packet(*grid_, packet, room) : place_copies(packet, room);
+    }
     assert(packet * kPacketSize < primitive_count_);
     return {first_ + packet * packet_step_, kWide, corner_step_, first_lanes(primitive_count_ - packet * kPacketSize),
             static_cast<int32_t>(first_primitive_ + packet * kPacketSize)};
   }
 
   TESSERA_LANEWISE void prefetch(uint32_t packet) const {
-    if (grid_ != nullptr) return;
+    if (first_ == nullptr) return;
     const float* corner = first_ + packet * packet_step_;
 #pragma GCC unroll 3
     for (int k = 0; k < 3; ++k, corner += corner_step_) {
@@ -123,8 +126,16 @@ class PacketSource {
  private:
   static constexpr size_t kPerCorner = 3 * kWide;
 
+  TESSERA_LANEWISE Primitives place_copies(uint32_t packet, PacketRoom& room) const {
+    const uint32_t first = first_primitive_ + packet * kPacketSize;
+    const uint32_t count = std::min(primitive_count_ - packet * kPacketSize, kPacketSize);
+    make_packet(*shared_, first, count, room);
+    return {reinterpret_cast<const float*>(&room), kWide, kPerCorner, first_lanes(count), static_cast<int32_t>(first)};
+  }
+
   const HeightGrid* grid_ = nullptr;
-  const float* first_ = nullptr;
+  const SharedShapes* shared_ = nullptr;
+  const float* first_ = nullptr;  ///< Null if the mesh stores no packets.
   size_t corner_step_ = 0, packet_step_ = 0;
   uint32_t first_primitive_ = 0, primitive_count_ = 0;
 };

@@ -161,11 +161,11 @@ class TileRenderer final : public TileWorker {
     const WideBits lanes = entry.lanes;
     if (!queue_.has_room_for(lanes)) draw_queued();
     if (queue_.empty() && std::popcount(lanes) >= least_direct_) {
-      Primitives packet = source_.load(entry.packet, grid_packet_);
+      Primitives packet = source_.load(entry.packet, packet_room_);
       packet.lanes = lanes;
       assembler_.assemble(packet, tile_.pass->draws[draw_index_].geometry);
     } else {
-      queue_.add(source_.load(entry.packet, grid_packet_), lanes);
+      queue_.add(source_.load(entry.packet, packet_room_), lanes);
     }
   }
 
@@ -232,7 +232,7 @@ class TileRenderer final : public TileWorker {
   DepthStage<kSamples> depth_stage_;
   Assembler<kSamples, TileRenderer> assembler_;
   PrimitiveQueue queue_;
-  GridPacket grid_packet_;
+  PacketRoom packet_room_;
   PacketSource source_;
   int least_direct_ = 0;  // A packet with this many primitives in the tile is not worth queueing.
   Resolver<kSamples> resolver_;

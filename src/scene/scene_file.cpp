@@ -116,9 +116,13 @@ Scene read_bare_model(std::filesystem::path file, AssetCache& assets, LoadOption
     options.asset_root = file.has_parent_path() ? file.parent_path() : ".";
   }
   JsonObject mesh;
-  if (equal_ignoring_case(file.extension().native(), ".stl")) mesh.add("up", "z");
-  const std::string object = JsonObject{{"name", name}, {"raster", JsonObject{{"cull", "none"}}}}.text_with(
-      "mesh", mesh.text_with("file", verbatim_json_string(file.filename().native())));
+  const std::string extension = lower_case(file.extension().native());
+  if (extension == ".stl") mesh.add("up", "z");
+  JsonObject keys{{"name", name}};
+  // Only glTF says which faces have two sides.
+  if (extension != ".gltf" && extension != ".glb") keys.add("raster", JsonObject{{"cull", "none"}});
+  const std::string object =
+      keys.text_with("mesh", mesh.text_with("file", verbatim_json_string(file.filename().native())));
   const JsonObject image{{"samples", 4}, {"background", "transparent"}};
   const std::string scene = JsonObject{{"image", image}}.text_with("objects", "[" + object + "]");
   return read_scene({.file = file, .text = scene, .made_up = true}, assets, options);

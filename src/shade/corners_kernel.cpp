@@ -1,5 +1,6 @@
 #include <glm/geometric.hpp>
 
+#include "assets/mesh_access.hpp"
 #include "raster/primitives.hpp"
 #include "shade/corners.hpp"
 #include "shade/pbr_traits.hpp"
@@ -69,6 +70,19 @@ HWY_NOINLINE void copy_attribute(const CornerValues<glm::vec<kSize, float>>& att
   }
 }
 
+// The attributes that no transform changes.
+TESSERA_LANEWISE void copy_uvs_and_colors(const Mesh& mesh, const Shader& shader, const PrimitiveLanes& stored,
+                                          Corner (&corners)[3]) {
+  const VaryingLayout at(shader);
+  if (shader.needs(Shader::kUv)) copy_attribute(mesh.uvs, stored, {0, 2, at.uv}, corners);
+  if (shader.needs(Shader::kSecondUv)) {
+    copy_attribute(mesh.second_uvs.empty() ? mesh.uvs : mesh.second_uvs, stored, {0, 2, at.second_uv}, corners);
+  }
+  if (const int count = at.tangent - at.color; count > 0) {
+    copy_attribute(mesh.colors, stored, {4 - count, count, at.color}, corners);
+  }
+}
+
 void fetch_mesh_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes,
                         Corner (&corners)[3]) {
   const Mesh& mesh = *geometry.mesh;
@@ -80,16 +94,40 @@ void fetch_mesh_corners(const Geometry& geometry, const Shader& shader, const Pr
   for (const int lane : SetBits(lanes.lanes)) source.copy_primitive(lanes.primitive[lane], rows, lane);
   const VaryingLayout at(shader);
   if (shader.needs(Shader::kNormal)) copy_attribute(mesh.normals, lanes, {0, 3, 0}, corners);
-  if (shader.needs(Shader::kUv)) copy_attribute(mesh.uvs, lanes, {0, 2, at.uv}, corners);
-  if (shader.needs(Shader::kSecondUv)) {
-    copy_attribute(mesh.second_uvs.empty() ? mesh.uvs : mesh.second_uvs, lanes, {0, 2, at.second_uv}, corners);
-  }
-  if (const int count = at.tangent - at.color; count > 0) {
-    copy_attribute(mesh.colors, lanes, {4 - count, count, at.color}, corners);
-  }
+  copy_uvs_and_colors(mesh, shader, lanes, corners);
   if (shader.needs(Shader::kTangent)) copy_attribute(mesh.tangents, lanes, {0, 4, at.tangent}, corners);
   // Last, since a vector can't be loaded until the stores of its lanes have drained.
   for (int k = 0; k < 3; ++k) corners[k].position = {rows[k][0].part(0), rows[k][1].part(0), rows[k][2].part(0)};
+}
+
+template <typename Vector>
+void set_varyings(const std::array<Vector, 3>& values, int first, int lane, Corner (&corners)[3]) {
+  for (int k = 0; k < 3; ++k) {
+    for (int c = 0; c < Vector::length(); ++c) corners[k].varying[first + c].set(lane, values[k][c]);
+  }
+}
+
+HWY_NOINLINE void fetch_copied_corners(const Mesh& mesh, const Shader& shader, const PrimitiveLanes& lanes,
+                                       Corner (&corners)[3]) {
+  const VaryingLayout at(shader);
+  for (Corner& corner : corners) {
+    corner.position = {0.0F, 0.0F, 0.0F};
+    std::fill_n(corner.varying, at.count, Floats(0.0F));
+  }
+  PrimitiveLanes stored = lanes;
+  for (const int lane : SetBits(lanes.lanes)) {
+    const CopiedPrimitive primitive(mesh, lanes.primitive[lane]);
+    stored.primitive.set(lane, static_cast<int32_t>(primitive.stored()));
+    const std::array<glm::vec3, 3> positions = primitive.positions();
+    for (int k = 0; k < 3; ++k) {
+      corners[k].position.x.set(lane, positions[k].x);
+      corners[k].position.y.set(lane, positions[k].y);
+      corners[k].position.z.set(lane, positions[k].z);
+    }
+    if (shader.needs(Shader::kNormal)) set_varyings(primitive.normals(), 0, lane, corners);
+    if (shader.needs(Shader::kTangent)) set_varyings(primitive.tangents(), at.tangent, lane, corners);
+  }
+  copy_uvs_and_colors(mesh, shader, stored, corners);
 }
 
 // The slope of a terrain along one axis: a central difference, or a one-sided one at the border.
@@ -155,14 +193,26 @@ struct DirectionTransform {
   bool mirrors;
 };
 
-// For a mesh with no tangents: the way that u grows across each triangle.
-void derive_tangents(int uv, int tangent, Corner (&corners)[3]) {
+TESSERA_LANEWISE void transform_uv_step(const glm::mat3x2& m, Floats& du, Floats& dv) {
+  const Floats across = du * m[0].x + dv * m[1].x;
+  dv = du * m[0].y + dv * m[1].y;
+  du = across;
+}
+
+// Gives the lanes that are `lacking` a tangent the way that the map's u grows across their triangles.
+void derive_tangents(const Texture& map, const VaryingLayout& at, const Mask& lacking, Corner (&corners)[3]) {
+  const int uv = at.uv_of(map);
   const Vec3 side1 = corners[1].position - corners[0].position;
   const Vec3 side2 = corners[2].position - corners[0].position;
-  const Floats du1 = corners[1].varying[uv] - corners[0].varying[uv];
-  const Floats dv1 = corners[1].varying[uv + 1] - corners[0].varying[uv + 1];
-  const Floats du2 = corners[2].varying[uv] - corners[0].varying[uv];
-  const Floats dv2 = corners[2].varying[uv + 1] - corners[0].varying[uv + 1];
+  Floats du1 = corners[1].varying[uv] - corners[0].varying[uv];
+  Floats dv1 = corners[1].varying[uv + 1] - corners[0].varying[uv + 1];
+  Floats du2 = corners[2].varying[uv] - corners[0].varying[uv];
+  Floats dv2 = corners[2].varying[uv + 1] - corners[0].varying[uv + 1];
+  // A transform that only moves and stretches changes no direction.
+  if (const glm::mat3x2& m = map.transform; m[0].y != 0 || m[1].x != 0 || m[0].x < 0 || m[1].y < 0) {
+    transform_uv_step(m, du1, dv1);
+    transform_uv_step(m, du2, dv2);
+  }
   const Floats orientation = select(du1 * dv2 < du2 * dv1, Floats(-1.0F), Floats(1.0F));
   Vec3 along_u = side1 * dv2 - side2 * dv1;
   along_u = along_u * (orientation / max(largest_magnitude(along_u), 1e-37F));
@@ -170,26 +220,32 @@ void derive_tangents(int uv, int tangent, Corner (&corners)[3]) {
   const Vec3 normal = load_vec3(corners[0].varying) + load_vec3(corners[1].varying) + load_vec3(corners[2].varying);
   const Floats sign = select(dot(cross(normal, along_u), along_v) < 0.0F, Floats(-1.0F), Floats(1.0F));
   for (Corner& corner : corners) {
-    store_vec3(along_u, corner.varying + tangent);
-    corner.varying[tangent + 3] = sign;
+    Floats* tangent = corner.varying + at.tangent;
+    store_vec3(select(lacking, along_u, load_vec3(tangent)), tangent);
+    tangent[3] = select(lacking, sign, tangent[3]);
   }
 }
 
 // Takes normals and tangents to view space, and turns them over on back faces.
-void place_directions(const Geometry& geometry, const Shader& shader, const Ints& origins, Corner (&corners)[3]) {
+void place_directions(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes,
+                      Corner (&corners)[3]) {
   const VaryingLayout at(shader);
   const DirectionTransform directions(geometry.view_from_mesh);
   for (Corner& corner : corners) store_vec3(transform(directions.normals, load_vec3(corner.varying)), corner.varying);
   if (shader.needs(Shader::kTangent) && geometry.mesh->tangents.empty()) {
-    derive_tangents(at.uv_of(tangent_map(*shader.material)), at.tangent, corners);
+    for (Corner& corner : corners) std::fill_n(corner.varying + at.tangent, 4, Floats(0.0F));
+    derive_tangents(tangent_map(*shader.material), at, mask_of(kAllLanes), corners);
   } else if (shader.needs(Shader::kTangent)) {
+    Mask lacking = mask_of(lanes.lanes);
     for (Corner& corner : corners) {
       Floats* tangent = corner.varying + at.tangent;
+      lacking = lacking & (largest_magnitude(load_vec3(tangent)) <= 0.0F);
       store_vec3(transform(directions.tangents, load_vec3(tangent)), tangent);
       if (directions.mirrors) tangent[3] = -tangent[3];
     }
+    if (any(lacking)) derive_tangents(tangent_map(*shader.material), at, lacking, corners);
   }
-  const Floats side = select((origins & origin::kBackFace) > 0, Floats(-1.0F), Floats(1.0F));
+  const Floats side = select((lanes.origin & origin::kBackFace) > 0, Floats(-1.0F), Floats(1.0F));
   for (Corner& corner : corners) {
     // Lines and points may have no normal. They are lit as if they faced the camera.
     const Vec3 normal = load_vec3(corner.varying);
@@ -199,9 +255,15 @@ void place_directions(const Geometry& geometry, const Shader& shader, const Ints
 }
 
 // A transform that stretches unevenly counts as the mean of its axes.
-HWY_NOINLINE void find_scales(const Geometry& geometry, int varying, Corner (&corners)[3]) {
+HWY_NOINLINE void find_scales(const Geometry& geometry, const PrimitiveLanes& lanes, int varying,
+                              Corner (&corners)[3]) {
   const glm::mat4x3& m = geometry.view_from_mesh;
-  const Floats scales = (glm::length(m[0]) + glm::length(m[1]) + glm::length(m[2])) / 3;
+  const float of_object = (glm::length(m[0]) + glm::length(m[1]) + glm::length(m[2])) / 3;
+  Floats scales = of_object;
+  if (geometry.mesh->rigging) {
+    for (const int lane : SetBits(lanes.lanes))
+      scales.set(lane, of_object * node_scale(*geometry.mesh, lanes.primitive[lane]));
+  }
   for (Corner& corner : corners) corner.varying[varying] = scales;
 }
 
@@ -211,6 +273,8 @@ void fetch_corners(const Geometry& geometry, const Shader& shader, const Primiti
   assert(lanes.lanes != 0);
   if (geometry.mesh->grid) {
     fetch_grid_corners(*geometry.mesh->grid, shader, lanes, corners);
+  } else if (geometry.mesh->shared) {
+    fetch_copied_corners(*geometry.mesh, shader, lanes, corners);
   } else {
     fetch_mesh_corners(geometry, shader, lanes, corners);
   }
@@ -223,8 +287,8 @@ void fetch_corners(const Geometry& geometry, const Shader& shader, const Primiti
       corner.varying[i + 1] = corner.varying[i + 1] * material.uv_scale.y + material.uv_offset.y;
     }
   }
-  if (shader.needs(Shader::kScale)) find_scales(geometry, at.scale, corners);
-  if (shader.needs(Shader::kNormal)) place_directions(geometry, shader, lanes.origin, corners);
+  if (shader.needs(Shader::kScale)) find_scales(geometry, lanes, at.scale, corners);
+  if (shader.needs(Shader::kNormal)) place_directions(geometry, shader, lanes, corners);
 }
 
 }  // namespace tessera::HWY_NAMESPACE

@@ -1,82 +1,8 @@
-#include "loaders/gltf.hpp"
-
-#include <doctest/doctest.h>
-
-#include <glm/geometric.hpp>
-#include <nlohmann/json.hpp>
-
-#include "assets/mesh_access.hpp"
 #include "assets/texture_image.hpp"
-#include "support/error_text.hpp"
-#include "support/scratch_folder.hpp"
+#include "loaders/gltf_fixture.hpp"
 
-namespace tessera {
+namespace tessera::gltf_test {
 namespace {
-
-using nlohmann::json;
-using namespace nlohmann::literals;
-using Indices = std::vector<uint32_t>;
-
-template <typename T>
-constexpr int kComponentType = std::is_same_v<T, float> ? 5126 : 5118 + 2 * sizeof(T) + (std::is_unsigned_v<T> ? 1 : 0);
-
-bool is_near(const glm::dvec3& a, const glm::dvec3& b) { return glm::distance(a, b) < 1e-5; }
-
-// Starts as one triangle in the XY plane, whose positions are accessor 0.
-struct GltfFixture {
-  test::ScratchFolder folder;
-  json file = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
-                  "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]})"_json;
-  std::string buffer;
-  std::string warnings;
-  MeshData data;
-
-  GltfFixture() { add<float>("VEC3", 3, {0, 0, 0, 1, 0, 0, 0, 1, 0}); }
-
-  json& primitive() { return file["meshes"][0]["primitives"][0]; }
-
-  size_t add_view(std::string_view bytes) {
-    file["bufferViews"].push_back({{"buffer", 0}, {"byteOffset", buffer.size()}, {"byteLength", bytes.size()}});
-    buffer += bytes;
-    return file["bufferViews"].size() - 1;
-  }
-
-  template <typename T>
-  size_t add(const char* type, size_t count, const std::vector<T>& values, bool normalized = false) {
-    const size_t view = add_view({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
-    file["accessors"].push_back({{"bufferView", view},
-                                 {"componentType", kComponentType<T>},
-                                 {"type", type},
-                                 {"count", count},
-                                 {"normalized", normalized}});
-    return file["accessors"].size() - 1;
-  }
-
-  std::string glb() {
-    if (!file.contains("buffers")) file["buffers"] = R"([{}])"_json;
-    const auto word = [](size_t value) { return std::string(reinterpret_cast<const char*>(&value), 4); };
-    const std::string text = file.dump();
-    const std::string chunks = word(text.size()) + "JSON" + text + word(buffer.size()) + "BIN" + '\0' + buffer;
-    return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
-  }
-
-  // Leaves what the loader returned in `data`.
-  std::shared_ptr<const Mesh> load(const std::string& bytes) {
-    AssetCache cache({make_thread_pool(2)});
-    cache.register_loader(".glb", [&](ModelSource& source) { return data = load_gltf(source, *cache.threads()); });
-    const auto warn = [&](const Diagnostic& warning) { warnings += describe(warning, "warning"); };
-    return cache.mesh(folder.write("model/a.glb", bytes), {}, {folder / "model", warn});
-  }
-  std::shared_ptr<const Mesh> load() { return load(glb()); }
-
-  std::string refusal_with(const char* pointer, const json& value) {
-    const json original = file;
-    file[json::json_pointer(pointer)] = value;
-    std::string text = test::error_text([&] { load(); });
-    file = original;
-    return text;
-  }
-};
 
 TEST_CASE_FIXTURE(GltfFixture, "glTF nodes go depth first, by path, each placed within its parent") {
   file["nodes"] = R"([{"name": "wheel", "mesh": 0, "translation": [1e7, 0, 0.25]},
@@ -86,15 +12,15 @@ TEST_CASE_FIXTURE(GltfFixture, "glTF nodes go depth first, by path, each placed 
   file["scenes"] = R"([{"nodes": [4]}, {"nodes": [2, 1]}])"_json;
   file["scene"] = 1.0;
   load();
-  CHECK(data.nodes == std::vector<std::string>{"car/3", "car/wheel", "1"});
+  CHECK(static_cast<const NodeNames::List&>(rig->paths.names()) == std::vector<std::string>{"car/3", "car/wheel", "1"});
   CHECK(is_near(data.positions[1], {0, 2, 0}));
   CHECK(is_near(data.positions[5], {-1, 2e7, 0.25}));
   CHECK(is_near(data.positions[8], {5, 7, 7}));
-  CHECK(data.sections.at(2).node == 2);
+  CHECK(rig->pieces.at(2).path == 2);
   file.erase("scenes");
   file.erase("scene");
   load();
-  CHECK(data.nodes.size() == 4);
+  CHECK(rig->paths.names().size() == 4);
 }
 
 TEST_CASE_FIXTURE(GltfFixture, "a mirroring glTF node keeps its faces and its normal map the right way out") {
@@ -123,9 +49,7 @@ TEST_CASE_FIXTURE(GltfFixture, "every glTF primitive mode becomes a list") {
     primitive()["mode"] = mode;
     load();
     CHECK(data.indices == expected[mode]);
-    CHECK(data.sections[0].topology == (mode == 0  ? Topology::points
-                                        : mode < 4 ? Topology::lines
-                                                   : Topology::triangles));
+    CHECK(rig->shapes[0].topology == (mode == 0 ? Topology::points : mode < 4 ? Topology::lines : Topology::triangles));
   }
 }
 
@@ -213,8 +137,8 @@ TEST_CASE_FIXTURE(GltfFixture, "glTF materials keep their factors and alpha mode
   const Material mask = material(1);
   CHECK((mask.type == MaterialType::unlit && mask.alpha_cutoff == 0.75F && mask.blend == Blend::none));
   const Material glass = material(2);
-  CHECK((glass.blend == Blend::alpha && glass.opacity == 0.5));
-  CHECK((data.materials[0].name == "paint" && data.materials[1].name == "1"));
+  CHECK((glass.blend == Blend::alpha && glass.opacity == 0.5 && glass.sort_fragments));
+  CHECK((rig->materials[0].name == "paint" && rig->materials[1].name == "1"));
 }
 
 TEST_CASE_FIXTURE(GltfFixture, "glTF images come from views, data URIs and files within the root") {
@@ -262,12 +186,12 @@ TEST_CASE_FIXTURE(GltfFixture, "a bad glTF is refused at its fault") {
   const size_t far_index = add<uint16_t>("SCALAR", 3, {0, 1, 3});
   const std::tuple<const char*, json, const char*> faults[] = {
       {"/asset/version", "1.0", "only glTF 2"},
-      {"/extensionsRequired/0", "KHR_draco_mesh_compression", "requires \"KHR_draco_mesh_compression\""},
+      {"/extensionsRequired/0", "KHR_texture_basisu", "requires \"KHR_texture_basisu\""},
       {"/nodes/0/mesh", 1, "a.glb: error: /nodes/0/mesh: index 1 is out of range"},
-      {"/nodes/0/mesh", -1, "/nodes/0/mesh: expected a whole number"},
+      {"/nodes/0/mesh", -2, "/nodes/0/mesh: expected a whole number"},
       {"/nodes/0/scale", {1, 1}, "/nodes/0/scale: expected an array of 3 numbers"},
       {"/nodes/0/children/0", 0, "cycle"},
-      {"/nodes/1", R"({"children": [0, 0]})"_json, "already a child"},
+      {"/nodes", R"([{"mesh": 0}, {"children": [0]}, {"children": [0]}])"_json, "already a child"},
       {"/nodes/0", json::object(), "nothing to draw"},
       {"/meshes/0/primitives/0/mode", 7, "no primitive mode 7"},
       {"/meshes/0/primitives/0/indices", far_index, "/accessors/1: index 3 is out of range"},
@@ -297,8 +221,14 @@ TEST_CASE_FIXTURE(GltfFixture, "a small glTF cannot multiply itself past the lim
   chain.push_back({{"mesh", 0}});
   CHECK_MENTIONS(refusal_with("/nodes", chain), "paths pass the limit");
   for (json& node : chain) node.erase("name");
-  file["accessors"][0]["count"] = 30'000;
+  primitive()["attributes"]["POSITION"] = add("VEC3", 30'000, std::vector<float>(90'000));
+  options.shading = Shading::smooth;
   CHECK_MENTIONS(refusal_with("/nodes", chain), "limit of 33554432 vertices");
+  options.shading = Shading::automatic;
+  primitive()["mode"] = 0;
+  file["meshes"][0]["primitives"] = std::vector(5, primitive());
+  CHECK_MENTIONS(refusal_with("/nodes", chain), "limit of 268435456 triangles, lines and points");
+  CHECK_MENTIONS(refusal_with("/meshes/0/primitives", std::vector(2000, primitive())), "limit of 33554432 vertices");
 }
 
 TEST_CASE_FIXTURE(GltfFixture, "a GLB that is cut short anywhere is refused") {
@@ -307,4 +237,4 @@ TEST_CASE_FIXTURE(GltfFixture, "a GLB that is cut short anywhere is refused") {
 }
 
 }  // namespace
-}  // namespace tessera
+}  // namespace tessera::gltf_test

@@ -54,7 +54,7 @@ Surface::Surface(const Draw& draw, const Layer& layer, const Visible& source, bo
     normals_[k] = inverse_transpose * glm::dvec3(normals[k]) * (source.back_face ? -1.0 : 1.0);
     if (normals[k] == glm::vec3(0)) normals_[k] = {0, 0, -1};
     for (int set = 0; set < 2; ++set) uvs_[set][k] = uvs[set][k] * material_.uv_scale + material_.uv_offset;
-    colors_[k] = material_.vertex_colors && !mesh.colors.empty() ? mesh.colors.at(source.primitive, k) : glm::vec4(1);
+    colors_[k] = material_.vertex_colors ? corner_colors(mesh, source.primitive)[k] : glm::vec4(1);
   }
 }
 

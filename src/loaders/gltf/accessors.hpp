@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <vector>
 
@@ -10,23 +9,51 @@
 
 namespace tessera::gltf {
 
-/// Throws Error if the file is too small for the accessor's count, so that no memory is taken on its word alone.
-void check_count(const Document& document, int accessor);
+enum class ComponentType { int8 = 5120, uint8, int16, uint16, int32, uint32, float32 };
 
-/// Fills `out` from the first elements of an accessor. Throws Error unless it has enough of them, each of `components`
-/// numbers, and all lie within their views.
-void read_floats(const Document& document, int accessor, int components, std::span<float> out);
+class Accessor {
+ public:
+  /// `index` is present.
+  Accessor(Document& document, const Value& index);
 
-/// `Element` is a GLM vector or matrix of floats.
-template <typename Element>
-std::vector<Element> read_elements(const Document& document, int accessor, size_t count) {
-  constexpr size_t kComponents = sizeof(Element) / sizeof(float);
-  std::vector<Element> elements(count);
-  read_floats(document, accessor, kComponents, {reinterpret_cast<float*>(elements.data()), count * kComponents});
-  return elements;
-}
+  const Value& json() const { return json_; }
+  size_t count() const { return count_; }
+  /// Numbers in an element; 0 for the types that nothing uses.
+  size_t components() const { return components_; }
+  ComponentType type() const { return type_; }
+  bool is_normalized() const { return normalized_; }
 
-/// All of an accessor's unsigned integers. Throws Error unless each is below `limit`.
-std::vector<uint32_t> read_indices(const Document& document, int accessor, size_t limit);
+  /// Throws Error if the file is too small for the count, so that no memory is taken on its word alone.
+  void check_count() const;
+
+  /// Fills `out`, which starts as zeros, from the first elements. Throws Error unless there are enough of them, each of
+  /// `components` numbers, and all lie within their views.
+  void read(size_t components, std::span<float> out) const;
+
+  /// `Element` is a float, or a GLM vector or matrix of them.
+  template <typename Element>
+  std::vector<Element> elements(size_t count) const {
+    constexpr size_t kComponents = sizeof(Element) / sizeof(float);  // NOLINT(bugprone-sizeof-expression)
+    std::vector<Element> elements(count, Element(0));
+    read(kComponents, {reinterpret_cast<float*>(elements.data()), count * kComponents});
+    return elements;
+  }
+
+  /// All of its whole numbers. Throws Error unless each is below `limit`.
+  std::vector<uint32_t> indices(size_t limit) const;
+
+ private:
+  template <typename Number>
+  void read_numbers(size_t components, std::span<Number> out) const;
+
+  Document& document_;
+  Value json_;
+  size_t count_, components_;
+  ComponentType type_;
+  bool normalized_;
+};
+
+/// What a normalised integer of this type is divided by.
+float largest_of(ComponentType type);
 
 }  // namespace tessera::gltf

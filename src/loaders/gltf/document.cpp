@@ -1,26 +1,17 @@
-// tinygltf takes a value of the wrong type for an absent one, copies every buffer, and knows only some data URIs. So
-// the JSON is checked first, and the buffers and images are taken out of it and read here.
 #include "loaders/gltf/document.hpp"
 
-#include <fstream>  // tinygltf needs it even when it is told to use no files.
-#include <map>
-#include <optional>
+#include <algorithm>
+#include <cstring>
 
 #include "base/text.hpp"
-#include "loaders/gltf/checked_json.hpp"
+#include "loaders/gltf/extensions.hpp"
+#include "loaders/gltf/meshopt.hpp"
 #include "loaders/gltf/uri.hpp"
-
-#define TINYGLTF_IMPLEMENTATION
-#include <tiny_gltf.h>
-#undef TINYGLTF_IMPLEMENTATION
 
 namespace tessera::gltf {
 namespace {
 
-struct Container {
-  std::string_view json;
-  std::optional<std::string_view> binary;
-};
+constexpr uint64_t kMaxByteCount = uint64_t{1} << 48;
 
 uint32_t glb_word_at(std::string_view bytes, size_t offset) {
   uint32_t word = 0;
@@ -29,7 +20,28 @@ uint32_t glb_word_at(std::string_view bytes, size_t offset) {
   return word;
 }
 
-Container open_container(std::string_view bytes) {
+void check_version(const Value& root) {
+  const Value version = root["asset"]["version"];
+  if (!version) {
+    if (!root["meshes"] || !root["accessors"]) throw Error("this is not glTF: it has no /asset/version");
+    return root.forgive("the file has no /asset/version, and is read as glTF 2");
+  }
+  if (version.is_number() ? version.number(0) == 2 : version.text() == "2") {
+    return version.forgive("the version should be the string \"2.0\"");
+  }
+  if (!version.text().starts_with("2.")) {
+    version.fail("this is glTF " + quoted(version.text()) + ", but only glTF 2 is supported");
+  }
+}
+
+Value meshopt_extension(const Value& item) {
+  const Value khronos = item.extension("KHR_meshopt_compression");
+  return khronos ? khronos : item.extension("EXT_meshopt_compression");
+}
+
+}  // namespace
+
+Document::Container Document::open(std::string_view bytes) {
   constexpr size_t kHeaderSize = 12, kChunkHeaderSize = 8;
   if (!bytes.starts_with("glTF")) return {bytes};
   if (const uint32_t version = glb_word_at(bytes, 4); version != 2) {
@@ -37,7 +49,12 @@ Container open_container(std::string_view bytes) {
   }
   const size_t length = glb_word_at(bytes, 8);
   Container container;
-  for (size_t at = kHeaderSize; at < length;) {
+  // Exporters get the header's length wrong in both directions, so the chunks have the last word.
+  const auto has_chunk_at = [&](size_t at) {
+    if (container.binary && !container.json.empty()) return false;
+    return at < length ? at != bytes.size() : bytes.size() >= at + kChunkHeaderSize && bytes.substr(at + 4, 3) == "BIN";
+  };
+  for (size_t at = kHeaderSize; has_chunk_at(at);) {
     const size_t size = glb_word_at(bytes, at);
     if (at + kChunkHeaderSize + size > bytes.size()) {
       throw Error("the GLB file is cut short (truncated): a chunk of " + std::to_string(size) +
@@ -53,63 +70,98 @@ Container open_container(std::string_view bytes) {
   return container;
 }
 
-tinygltf::Model parse_model(nlohmann::json json) {
-  // What is never drawn gets no chance to fail the load.
-  for (const char* const key : {"buffers", "images", "animations", "cameras", "extensions"}) json.erase(key);
-  const std::string text = json.dump();
-  if (text.size() > UINT32_MAX) throw Error("the glTF's JSON is past the limit of 4 GB");
-  tinygltf::Model model;
-  std::string errors;
-  std::string warnings;
-  const auto size = static_cast<uint32_t>(text.size());
-  if (!tinygltf::TinyGLTF().LoadASCIIFromString(&model, &errors, &warnings, text.data(), size, "")) {
-    throw Error("the glTF is not valid: " + printable(trimmed(errors)));
+Document::Document(ModelSource& source)
+    : source_(source), container_(open(source.bytes())), tree_(container_.json, source), root_(tree_.root()) {
+  check_version(root_);
+  check_required_extensions(root_);
+  requires_meshopt_ = is_required(root_, "EXT_meshopt_compression") || is_required(root_, "KHR_meshopt_compression");
+  buffers_.resize(root_["buffers"].size());
+  views_.resize(root_["bufferViews"].size());
+  // Even a buffer that is never used is one of the model's files, which no output may replace.
+  for (size_t i = 0; i < buffers_.size(); ++i) {
+    const Value buffer = root_["buffers"].at(i);
+    if (buffer["uri"] && !meshopt_extension(buffer)) buffers_[i] = buffer_bytes(buffer);
   }
-  return model;
 }
 
-}  // namespace
-
-Document::Document(ModelSource& source) {
-  const Container container = open_container(source.bytes());
-  nlohmann::json json = parse_checked_json(container.json);
-  for (const nlohmann::json& image : json["images"])
-    images_.push_back({image.value("uri", ""), image.value("bufferView", -1)});
-
-  std::map<std::string, std::string_view> by_uri;
-  if (container.binary) by_uri[""] = *container.binary;
-  for (const nlohmann::json& buffer : json["buffers"]) {
-    const Place place = place_of("buffers", buffers_.size());
-    const auto [known, is_new] = by_uri.try_emplace(buffer.value("uri", ""));
-    if (is_new) known->second = read_buffer(source, known->first, place);
-    const size_t length = buffer.value("byteLength", known->second.size());
-    if (length > known->second.size()) {
-      throw Error(place, "the buffer is cut short (truncated): it should have " + std::to_string(length) +
-                             " bytes, but has " + std::to_string(known->second.size()));
-    }
-    buffers_.push_back(known->second.substr(0, length));
+std::string_view Document::buffer_bytes(const Value& buffer) {
+  const std::string_view uri = buffer["uri"].text();
+  if (uri.empty()) {
+    if (!container_.binary) buffer.fail("the buffer has no \"uri\", and the file has no binary chunk");
+    return *container_.binary;
   }
-  model_ = parse_model(std::move(json));
+  if (is_data_uri(uri)) return owned_bytes_.emplace_back(data_of_uri(uri, buffer.place()));
+  if (const auto known = bytes_by_uri_.find(uri); known != bytes_by_uri_.end()) return known->second;
+  const std::string name = file_of_uri(uri, source_, buffer.place());
+  std::optional<ModelSource::Companion> file = source_.read(name, buffer.place());
+  if (!file) buffer.fail("the model cannot be read without its buffer " + quoted(name));
+  return bytes_by_uri_[uri] = owned_bytes_.emplace_back(std::move(file->bytes));
 }
 
-std::string_view Document::read_buffer(ModelSource& source, const std::string& uri, const Place& place) {
-  if (uri.empty()) throw Error(place, "the buffer has no \"uri\", and the file has no binary chunk");
-  if (is_data_uri(uri)) return owned_buffers_.emplace_back(data_of_uri(uri, place));
-  const std::string name = file_of_uri(uri, source, place);
-  std::optional<ModelSource::Companion> file = source.read(name, place);
-  if (!file) throw Error(place, "the model cannot be read without its buffer " + quoted(name));
-  return owned_buffers_.emplace_back(std::move(file->bytes));
+std::string_view Document::stored_bytes(const Value& view) {
+  const Value index = view.required("buffer");
+  const Value buffer = index.follow("buffers");
+  std::optional<std::string_view>& bytes = buffers_[index.index("buffers")];
+  if (!bytes) bytes = buffer_bytes(buffer);
+
+  const size_t size = bytes->size(), declared = buffer["byteLength"].whole(size, kMaxByteCount);
+  const size_t offset = view["byteOffset"].whole(0, kMaxByteCount);
+  const size_t end = offset + view["byteLength"].whole(size - std::min(offset, size), kMaxByteCount);
+  if (end > size && declared > size) {
+    buffer.fail("the buffer is cut short (truncated): it should have " + std::to_string(declared) + " bytes, but has " +
+                std::to_string(size));
+  }
+  if (end > size) {
+    view.fail("the view ends at byte " + std::to_string(end) + ", but its buffer has only " + std::to_string(size));
+  }
+  if (!view["byteLength"]) view.forgive("a view with no \"byteLength\" is read to the end of its buffer");
+  if (declared > size || end > declared) buffer.forgive("the buffer's \"byteLength\" does not match its data");
+  return bytes->substr(offset, end - offset);
 }
 
-std::string_view Document::view(int index) const {
-  const tinygltf::BufferView& view = model_.bufferViews[index];
-  const std::string_view buffer = buffers_[view.buffer];
-  if (view.byteOffset + view.byteLength > buffer.size()) {
-    throw Error(place_of("bufferViews", index), "the view ends at byte " +
-                                                    std::to_string(view.byteOffset + view.byteLength) +
-                                                    ", but its buffer has only " + std::to_string(buffer.size()));
+std::string_view Document::decompressed_bytes(const Value& compression) {
+  const MeshoptStream stream{
+      .bytes = stored_bytes(compression),
+      .count = compression.required("count").whole(0),
+      .stride = compression.required("byteStride").whole(0),
+      .mode = compression.required("mode").word({"ATTRIBUTES", "TRIANGLES", "INDICES"}, MeshoptMode::attributes),
+      .filter = compression["filter"].word({"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"},
+                                           MeshoptFilter::none)};
+  if (stream.count * stream.stride > kMaxDecompressedBytes - decompressed_size_) {
+    compression.fail("the compressed views expand past the limit of " + std::to_string(kMaxDecompressedBytes) +
+                     " bytes");
   }
-  return buffer.substr(view.byteOffset, view.byteLength);
+  decompressed_size_ += stream.count * stream.stride;
+  try {
+    return owned_bytes_.emplace_back(decode_meshopt(stream));
+  } catch (const Error& error) {
+    compression.fail(error.diagnostic().message);
+  }
+}
+
+// A file that doesn't require compression has the same data beside it, without the filters' rounding.
+bool Document::has_plain_copy(const Value& view) const {
+  if (requires_meshopt_) return false;
+  const Value index = view.required("buffer");
+  const std::string_view uri = index.follow("buffers")["uri"].text();
+  if (uri.empty()) return index.index("buffers") == 0 && container_.binary;
+  return is_data_uri(uri) || source_.exists(file_of_uri(uri, source_, view.place()), view.place());
+}
+
+std::string_view Document::view(const Value& index) {
+  std::optional<std::string_view>& bytes = views_.at(index.index("bufferViews"));
+  if (bytes) return *bytes;
+  const Value view = index.follow("bufferViews");
+  const Value compression = meshopt_extension(view);
+  return bytes.emplace(compression && !has_plain_copy(view) ? decompressed_bytes(compression) : stored_bytes(view));
+}
+
+void Document::read_optional(std::string_view what, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Error& error) {
+    tree_.advise(error.diagnostic().place, std::string(what) + " is left out: " + error.diagnostic().message);
+  }
 }
 
 }  // namespace tessera::gltf

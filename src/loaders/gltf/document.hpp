@@ -2,44 +2,57 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "loaders/gltf/tinygltf.hpp"
+#include "loaders/gltf/json.hpp"
 #include "tessera/assets.hpp"
 
 namespace tessera::gltf {
 
-/// Either a URI or a buffer view.
-struct ImageOrigin {
-  std::string uri;
-  int view = -1;
-};
+/// Of all the views that meshopt compresses, together.
+inline constexpr size_t kMaxDecompressedBytes = size_t{1} << 30;
 
-/// Every index from one of the model's arrays into another is in range, or is -1 where glTF lets it be absent, and
-/// every vector and matrix is either empty or of its right length.
+/// For one thread at a time.
 class Document {
  public:
+  /// Throws Error unless the file is glTF 2, and requires nothing that it cannot be read without.
   explicit Document(ModelSource& source);
 
-  const tinygltf::Model& model() const { return model_; }
-  const std::vector<ImageOrigin>& images() const { return images_; }
-  /// Throws if the view reaches past its buffer.
-  std::string_view view(int index) const;
+  const Value& root() const { return root_; }
+  ModelSource& source() const { return source_; }
+
+  /// The bytes of the buffer view that `index` names, decompressed. They last as long as the document.
+  std::string_view view(const Value& index);
+
+  /// Runs `read` on a part that the model can be drawn without. If that throws Error, it warns that `what` is left out.
+  void read_optional(std::string_view what, const std::function<void()>& read);
 
  private:
-  std::string_view read_buffer(ModelSource& source, const std::string& uri, const Place& place);
+  struct Container {
+    std::string_view json;
+    std::optional<std::string_view> binary;
+  };
 
-  tinygltf::Model model_;
-  std::vector<ImageOrigin> images_;
-  std::vector<std::string_view> buffers_;
-  std::deque<std::string> owned_buffers_;
+  static Container open(std::string_view bytes);
+  std::string_view buffer_bytes(const Value& buffer);
+  std::string_view stored_bytes(const Value& view);
+  std::string_view decompressed_bytes(const Value& compression);
+  bool has_plain_copy(const Value& view) const;
+
+  ModelSource& source_;
+  Container container_;
+  JsonTree tree_;
+  Value root_;
+  bool requires_meshopt_ = false;
+  std::map<std::string_view, std::string_view> bytes_by_uri_;
+  std::vector<std::optional<std::string_view>> buffers_, views_;
+  std::deque<std::string> owned_bytes_;
+  size_t decompressed_size_ = 0;
 };
-
-/// The place of `/array/index`, followed by `rest`.
-inline Place place_of(std::string_view array, size_t index, std::string_view rest = "") {
-  return {.pointer = "/" + std::string(array) + "/" + std::to_string(index) + std::string(rest)};
-}
 
 }  // namespace tessera::gltf

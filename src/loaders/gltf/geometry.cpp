@@ -1,172 +1,159 @@
 #include "loaders/gltf/geometry.hpp"
 
 #include <algorithm>
-#include <map>
-#include <numeric>
 #include <utility>
 
-#include "loaders/gltf/accessors.hpp"
-#include "loaders/gltf/vertices.hpp"
+#include "assets/mesh_check.hpp"
+#include "assets/posed_shapes.hpp"
+#include "loaders/gltf/extensions.hpp"
+#include "loaders/gltf/primitive.hpp"
 
 namespace tessera::gltf {
 namespace {
 
-Place place_of_primitive(int mesh, size_t primitive) {
-  return place_of("meshes", mesh, "/primitives/" + std::to_string(primitive));
+void add_traits(const RigShape& shape, RigTraits& traits) {
+  const VertexArrays& has = shape.vertices;
+  traits.normals |= !has.normals.empty();
+  traits.uvs |= !has.uvs.empty();
+  traits.second_uvs |= !has.second_uvs.empty();
+  traits.colors |= !has.colors.empty();
+  traits.tangents |= !has.tangents.empty();
+  traits.flat_triangles |= shape.topology == Topology::triangles && has.normals.empty();
 }
-
-size_t listed_corners(const tinygltf::Model& model, const tinygltf::Primitive& primitive) {
-  return primitive.indices >= 0 ? model.accessors[primitive.indices].count : vertex_count(model, primitive);
-}
-
-std::span<const double> morph_weights_of(const tinygltf::Model& model, const tinygltf::Node& node) {
-  return node.weights.empty() ? model.meshes[node.mesh].weights : node.weights;
-}
-
-// A small file can use one large mesh many times over, so everything is counted before anything is read.
-void check_drawn_size(const tinygltf::Model& model, const NodeTree& tree) {
-  size_t vertices = 0, primitives = 0, morphed = 0;
-  const auto check = [](size_t count, size_t limit, const std::string& what) {
-    if (count <= limit) return;
-    throw Error({.pointer = "/nodes"}, "the nodes draw more than the limit of " + std::to_string(limit) + " " + what);
-  };
-  for (const DrawnNode& drawn : tree.drawn) {
-    const tinygltf::Node& node = model.nodes[drawn.index];
-    const auto targets =
-        std::ranges::count_if(morph_weights_of(model, node), [](double weight) { return weight != 0; });
-    for (const tinygltf::Primitive& primitive : model.meshes[node.mesh].primitives) {
-      vertices += vertex_count(model, primitive);
-      primitives += 1 + listed_corners(model, primitive) / (primitive.mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1);
-      morphed += vertex_count(model, primitive) * targets;
-      check(vertices, kMaxDrawnElements, "vertices");
-      check(primitives, kMaxDrawnElements, "triangles, lines and points");
-      check(morphed, 8 * kMaxDrawnElements, "morphed vertices");
-    }
-  }
-}
-
-// Turns strips, fans and loops into lists, and drops corners that complete no primitive.
-Topology make_list(int mode, std::vector<uint32_t>& corners, const Place& place) {
-  const size_t count = corners.size();
-  std::vector<uint32_t> list;
-  const auto add = [&](auto... at) { (list.push_back(corners[at]), ...); };
-  switch (mode) {
-    case TINYGLTF_MODE_POINTS: return Topology::points;
-    case TINYGLTF_MODE_LINE: corners.resize(count / 2 * 2); return Topology::lines;
-    case TINYGLTF_MODE_TRIANGLES: corners.resize(count / 3 * 3); return Topology::triangles;
-    case TINYGLTF_MODE_LINE_LOOP:
-    case TINYGLTF_MODE_LINE_STRIP:
-      for (size_t i = 0; i + 1 < count; ++i) add(i, i + 1);
-      if (mode == TINYGLTF_MODE_LINE_LOOP && count > 1) add(count - 1, 0);
-      corners = std::move(list);
-      return Topology::lines;
-    case TINYGLTF_MODE_TRIANGLE_STRIP:
-    case TINYGLTF_MODE_TRIANGLE_FAN:
-      for (size_t i = 0; i + 2 < count; ++i) {
-        mode == TINYGLTF_MODE_TRIANGLE_FAN ? add(i + 1, i + 2, 0) : add(i, i + 1 + i % 2, i + 2 - i % 2);
-      }
-      corners = std::move(list);
-      return Topology::triangles;
-    default: throw Error(place, "there is no primitive mode " + std::to_string(mode));
-  }
-}
-
-class GeometryReader {
- public:
-  GeometryReader(const Document& document, const NodeTree& tree, ModelSource& source)
-      : document_(document), model_(document.model()), tree_(tree), source_(source) {}
-
-  void add_node(const DrawnNode& drawn) {
-    const tinygltf::Node& node = model_.nodes[drawn.index];
-    const Pose pose{tree_.model_from_node[drawn.index], morph_weights_of(model_, node), joints_of(node.skin)};
-    data_.nodes.push_back(drawn.path);
-    const std::vector<tinygltf::Primitive>& primitives = model_.meshes[node.mesh].primitives;
-    for (size_t i = 0; i < primitives.size(); ++i) add_primitive(primitives[i], pose, place_of_primitive(node.mesh, i));
-  }
-
-  MeshData finish() {
-    // glTF has what lacks normals drawn flat, which is smoothing group 0.
-    if (lacks_normals_) data_.smoothing_groups.resize(triangles_);
-    return std::move(data_);
-  }
-
- private:
-  std::span<const glm::dmat4> joints_of(int skin_index) {
-    if (skin_index < 0) return {};
-    const auto [known, is_new] = skins_.try_emplace(skin_index);
-    if (!is_new) return known->second;
-    const tinygltf::Skin& skin = model_.skins[skin_index];
-    const std::vector<glm::mat4> joint_from_mesh =
-        skin.inverseBindMatrices >= 0
-            ? read_elements<glm::mat4>(document_, skin.inverseBindMatrices, skin.joints.size())
-            : std::vector(skin.joints.size(), glm::mat4(1));
-    for (size_t i = 0; i < skin.joints.size(); ++i) {
-      known->second.push_back(tree_.model_from_node[skin.joints[i]] * glm::dmat4(joint_from_mesh[i]));
-    }
-    return known->second;
-  }
-
-  void add_primitive(const tinygltf::Primitive& primitive, const Pose& pose, const Place& place) {
-    const size_t count = vertex_count(model_, primitive);
-    if (count == 0) {
-      if (!std::exchange(warned_, true)) source_.warn({place, "a primitive has no positions, and is left out"});
-      return;
-    }
-    const Vertices vertices = read_vertices(document_, primitive, pose, place);
-    std::vector<uint32_t> corners;
-    if (primitive.indices >= 0) {
-      corners = read_indices(document_, primitive.indices, count);
-    } else {
-      corners.resize(count);
-      std::iota(corners.begin(), corners.end(), 0);
-    }
-    const Topology topology = make_list(primitive.mode, corners, place);
-    if (corners.empty()) return;
-    if (topology == Topology::triangles) {
-      triangles_ += corners.size() / 3;
-      lacks_normals_ |= vertices.normals.empty();
-      for (size_t i = 0; vertices.mirrored && i < corners.size(); i += 3) std::swap(corners[i + 1], corners[i + 2]);
-    }
-    const auto first = static_cast<uint32_t>(data_.positions.size());
-    for (const uint32_t corner : corners) data_.indices.push_back(first + corner);
-    data_.sections.push_back({topology, static_cast<uint32_t>(corners.size()), primitive.material,
-                              static_cast<int>(data_.nodes.size() - 1)});
-    append(vertices);
-  }
-
-  // An attribute that only some primitives have is filled in for the others.
-  void append(const Vertices& vertices) {
-    const size_t first = data_.positions.size();
-    data_.positions.insert(data_.positions.end(), vertices.positions.begin(), vertices.positions.end());
-    const auto extend = [&]<typename T>(Attribute<T>& all, const std::vector<T>& more, float filler) {
-      if (all.values.empty() && more.empty()) return;
-      all.values.resize(data_.positions.size(), T(filler));
-      std::ranges::copy(more, &all.values[first]);
-    };
-    extend(data_.normals, vertices.normals, 0);
-    extend(data_.uvs, vertices.uvs, 0);
-    extend(data_.second_uvs, vertices.second_uvs, 0);
-    extend(data_.colors, vertices.colors, 1);
-    extend(data_.tangents, vertices.tangents, 0);
-  }
-
-  const Document& document_;
-  const tinygltf::Model& model_;
-  const NodeTree& tree_;
-  ModelSource& source_;
-  std::map<int, std::vector<glm::dmat4>> skins_;
-  MeshData data_;
-  size_t triangles_ = 0;
-  bool lacks_normals_ = false, warned_ = false;
-};
 
 }  // namespace
 
-MeshData read_geometry(const Document& document, const NodeTree& tree, ModelSource& source) {
-  check_drawn_size(document.model(), tree);
-  GeometryReader reader(document, tree, source);
-  for (const DrawnNode& drawn : tree.drawn) reader.add_node(drawn);
-  return reader.finish();
+GeometryReader::GeometryReader(Document& document, const NodeTree& tree, Rig& rig, ThreadPool& pool)
+    : document_(document), rig_(rig) {
+  std::vector<Source> sources = list_sources(tree);
+  std::vector<std::pair<Source*, Place>> compressed;
+  for (Source& source : sources) {
+    if (!source.compressed.empty()) compressed.emplace_back(&source, draco_extension(source.primitive).place());
+  }
+  pool.for_each(compressed.size(), [&](size_t i, int) {
+    const auto& [source, place] = compressed[i];
+    source->draco = decode_draco(source->compressed, place);
+  });
+  for (Source& source : sources) {
+    add_shape(source);
+    source.draco = {};
+  }
+  add_pieces(tree);
+}
+
+// Many primitives can use one large accessor, so everything is counted before anything is read.
+std::vector<GeometryReader::Source> GeometryReader::list_sources(const NodeTree& tree) {
+  std::vector<Source> sources;
+  DeclaredSize total;
+  bool has_warned = false;
+  for (const DrawnNode& drawn : tree.drawn) {
+    const auto [use, is_new] = uses_.try_emplace(drawn.mesh);
+    note_use(rig_.nodes[drawn.index], use->second);
+    if (!is_new) continue;
+    const Value mesh = document_.root()["meshes"].at(drawn.mesh);
+    warn_of_skipped_extensions(mesh);
+    for (const Value& primitive : mesh["primitives"].items()) {
+      warn_of_skipped_extensions(primitive);
+      const DeclaredSize size = declared_size(document_, primitive);
+      check_drawn_count(total.vertices += size.vertices, kMaxStoredElements, "vertices");
+      check_drawn_count(total.primitives += size.primitives, kMaxStoredElements, "triangles, lines and points");
+      if (size.vertices > 0) {
+        const Value draco = draco_extension(primitive);
+        sources.push_back({primitive, &use->second, draco ? document_.view(draco["bufferView"]) : ""});
+      } else if (!primitive["attributes"]) {
+        primitive.forgive("a primitive has no attributes, and is left out");
+      } else if (!std::exchange(has_warned, true)) {
+        document_.source().warn({primitive.place(), "a primitive has no positions, and is left out"});
+      }
+    }
+  }
+  return sources;
+}
+
+void GeometryReader::note_use(const RigNode& node, MeshUse& use) {
+  if (node.skin >= 0) {
+    const size_t joints = rig_.skins[node.skin].joints.size();
+    use.joint_count = use.joint_count == 0 ? joints : std::min(use.joint_count, joints);
+  }
+  use.is_weighted.resize(std::max(use.is_weighted.size(), node.morph_weights.size()));
+  for (size_t target = 0; target < node.morph_weights.size(); ++target) {
+    if (node.morph_weights[target] != 0) use.is_weighted[target] = true;
+  }
+}
+
+void GeometryReader::add_shape(const Source& source) {
+  const DracoMesh* const draco = source.compressed.empty() ? nullptr : &source.draco;
+  RigShape shape = read_shape(document_, source.primitive, draco);
+  if (shape.corners.empty()) return;
+  const size_t count = shape.vertices.positions.size();
+  check_drawn_count(vertices_ += count, kMaxStoredElements, "vertices");
+  if (source.use->joint_count > 0) {
+    count_moving_values(2 * count * count_joint_sets(source.primitive), source.primitive);
+    read_joint_sets(document_, source.primitive, draco, source.use->joint_count, shape);
+  }
+  shape.targets.resize(source.primitive["targets"].size());
+  const size_t weighted = std::min(shape.targets.size(), source.use->is_weighted.size());
+  add_traits(shape, rig_.traits);
+
+  const auto index = static_cast<int>(rig_.shapes.size());
+  rig_.shapes.push_back(std::move(shape));
+  primitives_.push_back(source.primitive);
+  source.use->shapes.push_back(index);
+  for (size_t target = 0; target < weighted; ++target) {
+    if (source.use->is_weighted[target]) add_target(index, target);
+  }
+}
+
+void GeometryReader::add_target(int shape, size_t target) {
+  const Value json = primitives_[shape]["targets"].at(target);
+  count_moving_values(rig_.shapes[shape].vertices.positions.size() * json.keys().size(), json);
+  rig_.shapes[shape].targets[target] = read_target(document_, json, rig_.shapes[shape]);
+}
+
+void GeometryReader::count_moving_values(size_t count, const Value& blamed) {
+  if ((moving_values_ += count) <= kMaxMovingValues) return;
+  blamed.fail("the morph targets and joints hold more than the limit of " + std::to_string(kMaxMovingValues) +
+              " values");
+}
+
+void GeometryReader::read_all_targets(int mesh) {
+  const auto found = uses_.find(mesh);
+  if (found == uses_.end() || found->second.has_all_targets) return;
+  MeshUse& use = found->second;
+  for (const int shape : use.shapes) {
+    for (size_t target = 0; target < rig_.shapes[shape].targets.size(); ++target) {
+      if (target >= use.is_weighted.size() || !use.is_weighted[target]) add_target(shape, target);
+    }
+  }
+  use.has_all_targets = true;
+}
+
+void GeometryReader::add_pieces(const NodeTree& tree) {
+  const auto copies_of = [&](const DrawnNode& node) {
+    return std::max<size_t>(rig_.nodes[node.index].instances.size(), 1);
+  };
+  size_t pieces = 0, primitives = 0, targets = 0;
+  for (const DrawnNode& node : tree.drawn) {
+    for (const int index : uses_.at(node.mesh).shapes) {
+      const RigShape& shape = rig_.shapes[index];
+      check_drawn_count(pieces += copies_of(node), kMaxPieces, "primitives of meshes");
+      check_drawn_count(primitives += copies_of(node) * (shape.corners.size() / corners_of(shape.topology)),
+                        kMaxMeshElements, "triangles, lines and points");
+      check_drawn_count(targets += copies_of(node) * shape.targets.size(), kMaxVertexMoves, "morph targets");
+    }
+  }
+  rig_.pieces.reserve(pieces);
+  uint32_t triangle = 0;
+  for (int path = 0; path < std::ssize(tree.drawn); ++path) {
+    const DrawnNode& node = tree.drawn[path];
+    const auto instances = static_cast<int>(rig_.nodes[node.index].instances.size());
+    for (int instance = instances == 0 ? -1 : 0; instance < instances; ++instance) {
+      for (const int shape : uses_.at(node.mesh).shapes) {
+        rig_.pieces.push_back({node.index, shape, instance, path, triangle});
+        if (rig_.shapes[shape].topology == Topology::triangles) triangle += rig_.shapes[shape].corners.size() / 3;
+      }
+    }
+  }
 }
 
 }  // namespace tessera::gltf

@@ -1,22 +1,29 @@
-#include "assets/texel_budget.hpp"
 #include "loaders/gltf.hpp"
-#include "loaders/gltf/geometry.hpp"
+#include "loaders/gltf/clips.hpp"
+#include "loaders/gltf/extensions.hpp"
+#include "loaders/gltf/fixtures.hpp"
 #include "loaders/gltf/materials.hpp"
+#include "loaders/gltf/variants.hpp"
 
 namespace tessera {
 
-MeshData load_gltf_undecoded(ModelSource& source, ThreadPool& pool) {
-  const gltf::Document document(source);
-  MeshData data = gltf::read_geometry(document, gltf::read_node_tree(document.model()), source);
-  if (data.sections.empty()) throw Error("the glTF's scene has no node with a mesh, so there is nothing to draw");
-  data.materials = gltf::read_materials(document, data.sections, source, pool);
-  return data;
-}
+std::shared_ptr<const Rig> load_gltf(ModelSource& source, const std::string& variant, ThreadPool& pool) {
+  gltf::Document document(source);
+  gltf::warn_of_skipped_extensions(document.root());
+  const auto fixtures = std::make_shared<Fixtures>(Fixtures{.variants = gltf::read_variant_names(document)});
+  const int variant_index = gltf::find_variant(variant, fixtures->variants);
 
-MeshData load_gltf(ModelSource& source, ThreadPool& pool) {
-  MeshData data = load_gltf_undecoded(source, pool);
-  check_and_decode_textures(images_of(data.materials), pool);
-  return data;
+  auto rig = std::make_shared<Rig>();
+  const gltf::NodeTree tree = gltf::read_node_tree(document, *rig);
+  gltf::GeometryReader geometry(document, tree, *rig, pool);
+  if (rig->pieces.empty()) throw Error("the glTF's scene has no node with a mesh, so there is nothing to draw");
+  gltf::read_materials(document, geometry.primitives(), variant_index, *rig, pool);
+  rig->clips = gltf::read_clips(document, geometry);
+
+  gltf::read_cameras_and_lights(document, tree, *rig, *fixtures);
+  for (const Clip& clip : rig->clips) fixtures->clips.push_back(clip.name);
+  rig->fixtures = fixtures;
+  return rig;
 }
 
 }  // namespace tessera

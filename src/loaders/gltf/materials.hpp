@@ -1,15 +1,14 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "assets/rig.hpp"
 #include "loaders/gltf/document.hpp"
 
 namespace tessera::gltf {
 
-/// One for each material in the file. Only those that `sections` use get more than a name, so no other's images are
-/// read.
-std::vector<NamedMaterial> read_materials(const Document& document, std::span<const MeshSection> sections,
-                                          ModelSource& source, ThreadPool& pool);
+/// Gives `rig` one for each material in the file, and each shape its own, which `primitives` name. Only those that are
+/// used get more than a name, so no other's images are read. `variant` is an index, or -1.
+void read_materials(Document& document, std::span<const Value> primitives, int variant, Rig& rig, ThreadPool& pool);
 
 }  // namespace tessera::gltf
