@@ -28,11 +28,16 @@ std::vector<BatchInput> inputs_of(const BatchRequest& request, Context& context)
 
 }  // namespace
 
+FramePlan BatchRequest::frame_plan(const Scene& loaded) const {
+  const bool advances = frames || (turntable && (fps || loaded.time));
+  return {frame_count(), turntable, advances ? std::optional(fps.value_or(kDefaultFps)) : std::nullopt};
+}
+
 Batch::Batch(const BatchRequest& request, Context& context)
     : request_(request),
       inputs_(inputs_of(request, context)),
       scenes_(inputs_, request.scene, context),
-      frame_count_(request.turntable.value_or(1)) {
+      frame_count_(request.frame_count()) {
   std::vector<std::vector<std::string>> cameras(inputs_.size());
   if (request.all_cameras) {
     context.threads()->for_each(inputs_.size(), [&](size_t input, int /*worker*/) {
@@ -43,13 +48,29 @@ Batch::Batch(const BatchRequest& request, Context& context)
     if (cameras[input].empty()) cameras[input] = {request.scene.camera_name().value_or("default")};
     for (std::string& camera : cameras[input]) viewpoints_.push_back({input, std::move(camera)});
   }
+  delivery_ = choose_delivery();
+  if (delivery_ == Delivery::film && group_count() == 1 && request.shard.count > 1) {
+    throw Error({.file = files(0)[0].string()},
+                "--shard cannot split a film; put {frame} in the name, and join the frames afterwards");
+  }
+}
+
+Delivery Batch::choose_delivery() const {
+  if (frame_count_ == 1) return Delivery::files;
+  if (request_.outputs.uses_standard_output()) return Delivery::stream;
+  const std::filesystem::path file = request_.outputs.picture_file(picture(0).fields);
+  const bool is_shared = file == request_.outputs.picture_file(picture(1).fields);
+  return is_shared && is_film_name(file) ? Delivery::film : Delivery::files;
 }
 
 Picture Batch::picture(size_t number) const {
   assert(number < size());
   const size_t viewpoint = number / frame_count_;
   const auto& [input, camera] = viewpoints_[viewpoint];
-  return {input, viewpoint, {inputs_[input].path, camera, static_cast<int>(number % frame_count_)}};
+  return {input,
+          viewpoint,
+          {inputs_[input].path, camera, static_cast<int>(number % frame_count_)},
+          (number + 1) % group_size() == 0};
 }
 
 std::vector<std::filesystem::path> Batch::files(size_t number) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <compare>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -33,7 +34,7 @@ class RealNames {
   std::map<std::string, std::string> folders_;
 };
 
-std::string remedy_for_collision(const Batch& batch, const Picture& a, const Picture& b) {
+std::string remedy_for_collision(const Batch& batch, const Picture& a, const Picture& b, bool of_buffer) {
   if (a.input != b.input) {
     const std::string& first = batch.inputs()[a.input].file;
     const std::string& second = batch.inputs()[b.input].file;
@@ -46,7 +47,10 @@ std::string remedy_for_collision(const Batch& batch, const Picture& a, const Pic
     return "the cameras " + quoted(a.fields.camera) + " and " + quoted(b.fields.camera) +
            " would both be written to this file; each name needs a {camera} of its own";
   }
-  if (a.fields.frame != b.fields.frame) return "two frames would both be written to this file; put {frame} in the name";
+  if (a.fields.frame != b.fields.frame) {
+    return std::string("two frames would both be written to this file; put {frame} in the name") +
+           (of_buffer ? "" : ", or end it with .apng or .webp for a film");
+  }
   return "two of a picture's outputs would both be written to this file; give each its own name";
 }
 
@@ -56,6 +60,14 @@ bool output_exists(const fs::path& file) {
 }
 
 bool output_is_finished(const fs::path& file) { return file != "-" && is_finished_file(file); }
+
+bool all_outputs(const Batch& batch, PictureGroup group, const std::function<bool(const fs::path&)>& accept) {
+  for (size_t number = group.first; number < group.first + group.count; ++number) {
+    const std::vector<fs::path> files = batch.files(number);
+    if (!std::all_of(files.begin() + (number == group.first ? 0 : 1), files.end(), accept)) return false;
+  }
+  return true;
+}
 
 // A bare model reads only below its own folder, and a scene anywhere.
 bool may_read_any(const Batch& batch, size_t input, const std::set<std::string>& files, RealNames& names) {
@@ -82,9 +94,9 @@ void refuse_name_collisions(const Batch& batch) {
   RealNames names;
   std::vector<Output> outputs;
   for (size_t picture = 0; picture < batch.size(); ++picture) {
-    size_t index = 0;
-    for (const fs::path& file : batch.files(picture)) {
-      outputs.push_back({std::hash<std::string>()(names.of_file(file)), picture, index++});
+    const std::vector<fs::path> files = batch.files(picture);
+    for (size_t index = batch.continues_file(picture) ? 1 : 0; index < files.size(); ++index) {
+      outputs.push_back({std::hash<std::string>()(names.of_file(files[index])), picture, index});
     }
   }
   std::ranges::sort(outputs);
@@ -92,8 +104,9 @@ void refuse_name_collisions(const Batch& batch) {
   for (auto a = outputs.begin(); a != outputs.end(); ++a) {
     for (auto b = a + 1; b != outputs.end() && b->hash == a->hash; ++b) {
       if (names.of_file(file_of(*a)) != names.of_file(file_of(*b))) continue;
+      const bool of_buffer = file_of(*b) != batch.request().outputs.picture_file(batch.picture(b->picture).fields);
       throw Error({.file = file_of(*b).string()},
-                  remedy_for_collision(batch, batch.picture(a->picture), batch.picture(b->picture)));
+                  remedy_for_collision(batch, batch.picture(a->picture), batch.picture(b->picture), of_buffer));
     }
   }
 }
@@ -104,13 +117,13 @@ std::vector<bool> choose_pictures(Batch& batch, Context& context) {
   RealNames names;
   std::vector<bool> chosen;
   std::set<std::string> endangered_folders;
-  for (size_t number = request.shard.index; number < batch.size(); number += request.shard.count) {
-    const std::vector<fs::path> files = batch.files(number);
-    chosen.push_back(!request.skip_existing || !std::ranges::all_of(files, output_is_finished));
+  for (size_t index = request.shard.index; index < batch.group_count(); index += request.shard.count) {
+    chosen.push_back(!request.skip_existing || !all_outputs(batch, batch.group(index), output_is_finished));
     if (!chosen.back() || one_input) continue;
-    for (const fs::path& file : files) {
+    all_outputs(batch, batch.group(index), [&](const fs::path& file) {
       if (output_exists(file)) endangered_folders.insert(names.of_folder(fs::path(names.of_file(file)).parent_path()));
-    }
+      return true;
+    });
   }
 
   // An output that exists may be a texture of an input whose turn comes later, and only loading that input tells.

@@ -10,7 +10,7 @@ namespace tessera::cli {
 /// Throws Error if two outputs are one file, whichever shards they fall in, or if a name is not valid.
 void refuse_name_collisions(const Batch& batch);
 
-/// For each picture of the shard, whether to draw it or, for --skip-existing, to pass over it. Afterwards the context's
+/// For each group of the shard, whether to draw it or, for --skip-existing, to pass over it. Afterwards the context's
 /// input files include every one that those to be drawn could overwrite.
 std::vector<bool> choose_pictures(Batch& batch, Context& context);
 

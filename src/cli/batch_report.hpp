@@ -14,6 +14,7 @@ namespace tessera::cli {
 struct PictureResult {
   Picture picture;
   bool skipped = false;
+  std::optional<double> time;  ///< Of a frame that is drawn while time advances.
   std::vector<Diagnostic> warnings;
   std::optional<Diagnostic> error;
 };

@@ -5,7 +5,9 @@
 
 #include "base/text.hpp"
 #include "cli/context.hpp"
+#include "cli/values.hpp"
 #include "image/png_writer.hpp"
+#include "image/webp_writer.hpp"
 
 namespace tessera::cli {
 namespace {
@@ -14,17 +16,25 @@ namespace {
 void refuse_other_formats(const std::filesystem::path& file) {
   constexpr auto kOtherFormats =
       std::to_array<std::string_view>({".avif", ".bmp", ".exr", ".gif", ".hdr", ".jpeg", ".jpg", ".jxl", ".mp4", ".npy",
-                                       ".pdf", ".pfm", ".ppm", ".svg", ".tga", ".tif", ".tiff", ".webp"});
+                                       ".pdf", ".pfm", ".ppm", ".svg", ".tga", ".tif", ".tiff"});
   if (std::ranges::count(kOtherFormats, lower_case(file.extension().native())) > 0) {
-    throw Error({.file = file.string()}, "pictures are written only as PNG; end the name with .png");
+    throw Error({.file = file.string()}, "pictures are written only as PNG or WebP; end the name with .png or .webp");
   }
 }
 
 }  // namespace
 
+bool is_webp_name(const std::filesystem::path& file) { return lower_case(file.extension().native()) == ".webp"; }
+
+bool is_film_name(const std::filesystem::path& file) {
+  return is_webp_name(file) || lower_case(file.extension().native()) == ".apng";
+}
+
 void OutputFlags::declare(Flags& flags) {
-  flags.option("-o,--output", "OUT", "The PNG file, or - for standard output (default: {name}.png)",
+  flags.option("-o,--output", "OUT", "A .png or .webp file, or - for standard output (default: {name}.png)",
                [this](const std::string& pattern) { picture_ = pattern; });
+  flags.option("--quality", "Q", "1 to 100, for a smaller, lossy .webp file",
+               [this](const std::string& value) { quality_ = parse_integer(value, 1, 100); });
 
   flags.section("Buffers, from one sample at each pixel's centre");
   const auto buffer = [&](std::string name, BufferKind kind, std::string help) {
@@ -46,6 +56,7 @@ void OutputFlags::set_default_name(const std::string& pattern) {
 std::vector<std::filesystem::path> OutputFlags::files(const NameFields& fields) const {
   std::vector<std::filesystem::path> files = {expand_name(picture_, fields)};
   refuse_other_formats(files[0]);
+  if (!files.empty()) refuse_idle_quality(files[0]);
   for (const auto& [kind, pattern] : buffers_) {
     files.push_back(expand_name(pattern, fields));
     check_buffer_file(kind, files.back());
@@ -65,10 +76,21 @@ BufferChoice OutputFlags::choice() const {
           .normals = has(BufferKind::normals)};
 }
 
+void OutputFlags::refuse_idle_quality(const std::filesystem::path& file) const {
+  if (!quality_ || is_webp_name(file)) return;
+  throw Error({.file = file.string()}, "--quality does nothing to a PNG, which is lossless; end the name with .webp");
+}
+
+std::string OutputFlags::encode_picture(const std::filesystem::path& file, const Image& picture, bool for_film,
+                                        ThreadPool& threads) const {
+  if (is_webp_name(file)) return encode_webp(picture, quality_);
+  return encode_png(picture, {.threads = &threads, .keeps_alpha = for_film});
+}
+
 void OutputFlags::write_picture(const NameFields& fields, const Image& picture, ThreadPool& threads) const {
   const std::filesystem::path file = expand_name(picture_, fields);
-  if (file != "-") return write_png(file, picture, {.threads = &threads});
-  write_file_or_print(file, encode_png(picture, {.threads = &threads}));
+  if (file != "-" && !is_webp_name(file)) return write_png(file, picture, {.threads = &threads});
+  write_file_or_print(file, encode_picture(file, picture, false, threads));
 }
 
 void OutputFlags::write_buffers(const NameFields& fields, const Buffers& buffers) const {

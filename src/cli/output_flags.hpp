@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,10 @@
 #include "tessera/query.hpp"
 
 namespace tessera::cli {
+
+bool is_webp_name(const std::filesystem::path& file);
+/// Whether its format can hold several frames.
+bool is_film_name(const std::filesystem::path& file);
 
 class OutputFlags {
  public:
@@ -26,6 +31,11 @@ class OutputFlags {
   /// All of them, legends included, the picture first. Throws Error if one's extension is wrong for what it holds.
   std::vector<std::filesystem::path> files(const NameFields& fields) const;
 
+  std::filesystem::path picture_file(const NameFields& fields) const { return expand_name(picture_, fields); }
+
+  /// In the format that `file` is named for.
+  std::string encode_picture(const std::filesystem::path& file, const Image& picture, bool for_film,
+                             ThreadPool& threads) const;
   void write_picture(const NameFields& fields, const Image& picture, ThreadPool& threads) const;
   void write_buffers(const NameFields& fields, const Buffers& buffers) const;
 
@@ -35,7 +45,10 @@ class OutputFlags {
     std::string pattern;
   };
 
+  void refuse_idle_quality(const std::filesystem::path& file) const;
+
   std::string picture_;
+  std::optional<int> quality_;
   std::vector<BufferOutput> buffers_;
 };
 

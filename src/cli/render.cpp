@@ -9,7 +9,7 @@
 namespace tessera::cli {
 namespace {
 
-constexpr int kMostTurntableFrames = 1'000'000;
+constexpr int kMostFrames = 1'000'000;
 
 class RenderCommand : public Command {
  public:
@@ -20,9 +20,12 @@ class RenderCommand : public Command {
     flags.section("Many pictures; names then take {name}, {path}, {camera} and {frame}");
     flags.option("--inputs", "LIST", "A file with one more input on each line, or - for standard input", request_.list);
     flags.toggle("--all-cameras", "A picture for each of the scene's \"cameras\"", request_.all_cameras);
-    flags.option(
-        "--turntable", "N", "N frames in which the camera circles its target",
-        [this](const std::string& value) { request_.turntable = parse_integer(value, 1, kMostTurntableFrames); });
+    flags.option("--turntable", "N", "N frames in which the camera circles its target",
+                 [this](const std::string& value) { request_.turntable = parse_integer(value, 1, kMostFrames); });
+    flags.option("--frames", "N", "N frames of the animation: to {frame}, to one .apng or .webp, or to -",
+                 [this](const std::string& value) { request_.frames = parse_integer(value, 1, kMostFrames); });
+    flags.option("--fps", "RATE", "Frames a second (default: 30)",
+                 [this](const std::string& value) { request_.fps = parse_fps(value); });
     flags.option("--shard", "K/N", "Only every Nth picture, from number K (which counts from 0)",
                  [this](const std::string& value) { request_.shard = parse_shard(value); });
     flags.toggle("--skip-existing", "Pass over the pictures whose outputs are all there", request_.skip_existing);
@@ -34,17 +37,19 @@ class RenderCommand : public Command {
     flags.example("A thumbnail of each model in a folder",
                   "tessera render models -o 'thumbs/{path}.png' --size 256x256");
     flags.example("The frames of a video", "tessera render chair.obj --turntable 120 -o 'frames/{frame}.png'");
+    flags.example("A looping film", "tessera render chair.obj --turntable 36 --size 200x200 -o chair.webp");
   }
 
   ExitCode run(Context& context) override {
     if (request_.all_cameras && (request_.scene.camera_name() || request_.scene.has_view())) {
       throw Error("--all-cameras cannot be used with --camera or --view");
     }
+    if (request_.fps && !request_.has_frames()) throw Error("--fps needs --frames or --turntable");
     if (context.json() && request_.outputs.uses_standard_output()) {
       throw Error("--json and \"-o -\" cannot share standard output; write the picture to a file");
     }
     request_.outputs.set_default_name(std::string("{name}") + (request_.all_cameras ? "-{camera}" : "") +
-                                      (request_.turntable ? "-{frame}" : "") + ".png");
+                                      (request_.has_frames() ? "-{frame}" : "") + ".png");
 
     Batch& batch = batch_.emplace(request_, context);
     refuse_name_collisions(batch);
@@ -55,11 +60,23 @@ class RenderCommand : public Command {
  private:
   // Returns how many failed.
   size_t draw_pictures(Batch& batch, const std::vector<bool>& chosen, Context& context) {
-    BatchReport report(batch, context, std::ranges::count(chosen, true));
-    RenderRun shared{batch, context, report, std::vector<RenderRun::LaneTurntable>(context.threads()->size())};
-    runner_.emplace(context.renderer_options()).run(chosen.size(), [&](size_t turn) {
-      const Picture picture = batch.picture(request_.shard.index + turn * request_.shard.count);
-      return std::make_unique<RenderJob>(shared, picture, !chosen[turn]);
+    const Shard& shard = request_.shard;
+    const auto group = [&](size_t nth) { return batch.group(shard.index + nth * shard.count); };
+    size_t pictures = 0, to_draw = 0;
+    for (size_t turn = 0; turn < chosen.size(); ++turn) {
+      pictures += group(turn).count;
+      if (chosen[turn]) to_draw += group(turn).count;
+    }
+    BatchReport report(batch, context, to_draw);
+    RenderRun shared{batch, context, report, Gatherer(batch),
+                     std::vector<RenderRun::LaneSequence>(context.threads()->size())};
+    size_t turn = 0, within = 0;
+    runner_.emplace(context.renderer_options()).run(pictures, [&](size_t /*number*/) {
+      if (within == group(turn).count) {
+        ++turn;
+        within = 0;
+      }
+      return std::make_unique<RenderJob>(shared, batch.picture(group(turn).first + within++), !chosen[turn]);
     });
     return report.finish();
   }

@@ -40,6 +40,13 @@ void RenderJob::draw(Lane& lane) {
   if (result_.error && result_.error->place.file.empty()) result_.error->place.file = input_label(input());
 }
 
+void RenderJob::report() {
+  if (run_.batch.delivery() != Delivery::files && !result_.skipped) {
+    run_.gatherer.add(result_.picture, still_, result_.error);
+  }
+  run_.report.add(result_);
+}
+
 void RenderJob::check_and_draw(Lane& lane, const Scene& loaded) {
   for (const auto& file : request_.outputs.files(result_.picture.fields)) {
     run_.context.input_files().refuse_as_output(file);
@@ -48,8 +55,8 @@ void RenderJob::check_and_draw(Lane& lane, const Scene& loaded) {
     warn(
         {{.file = input_label(input())}, "--all-cameras: there are no \"cameras\", so the scene's own camera is used"});
   }
-  const std::optional<Scene> moved = with_camera_moved(lane, loaded);
-  draw_and_write(lane, moved ? *moved : loaded);
+  const std::optional<Scene> own = own_scene(lane, loaded);
+  draw_and_write(lane, own ? *own : loaded);
 }
 
 void RenderJob::draw_and_write(Lane& lane, const Scene& scene) {
@@ -57,28 +64,41 @@ void RenderJob::draw_and_write(Lane& lane, const Scene& scene) {
   Buffers& buffers = lane.buffers();
   Inspector inspector(lane.renderer(), scene, request_.scene.filter());
   if (!inspector.render_into(buffers, request_.outputs.choice()).drew_something) warn(nothing_drawn(input()));
-  request_.outputs.write_picture(fields, buffers.color, *run_.context.threads());
+  ThreadPool& threads = *run_.context.threads();
+  if (const Delivery delivery = run_.batch.delivery(); delivery == Delivery::files) {
+    request_.outputs.write_picture(fields, buffers.color, threads);
+  } else {
+    const std::filesystem::path file = request_.outputs.picture_file(fields);
+    still_ = request_.outputs.encode_picture(file, buffers.color, delivery == Delivery::film, threads);
+  }
   request_.outputs.write_buffers(fields, buffers);
 }
 
-// The loaded scene is shared with other lanes, so a picture that needs another camera gets a copy.
-std::optional<Scene> RenderJob::with_camera_moved(Lane& lane, const Scene& loaded) const {
-  if (!request_.all_cameras && !request_.turntable) return std::nullopt;
-  const Picture& picture = result_.picture;
+// The loaded scene is shared with other lanes, so a picture that needs another camera or time gets a copy.
+std::optional<Scene> RenderJob::own_scene(Lane& lane, const Scene& loaded) {
+  if (!request_.all_cameras && !request_.has_frames()) return std::nullopt;
+  const NameFields& fields = result_.picture.fields;
   Scene scene = loaded;
-  if (request_.all_cameras && !loaded.cameras.empty()) {
-    scene.camera = loaded.cameras.at(std::string(picture.fields.camera));
-  }
-  if (request_.turntable) {
-    assert(lane.number() < run_.turntables.size());
-    auto& [turntable, viewpoint] = run_.turntables[lane.number()];
-    if (!turntable || viewpoint != picture.viewpoint) {
-      turntable.emplace(lane.renderer(), scene, request_.scene.filter(), *request_.turntable);
-      viewpoint = picture.viewpoint;
-    }
-    scene.camera = turntable->camera(picture.fields.frame);
+  if (request_.all_cameras && !loaded.cameras.empty()) scene.camera = loaded.cameras.at(std::string(fields.camera));
+  if (request_.has_frames()) {
+    const FramePlan plan = request_.frame_plan(loaded);
+    if (plan.fps) result_.time = plan.time_of(loaded, fields.frame);
+    sequence(lane, scene, plan).advance(scene, fields.frame, lane.renderer(), request_.scene.filter());
   }
   return scene;
+}
+
+const Sequence& RenderJob::sequence(Lane& lane, const Scene& scene, const FramePlan& plan) const {
+  assert(lane.number() < run_.sequences.size());
+  RenderRun::LaneSequence& kept = run_.sequences[lane.number()];
+  if (kept.viewpoint != result_.picture.viewpoint) kept = {.viewpoint = result_.picture.viewpoint};
+  try {
+    if (!kept.sequence && !kept.error) kept.sequence.emplace(lane.renderer(), scene, request_.scene.filter(), plan);
+  } catch (const Error& error) {
+    kept.error = error.diagnostic();
+  }
+  if (kept.error) throw Error(kept.error->place, kept.error->message);
+  return *kept.sequence;
 }
 
 void RenderJob::warn(const Diagnostic& warning) {

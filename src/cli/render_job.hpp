@@ -8,22 +8,24 @@
 #include "batch/runner.hpp"
 #include "cli/batch.hpp"
 #include "cli/batch_report.hpp"
-#include "frame/orbit.hpp"
+#include "cli/gatherer.hpp"
 
 namespace tessera::cli {
 
 /// What the jobs of one run share.
 struct RenderRun {
-  /// Setting a turntable up takes a look at the whole scene, so each lane keeps its latest.
-  struct LaneTurntable {
-    std::optional<Turntable> turntable;
+  /// Setting a sequence up takes a look at the whole scene, so each lane keeps its latest.
+  struct LaneSequence {
+    std::optional<Sequence> sequence;
+    std::optional<Diagnostic> error;
     size_t viewpoint = 0;
   };
 
   Batch& batch;
   Context& context;
   BatchReport& report;
-  std::vector<LaneTurntable> turntables;
+  Gatherer gatherer;
+  std::vector<LaneSequence> sequences;
 };
 
 class RenderJob : public BatchJob {
@@ -32,12 +34,13 @@ class RenderJob : public BatchJob {
 
   size_t load() override;
   void draw(Lane& lane) override;
-  void report() override { run_.report.add(result_); }
+  void report() override;
 
  private:
   void check_and_draw(Lane& lane, const Scene& loaded);
   void draw_and_write(Lane& lane, const Scene& scene);
-  std::optional<Scene> with_camera_moved(Lane& lane, const Scene& loaded) const;
+  std::optional<Scene> own_scene(Lane& lane, const Scene& loaded);
+  const Sequence& sequence(Lane& lane, const Scene& scene, const FramePlan& plan) const;
   void warn(const Diagnostic& warning);
   const std::string& input() const { return run_.batch.inputs()[result_.picture.input].file; }
 
@@ -45,6 +48,7 @@ class RenderJob : public BatchJob {
   const BatchRequest& request_;
   PictureResult result_;
   std::shared_ptr<LazyScene> scene_;  ///< Null for a picture that is skipped, or drawn already.
+  std::string still_;                 ///< The picture, encoded, while it waits for its turn in a film or a stream.
 };
 
 }  // namespace tessera::cli

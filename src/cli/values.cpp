@@ -9,6 +9,7 @@
 
 #include "base/json_value.hpp"
 #include "base/text.hpp"
+#include "image/film_writer.hpp"
 #include "tessera/error.hpp"
 
 namespace tessera::cli {
@@ -69,6 +70,14 @@ glm::ivec2 parse_size(std::string_view text) {
 glm::dvec2 parse_view(std::string_view text) {
   if (const auto numbers = split_numbers<double, 2>(text)) return {(*numbers)[0], (*numbers)[1]};
   throw Error("expected an azimuth and an elevation in degrees, such as 30,20");
+}
+
+double parse_fps(std::string_view text) {
+  const auto ratio = split_numbers<double, 2>(text, "/");
+  const double fps = ratio ? (*ratio)[0] / (*ratio)[1] : split_numbers<double, 1>(text).value_or(std::array{0.0})[0];
+  if (fps >= kLeastFps && fps <= kMostFps) return fps;
+  throw Error("expected a number from " + JsonValue(kLeastFps).text() + " to " + JsonValue(kMostFps).text() +
+              ", such as 24, or a ratio such as 30000/1001");
 }
 
 Shard parse_shard(std::string_view text) {

@@ -21,6 +21,9 @@ glm::ivec2 parse_size(std::string_view text);
 /// "AZ,EL" in degrees.
 glm::dvec2 parse_view(std::string_view text);
 
+/// Frames a second: a number, or a ratio such as "30000/1001".
+double parse_fps(std::string_view text);
+
 /// Every `count`th item of a list, starting with item `index`.
 struct Shard {
   int index = 0, count = 1;

@@ -58,6 +58,17 @@ Camera viewed_from(Camera camera, const glm::dvec2& view, double time) {
   return moved;
 }
 
+Reach turned_back(Reach subject, const glm::dvec3& pivot, int frame, int frame_count) {
+  const glm::dmat3 turn = turn_about_y(frame % frame_count, frame_count);
+  return [unturned = std::move(subject), pivot, turn](const std::vector<glm::dvec3>& directions) {
+    std::vector<glm::dvec3> turned = directions;
+    for (glm::dvec3& direction : turned) direction = turn * direction;
+    std::vector<double> reach = unturned(turned);
+    for (size_t i = 0; i < reach.size(); ++i) reach[i] += glm::dot(directions[i] - turned[i], pivot);
+    return reach;
+  };
+}
+
 Turntable::Turntable(Renderer& renderer, const Scene& scene, const Predicate& filter, int frame_count)
     : frame_count_(std::max(frame_count, 1)) {
   ThreadPool& threads = renderer.state().runner.threads();
@@ -81,7 +92,7 @@ Turntable::Turntable(Renderer& renderer, const Scene& scene, const Predicate& fi
 Camera Turntable::camera(int frame) const {
   Camera camera = start_;
   if (frame % frame_count_ == 0) return camera;
-  const glm::dmat3 turn = turn_about_y(frame, frame_count_);
+  const glm::dmat3 turn = turn_about_y(frame % frame_count_, frame_count_);
   if (camera.extrinsics) {
     // Turning the camera is turning the world the other way.
     const glm::dmat3 back = glm::transpose(turn);

@@ -152,7 +152,7 @@ void encode_png_pieces(const Image& image, const PngOptions& options, const std:
   // always a background that shows in the first row.
   Buffer<char> storage;
   std::vector<EncodedBand> bands;
-  if (is_opaque_row(image, 0)) bands = encode_bands(image, 3, threads, storage);
+  if (!options.keeps_alpha && is_opaque_row(image, 0)) bands = encode_bands(image, 3, threads, storage);
   const bool opaque = !bands.empty();
   if (!opaque) bands = encode_bands(image, 4, threads, storage);
   const std::string opening = png_opening(image, opaque);

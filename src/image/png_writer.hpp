@@ -13,6 +13,7 @@ namespace tessera {
 struct PngOptions {
   ThreadPool* threads = nullptr;  ///< Null works on the calling thread. The bytes are the same either way.
   std::vector<PngChunk> chunks;   ///< Ancillary chunks to put after the pixels.
+  bool keeps_alpha = false;       ///< Even if every pixel is opaque.
 };
 
 /// Eight-bit RGB if every pixel is opaque, else RGBA. Throws Error if the image has no pixels.

@@ -38,10 +38,19 @@ class Framer {
     const glm::dvec2 focal(lens_.fx, lens_.fy);
     shear_ = (picture_ / 2.0 - glm::dvec2(lens_.cx, lens_.cy)) / focal;
     slope_ = kFramedShare * picture_ / (2.0 * focal);
-    measure();
+  }
+
+  std::vector<glm::dvec3> directions() const {
+    std::vector<glm::dvec3> all = {axes_[2], -axes_[2]};
+    for (int axis = 0; axis < 2; ++axis) {
+      const glm::dvec3 opening = slope_[axis] * axes_[2];
+      all.insert(all.end(), {side(axis), -side(axis), side(axis) - opening, -side(axis) - opening});
+    }
+    return all;
   }
 
   Camera frame() {
+    measure();
     const double farthest_forward = -extents_[2].against - std::max(lens_.near, 0.0) - kClearance * size_;
     if (camera_.target) {
       aim_at(*camera_.target, farthest_forward);
@@ -169,6 +178,10 @@ Reach subject_of(const PreparedScene& prepared, const Camera& camera, ThreadPool
 
 Camera framed(const Camera& camera, const glm::ivec2& picture_size, const Reach& subject) {
   return Framer(camera, picture_size, subject).frame();
+}
+
+std::vector<glm::dvec3> framing_directions(const Camera& camera, const glm::ivec2& picture_size) {
+  return Framer(camera, picture_size, {}).directions();
 }
 
 bool shows_whole(const View& view, const glm::ivec2& picture_size, const Reach& subject) {

@@ -15,6 +15,9 @@ Reach subject_of(const PreparedScene& prepared, const Camera& camera, ThreadPool
 /// `camera` with a position, a target and, if it is orthographic, a height.
 Camera framed(const Camera& camera, const glm::ivec2& picture_size, const Reach& subject);
 
+/// Subjects that reach equally far in each of these fit in one another's frames.
+std::vector<glm::dvec3> framing_directions(const Camera& camera, const glm::ivec2& picture_size);
+
 /// Whether all of the subject is in front of the near plane and inside the picture.
 bool shows_whole(const View& view, const glm::ivec2& picture_size, const Reach& subject);
 
