@@ -22,7 +22,7 @@ foreach(name IN LISTS TESSERA_STATIC_LIBRARIES)
 endforeach()
 
 set(headers draco/compression/decode.h hwy/highway.h libdeflate.h nlohmann/json.hpp stb/stb_image.h tiny_obj_loader.h
-  utf8cpp/utf8.h webp/demux.h)
+  stb/stb_truetype.h utf8cpp/utf8.h webp/demux.h)
 if(TESSERA_BUILD_PROGRAM)
   list(APPEND headers CLI/App.hpp)
 endif()
@@ -35,3 +35,7 @@ foreach(header IN LISTS headers)
 endforeach()
 # Every compiler searches it already, and naming it would put it before a cross compiler's own headers.
 list(REMOVE_ITEM TESSERA_DEPENDENCY_INCLUDES /usr/include)
+
+# The built-in font, which the assembler copies into the library.
+find_file(TESSERA_FONT DejaVuSans.ttf PATHS /usr/share/fonts /usr/local/share/fonts
+  PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF NO_CMAKE_FIND_ROOT_PATH REQUIRED)

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import shutil
 import struct
 from pathlib import Path
 from random import Random
@@ -10,6 +11,7 @@ from PIL import Image
 
 IMAGES = ["noise.png", "soft.png", "photo.jpg", "keyed.png"]
 SKY_FACES = [f"face{side}.png" for side in range(6)]
+FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"
 MODELS = ["model.obj", "model.stl", "model.ply", "model.gltf"]
 
 # A bumpy sheet of SIDE x SIDE vertices, which each model format holds in its own way.
@@ -115,6 +117,7 @@ def gltf_text(points: Points) -> str:
 def write_assets(folder: Path, random: Random) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_images(folder, random)
+    shutil.copyfile(FONT, folder / "font.ttf")
     points = [(u - 0.5, v - 0.5, round(random.uniform(-0.1, 0.1), 4)) for u, v in UVS]
     (folder / "model.obj").write_text(obj_text(points))
     (folder / "model.mtl").write_text(MTL)

@@ -155,6 +155,7 @@ class SceneMaker(random.Random):
             override={"color": self.color()},
             pickable=False,
             casts_shadow=False,
+            billboard=self.choice([True, "y"]),
         )
         thing |= self.some(0.03, visible=False, follow_camera=True)
         if thing["mesh"].get("file", "").endswith(".obj"):
@@ -198,11 +199,22 @@ class SceneMaker(random.Random):
         light |= self.animated(color=self.color) | self.some(0.2, parent="pivot")
         return light | self.some(0.5, shadows=shadows)
 
+    def text(self) -> Json:
+        points = ["top", "left", "center", "bottom_right"]
+        place = self.choice([{"anchor": self.choice(points)}, {"attach": "pivot"}, {"rect": self.reals(0, 40, 2)}])
+        return (
+            {"text": "AVÅ ж\nfjord\t1", "font_size": self.real(5, 40)}
+            | place
+            | self.some(0.4, align=self.choice(["center", "right"]), background=self.color(), pivot=self.choice(points))
+            | self.some(0.3, font="_assets/font.ttf")
+        )
+
     def sprites(self) -> list[Json]:
         return [
             {"rect": self.reals(-10, 90, 2) + self.reals(3, 40, 2)}
             | self.some(0.6, texture=self.texture(), color=self.color(), opacity=self.real(0.2, 1))
             | self.some(0.15, pickable=False, visible=False)
+            | (self.text() if self.flag(0.4) else {})
             | self.animated(opacity=self.random, visible=self.flag)
             for _ in range(self.randint(1, 3))
         ]

@@ -7,6 +7,7 @@ tessera_compile_options(tessera)
 target_include_directories(tessera PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(tessera PUBLIC glm::glm PRIVATE Threads::Threads "$<BUILD_INTERFACE:${TESSERA_STATIC_ARCHIVES}>")
 tessera_stb_options()
+set_source_files_properties(assets/built_in_font.cpp PROPERTIES COMPILE_DEFINITIONS TESSERA_FONT="${TESSERA_FONT}")
 
 foreach(layer IN LISTS layers)
   tessera_add_folder(tessera ${layer})

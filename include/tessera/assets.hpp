@@ -12,6 +12,7 @@
 
 #include "tessera/error.hpp"
 #include "tessera/mesh.hpp"
+#include "tessera/text.hpp"
 #include "tessera/texture.hpp"
 #include "tessera/threads.hpp"
 
@@ -89,6 +90,7 @@ class AssetCache {
   std::shared_ptr<const SkyImage> sky(const std::filesystem::path& file, const AssetRequest& request = {});
   std::shared_ptr<const SkyImage> sky(const std::array<std::filesystem::path, 6>& faces,
                                       const AssetRequest& request = {});
+  std::shared_ptr<const Font> font(const std::filesystem::path& file, const AssetRequest& request = {});
 
   /// Every file read so far, so that a program can avoid writing over one.
   std::vector<std::filesystem::path> files_read() const;

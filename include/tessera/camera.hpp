@@ -37,6 +37,7 @@ struct Camera {
 
   std::string parent;  ///< The name of the object in whose space the pose is given; empty for the world.
   Tracks animate;
+  std::string sector;  ///< The one that it stands in; empty for "main".
 };
 
 }  // namespace tessera

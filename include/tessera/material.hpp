@@ -90,6 +90,8 @@ struct Material {
   /// Makes it a live instance: each picture takes from this base all but `own_keys` and the keys of `animate`.
   std::shared_ptr<const Material> extends;
   std::vector<std::string> own_keys;  ///< Such as "color".
+
+  bool fog = true;  ///< Whether fog hides it.
 };
 
 }  // namespace tessera

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tessera/glm_layout.hpp"
+
 namespace tessera {
 
 /// A terrain is also 3D to the term `kind:3d`.
@@ -19,6 +21,9 @@ struct Candidate {
   std::span<const std::string_view> tags;       ///< Its own and those it inherits.
   std::string_view queue;                       ///< Empty for a sprite.
   Kind kind = Kind::mesh;
+  /// The corners of a box in the world that holds the whole object. They are zero for a sprite and for the sky.
+  glm::dvec3 bounds_min{0}, bounds_max{0};
+  std::string_view extras;  ///< Its own, as JSON text; or empty.
 };
 
 /// True to draw the candidate. An empty predicate draws everything. It is called from one thread at a time.

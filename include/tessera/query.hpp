@@ -36,6 +36,9 @@ struct Hit {
   glm::dvec3 barycentric{0};
   std::vector<std::string> tags;  ///< Its own and those it inherits.
   std::string extras;             ///< JSON text, or empty.
+  /// The portals on the way, nearest first. `distance` and `depth` count the whole way, while `position` and `normal`
+  /// are in the object's own sector.
+  std::vector<std::string> through;
 };
 
 /// A value for each pixel, row by row from the top.
@@ -88,7 +91,8 @@ struct PixelEvent {
   int triangle = -1;
   double depth = 0;
   Outcome outcome = Outcome::drawn;
-  Rgba8 color_after;  ///< With one sample, at the centre.
+  Rgba8 color_after;                 ///< With one sample, at the centre.
+  std::vector<std::string> through;  ///< The portals that it is seen through, nearest first.
 };
 
 struct Explanation {

@@ -2,6 +2,7 @@
 // materials and images are shared. The members are named as the scene file's keys are; docs/scenes.md explains them.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <glm/mat4x4.hpp>
 #include <glm/vec4.hpp>
@@ -15,6 +16,7 @@
 #include "tessera/mesh.hpp"
 #include "tessera/predicate.hpp"
 #include "tessera/raster_state.hpp"
+#include "tessera/text.hpp"
 
 namespace tessera {
 
@@ -28,7 +30,23 @@ struct ImageSettings {
   int samples = 1;                             ///< 1 or 4.
   ToneMap tone_map = ToneMap::none;
   float exposure = 1;
+  int portal_depth = 5;  ///< How many portals a view may pass through, one after another.
 };
+
+/// Turns about the fixed X, Y and Z axes and then moves, as an object's transform does.
+struct Warp {
+  glm::dvec3 position{0}, rotation{0};
+};
+
+/// Makes a flat object a window, which is seen from its front.
+struct Portal {
+  std::string sector;  ///< What is seen through it. Empty is the sector that it is seen from.
+  Warp warp;           ///< A point P of this sector is the point warp(P) of that one.
+  bool mirror = false;
+};
+
+/// How an object turns its +Z toward the camera: not at all, freely, or about the world's Y only.
+enum class Billboard : uint8_t { none, free, y };
 
 struct Object {
   std::string name;
@@ -56,6 +74,10 @@ struct Object {
   std::optional<Playback> clip = Playback{};  ///< Absent leaves the model at rest.
   /// What `update_scene` calls. It may edit the object and its children, but not add or remove any other.
   std::function<void(Object&, double time)> update;
+
+  std::optional<Portal> portal;
+  Billboard billboard = Billboard::none;
+  std::vector<std::string> sector;  ///< Those that it is in. Empty takes its parent's, and at the top "main".
 };
 
 struct Sprite {
@@ -68,6 +90,16 @@ struct Sprite {
   std::vector<std::string> tags;
   std::string extras;
   Tracks animate;
+
+  /// UTF-8. `color` is then the text's, and a width or height of 0 in `rect` is left to the text.
+  std::optional<std::string> text;
+  float font_size = 16;              ///< The em, in pixels.
+  std::shared_ptr<const Font> font;  ///< Null is the built-in one.
+  Align align = Align::left;
+  std::optional<Color> background;
+  Anchor anchor = Anchor::top_left;  ///< The point of the picture that `rect` counts from.
+  Anchor pivot = Anchor::top_left;   ///< The point of the sprite that `rect` places.
+  std::string attach;                ///< The name of an object, whose place in the picture then stands for `anchor`.
 };
 
 struct Screen {
@@ -76,6 +108,9 @@ struct Screen {
   std::vector<Sprite> sprites;
   std::optional<Camera> camera;  ///< Absent: the scene's.
   bool visible = true, blocks_draw = false, override_blocked = false;
+  std::optional<Rect> viewport;     ///< What its camera fills, and what clips it. Absent: the whole picture.
+  std::optional<Color> background;  ///< Covers the screens below, within the viewport.
+  bool show_scene = false;          ///< Whether it draws the scene's own objects and sky, below its own.
 };
 
 enum class LightType { ambient, directional, point, spot };
@@ -85,6 +120,9 @@ inline constexpr int kMinShadowSize = 16, kMaxShadowSize = 8192;
 struct Shadows {
   int size = 2048;
   Predicate casters;
+  // These two are for a directional light.
+  int cascades = 1;                ///< How many maps share the view's depth, 1 to 4.
+  std::optional<double> distance;  ///< The view depth at which shadows end.
 };
 
 struct Light {
@@ -100,6 +138,7 @@ struct Light {
   std::string name;
   std::string parent;  ///< The name of the object in whose space it stands and aims; empty for the world.
   Tracks animate;
+  std::vector<std::string> sector;  ///< Those that it lights. Empty is all of them.
 };
 
 /// `per_pixel` composites the queue's blended fragments from far to near at each sample, after its opaque ones.
@@ -116,6 +155,20 @@ std::map<std::string, Queue> default_queues();
 struct Skybox {
   std::shared_ptr<const SkyImage> image;
   bool lighting = false;
+};
+
+/// With a `density`, it hides 1 - exp(-density z) of what is at view depth z. Otherwise that share rises evenly from 0
+/// at `start` to 1 at `end`.
+struct Fog {
+  Color color{1};
+  double start = 0, end = 1;
+  std::optional<double> density;
+};
+
+/// A space of its own. What it leaves out, it takes from the scene.
+struct Sector {
+  std::optional<Skybox> skybox;
+  std::optional<Fog> fog;
 };
 
 struct ExpectedPick {
@@ -150,7 +203,9 @@ struct Scene {
   std::vector<Sprite> sprites;
   std::vector<Screen> screens;
   TestSettings test;
-  std::optional<double> time;  ///< In seconds. Absent, nothing is animated.
+  std::optional<double> time;             ///< In seconds. Absent, nothing is animated.
+  std::map<std::string, Sector> sectors;  ///< "main" exists whether it is here or not.
+  std::optional<Fog> fog;
 };
 
 /// Names each object and sprite that has no name by its kind and a count, as loading does. Throws Error if two share

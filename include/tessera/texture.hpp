@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "tessera/glm_layout.hpp"
 #include "tessera/image.hpp"
@@ -28,6 +29,9 @@ struct TexelOptions {
 };
 
 std::shared_ptr<const TextureImage> make_texture_image(const Image& image, const TexelOptions& options = {});
+
+/// Stands for what one of the scene's `cameras` sees, which each picture draws anew. Throws Error for a bad size.
+std::shared_ptr<const TextureImage> make_camera_image(std::string camera, int width, int height);
 
 enum class Wrap { repeat, clamp, mirror };
 enum class Filter { trilinear, bilinear, nearest };

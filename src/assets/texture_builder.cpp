@@ -209,6 +209,17 @@ std::shared_ptr<const TextureImage> make_texture_image(const Image& image, const
   return make_texture_image(SampleGrid::view_of(image), options, calling_thread);
 }
 
+std::shared_ptr<const TextureImage> make_camera_image(std::string camera, int width, int height) {
+  if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) {
+    throw Error("a camera texture's width and height must be in 1.." + std::to_string(kMaxImageSide));
+  }
+  const std::shared_ptr<TextureImage> image = lay_out_texture({1, 1}, {});
+  allocate_texels(*image);
+  std::fill_n(image->texels.data(), image->texels.size(), Texel{0, 0, 0, kTexelOne});
+  image->feed = CameraFeed{std::move(camera), width, height};
+  return image;
+}
+
 Buffer<float> heights_of(const SampleGrid& samples, ThreadPool& threads) {
   Buffer<float> heights(static_cast<size_t>(samples.width) * samples.height);
   for_each_row(samples, threads, [&](int y) {

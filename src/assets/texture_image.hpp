@@ -7,6 +7,8 @@
 #include <glm/vec3.hpp>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
 
 #include "base/memory.hpp"
 #include "tessera/texture.hpp"
@@ -26,6 +28,14 @@ inline constexpr int kMaxMipLevels = 16;
 
 class PendingLevels;
 
+/// One of the scene's named cameras, and the size of its picture.
+struct CameraFeed {
+  std::string camera;
+  int width = 0, height = 0;
+
+  auto operator<=>(const CameraFeed&) const = default;
+};
+
 /// Each level runs from the bottom row up inside a border one texel wide, so it takes (width + 2) x (height + 2) texels
 /// and any 2x2 footprint is two pairs of neighbours in memory. The border repeats the opposite side; clamped and
 /// mirrored lookups give it no weight.
@@ -35,6 +45,8 @@ struct TextureImage {
   std::array<int32_t, kMaxMipLevels> width{}, height{};
   std::array<int32_t, kMaxMipLevels> offset{};  ///< Of each level's first border texel.
   bool has_key_color = false;
+  /// If set, this is one black texel, and a frame puts the camera's picture in its place.
+  std::optional<CameraFeed> feed;
 
   /// The levels from this one to the coarsest are filled. A finer one may be read only after `require_level`.
   int finest_ready_level() const { return ready_level.load(std::memory_order_acquire); }

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "assets/font.hpp"
 #include "assets/mesh_builder.hpp"
 #include "assets/node_index.hpp"
 #include "assets/pending_levels.hpp"
@@ -60,6 +61,8 @@ LoadedAsset as_loaded(std::shared_ptr<const Asset> asset) {
   const size_t bytes = asset_size(*asset);
   return {std::move(asset), bytes};
 }
+
+LoadedAsset as_loaded(const std::shared_ptr<const Font>& font) { return {font, font->size_in_bytes()}; }
 
 LoadedAsset as_loaded(const CachedModel<Mesh>& model) {
   return {std::make_shared<CachedModel<Mesh>>(model), asset_size(*model.geometry), model.source};
@@ -330,6 +333,12 @@ std::shared_ptr<const SkyImage> AssetCache::sky(const std::array<path, 6>& faces
                               [&](size_t i, int) { pictures[i].samples = state_->read_samples(pictures[i].file); });
     return make_cube_sky(pictures, *state_->threads);
   });
+}
+
+std::shared_ptr<const Font> AssetCache::font(const path& file, const AssetRequest& request) {
+  const path found = locate_asset(file, request);
+  return state_->get<Font>("font " + file_identity(found), found, {},
+                           [&](const auto&) { return make_font(state_->read(found).view()); });
 }
 
 std::vector<path> AssetCache::files_read() const {

@@ -15,6 +15,8 @@ inline constexpr uint32_t kMaxSceneParts = 1U << 28;
 inline constexpr size_t kMaxQueues = UINT16_MAX;
 /// The texels of all shadow maps together. They take four bytes each.
 inline constexpr uint64_t kMaxShadowTexels = uint64_t{1} << 29;
+/// The pixels that all texts of a picture reach over, together. They take eight bytes each.
+inline constexpr uint64_t kMaxTextPixels = uint64_t{1} << 28;
 /// A few bytes ask for a sphere of millions of triangles, so all spheres and tori share a budget of segments squared.
 inline constexpr size_t kMaxSquaredSegments = size_t{4} * kMaxSegments * kMaxSegments;
 

@@ -29,8 +29,8 @@ auto members_of(const Material& material) {
                clearcoat_roughness, clearcoat_normal_scale, clearcoat_map, clearcoat_roughness_map,
                clearcoat_normal_map, sheen_color, sheen_roughness, sheen_color_map, sheen_roughness_map, iridescence,
                iridescence_ior, iridescence_thickness, iridescence_map, iridescence_thickness_map, anisotropy,
-               anisotropy_rotation, anisotropy_map, animate, extends, own_keys] = material;
-  // The last three are spent by the time that a material is interned.
+               anisotropy_rotation, anisotropy_map, animate, extends, own_keys, fog] = material;
+  // `animate`, `extends` and `own_keys` are spent by the time that a material is interned.
   return std::tie(type, color, texture, opacity, uv_scale, uv_offset, vertex_colors, double_sided, specular, shininess,
                   emissive, blend, alpha_cutoff, alpha_map, normal_map, normal_scale, layers, splat, metallic,
                   roughness, metallic_roughness_map, occlusion_map, emissive_map, occlusion_strength, sort_fragments,
@@ -39,7 +39,7 @@ auto members_of(const Material& material) {
                   clearcoat, clearcoat_roughness, clearcoat_normal_scale, clearcoat_map, clearcoat_roughness_map,
                   clearcoat_normal_map, sheen_color, sheen_roughness, sheen_color_map, sheen_roughness_map, iridescence,
                   iridescence_ior, iridescence_thickness, iridescence_map, iridescence_thickness_map, anisotropy,
-                  anisotropy_rotation, anisotropy_map);
+                  anisotropy_rotation, anisotropy_map, fog);
 }
 
 template <typename T>

@@ -72,7 +72,14 @@ inline constexpr Rule kFit{kPositive};
 inline constexpr Rule kVertexIndex{{0, kLargestInt}};
 inline constexpr Rule kTerrainSide{{.least = kLeastPositive}, kAnyNumber};
 inline constexpr Rule kSpriteSide{kNotNegative, kAnyNumber};
+inline constexpr Rule kFontSize{{0, 1024, true}, {0, 4096}};
 inline constexpr Rule kPriority{{-kLargestInt - 1, kLargestInt}};
+
+// Levels.
+inline constexpr Rule kPortalDepth{{0, 64}};
+inline constexpr Rule kCascades{{1, 4}};
+inline constexpr Rule kShadowDistance{{.least = kLeastPositive}};
+inline constexpr Rule kFogDensity{kNotNegative};
 
 // A scene's test.
 inline constexpr Rule kTolerance{{0, 255}};

@@ -27,6 +27,9 @@ inline constexpr auto kFrontFaceWords = std::to_array<std::string_view>({"ccw", 
 inline constexpr auto kFillWords = std::to_array<std::string_view>({"solid", "wireframe", "point"});
 inline constexpr auto kSortWords =
     std::to_array<std::string_view>({"none", "back_to_front", "front_to_back", "per_pixel"});
+inline constexpr auto kAlignWords = std::to_array<std::string_view>({"left", "center", "right"});
+inline constexpr auto kAnchorWords = std::to_array<std::string_view>(
+    {"top_left", "top", "top_right", "left", "center", "right", "bottom_left", "bottom", "bottom_right"});
 /// Each of the four modes has a second name.
 inline constexpr auto kDepthWords =
     std::to_array<std::string_view>({"use", "fill", "test", "none", "zuse", "zfill", "ztest", "znone"});

@@ -13,7 +13,7 @@ namespace {
 /// Member by member: a whole temporary would be stored in small pieces and loaded in large ones, which stalls.
 void write_draw(const PreparedScene& prepared, uint32_t index, const View& view, bool mirrored_view, Draw& draw) {
   const PreparedPart& part = prepared.part(index);
-  const Pose& pose = prepared.pose(part.id);
+  const Pose pose = prepared.pose(part.id, view.eye);
   const RasterState& raster = part.raster;
   Geometry& geometry = draw.geometry;
   geometry.mesh = part.mesh;

@@ -13,17 +13,17 @@ bool has_light_with_parent(const Scene& scene) {
   return scene.lights && std::ranges::any_of(*scene.lights, [](const Light& light) { return !light.parent.empty(); });
 }
 
-const Pose& Parents::pose_of(const std::string& name, const std::string& pointer) {
+uint32_t Parents::id_of(const std::string& name, const std::string& pointer) {
   if (ids_.empty()) {
     for (uint32_t id = 1; id < tree_.id_end(); ++id) {
       if (tree_[id].object != nullptr) ids_.emplace(names_.of(id), id);
     }
   }
-  if (const auto found = ids_.find(name); found != ids_.end()) return poses_[found->second];
+  if (const auto found = ids_.find(name); found != ids_.end()) return found->second;
   std::vector<std::string_view> known;
   known.reserve(ids_.size());
   for (const auto& entry : ids_) known.push_back(entry.first);
-  throw Error({.pointer = pointer + "/parent"}, "no object is named " + quoted(name) + did_you_mean(name, known));
+  throw Error({.pointer = pointer}, "no object is named " + quoted(name) + did_you_mean(name, known));
 }
 
 Camera Parents::in_world(Camera camera, const std::string& pointer) {

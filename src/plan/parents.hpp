@@ -22,9 +22,13 @@ class Parents {
   Camera in_world(Camera camera, const std::string& pointer);
   /// The same for a light. A parent may follow the camera, which is at `eye`.
   Light in_world(Light light, const glm::dvec3& eye, const std::string& pointer);
+  /// Of the object of this name. `pointer` is that of the name, for messages.
+  uint32_t id_of(const std::string& name, const std::string& pointer);
 
  private:
-  const Pose& pose_of(const std::string& name, const std::string& pointer);
+  const Pose& pose_of(const std::string& name, const std::string& pointer) {
+    return poses_[id_of(name, pointer + "/parent")];
+  }
 
   const SceneTree& tree_;
   std::span<const Pose> poses_;

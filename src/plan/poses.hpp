@@ -18,7 +18,14 @@ struct Pose {
   /// How many of the object and its ancestors follow the camera.
   uint16_t camera_followers = 0;
   bool visible = true;
+  /// The id of the nearest billboard among the object and its ancestors, or 0. Here it has not turned: it faces +Z.
+  uint32_t billboard = 0;
 };
+
+/// Scales, turns about the fixed X, Y and Z axes in that order, and moves.
+Affine scale_turn_move(const glm::dvec3& scale, const glm::dvec3& rotation, const glm::dvec3& position);
+/// `rect` is x, y, width and height.
+Affine pixels_from_quad(const glm::dvec4& rect);
 
 /// Finds poses. Once it is made, any number of threads may use it. Its functions throw Error.
 class PoseFinder {

@@ -11,6 +11,7 @@
 #include "model/slips.hpp"
 #include "plan/framing.hpp"
 #include "plan/parents.hpp"
+#include "plan/sprite_layout.hpp"
 
 namespace tessera {
 namespace {
@@ -50,8 +51,9 @@ constexpr uint32_t kObjectsAhead = 6;
 void prefetch(const Object* object) {
   constexpr size_t kCacheLine = 64;
   if (object == nullptr) return;
-  const auto* const end = reinterpret_cast<const char*>(&object->animate);  // The rest is not read here.
+  const auto* const end = reinterpret_cast<const char*>(&object->animate);  // Little of the rest is read here.
   for (const auto* at = reinterpret_cast<const char*>(object); at < end; at += kCacheLine) __builtin_prefetch(at);
+  __builtin_prefetch(&object->billboard);
 }
 
 Blend settled_blend(const Material& material) {
@@ -90,12 +92,20 @@ class Lineage {
     for (const std::string& tag : tree_.own_tags(id)) tags_.emplace_back(tag);
   }
 
-  Candidate candidate(std::string_view queue) const {
-    return {.name = path_names_.back(),
-            .ancestors = std::span(path_names_).first(path_names_.size() - 1),
-            .tags = tags_,
-            .queue = queue,
-            .kind = kind_of(tree_[path_.back().id])};
+  Candidate candidate(const Pose& pose) const {
+    const Entry& entry = tree_[path_.back().id];
+    Candidate candidate{.name = path_names_.back(),
+                        .ancestors = std::span(path_names_).first(path_names_.size() - 1),
+                        .tags = tags_,
+                        .kind = kind_of(entry),
+                        .extras = entry.sprite != nullptr ? entry.sprite->extras : entry.object->extras};
+    if (entry.sprite != nullptr) return candidate;
+    const Mesh& mesh = *entry.object->mesh;
+    const glm::dvec3 center = transform_point(pose.world_from_object, mesh.origin + widened(mesh.bounds).center());
+    const glm::dvec3 half = half_extent(pose.world_from_object, widened(mesh.bounds).size() / 2.0);
+    candidate.bounds_min = center - half;
+    candidate.bounds_max = center + half;
+    return candidate;
   }
 
  private:
@@ -149,9 +159,16 @@ class PreparedScene::Worker {
   }
 
   void add_sprite(const Sprite& sprite, uint32_t id, uint32_t index) {
-    use(intern(
-            {.type = MaterialType::unlit, .color = sprite.color, .texture = sprite.texture, .opacity = sprite.opacity}),
-        id);
+    if (needs_layout(sprite)) prepared_.lays_out_sprites_.store(true, std::memory_order_relaxed);
+    if (sprite.background) add_sprite_part(sprite, *sprite.background, {}, id, index++);
+    if (has_picture(sprite))
+      add_sprite_part(sprite, sprite.text ? Color(1) : sprite.color, sprite.texture, id, index++);
+    // The glyphs come later, when it is known which of them are in the picture.
+    if (sprite.text) add_sprite_part(sprite, sprite.color, {}, id, index);
+  }
+
+  void add_sprite_part(const Sprite& sprite, const Color& color, const Texture& texture, uint32_t id, uint32_t index) {
+    use(intern({.type = MaterialType::unlit, .color = color, .texture = texture, .opacity = sprite.opacity}), id);
     prepared_.parts_[index] = {.mesh = prepared_.quad_.get(),
                                .part = prepared_.quad_->parts.data(),
                                .material = material_,
@@ -275,6 +292,7 @@ PreparedScene::PreparedScene(const Scene& scene, const Predicate& filter, Thread
     }
   }
   settle_cameras(threads);
+  if (lays_out_sprites_) settle_sprites(threads);
   settle_lights();
   settle_sky(filter);
 }
@@ -337,8 +355,11 @@ std::vector<bool> PreparedScene::accepted_by(const Predicate& predicate) const {
     if (!poses_[id].visible) continue;
     lineage.enter(id);
     const IndexRange parts = parts_of(id);
+    if (parts.size() == 0) continue;
+    Candidate candidate = lineage.candidate(poses_[id]);
     for (uint32_t index = parts.begin; index < parts.end; ++index) {
-      accepted[index] = flags_[index].is_in(kEveryDraw) && predicate(lineage.candidate(queue_name(index)));
+      candidate.queue = queue_name(index);
+      accepted[index] = flags_[index].is_in(kEveryDraw) && predicate(candidate);
     }
   }
   return accepted;

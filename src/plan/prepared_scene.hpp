@@ -2,6 +2,7 @@
 // be planned from it, in any order and on any threads.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "plan/poses.hpp"
 #include "plan/queue_table.hpp"
 #include "plan/scene_tree.hpp"
+#include "plan/view.hpp"
 #include "render/pass.hpp"
 
 namespace tessera {
@@ -68,12 +70,17 @@ class PreparedScene {
   glm::ivec2 picture_size() const { return {scene().image.width, scene().image.height}; }
   /// It has a position or extrinsics, in the world. That of screen 0 is the scene's.
   const Camera& camera(size_t screen = 0) const { return cameras_[screen]; }
+  View view(size_t screen = 0) const { return view_of(camera(screen), picture_size()); }
   /// A screen's camera in the world, before it frames anything.
   Camera unframed_camera(size_t screen = 0) const;
   /// Absent if no sky is drawn.
   std::optional<QueueRank> sky_queue() const { return sky_queue_; }
 
   const Pose& pose(uint32_t id) const { return poses_[id]; }
+  /// The same, with its billboards turned toward a camera at `eye`.
+  Pose pose(uint32_t id, const glm::dvec3& eye) const {
+    return poses_[id].billboard == 0 ? poses_[id] : turned(id, eye);
+  }
   const PreparedPart& part(uint32_t index) const { return parts_[index]; }
   PartFlags flags(uint32_t index) const { return flags_[index]; }
   /// Empty for a sprite.
@@ -86,8 +93,10 @@ class PreparedScene {
  private:
   class Worker;
 
+  Pose turned(uint32_t id, const glm::dvec3& eye) const;
   void place_parts(ThreadPool& threads);
   void settle_cameras(ThreadPool& threads);
+  void settle_sprites(ThreadPool& threads);
   void settle_lights();
   void settle_sky(const Predicate& filter);
 
@@ -101,6 +110,7 @@ class PreparedScene {
   std::shared_ptr<const Mesh> quad_;
   std::vector<Camera> cameras_;
   std::optional<QueueRank> sky_queue_;
+  std::atomic<bool> lays_out_sprites_ = false;  ///< Whether `settle_sprites` has any work.
 };
 
 }  // namespace tessera

@@ -54,7 +54,7 @@ void sort_by_distance(const PreparedScene& prepared, std::span<uint32_t> parts, 
         ranked[i] = {ranked[i - 1].distance, parts[i]};
         continue;
       }
-      const glm::dvec3 center = transform_point(around_eye(eye, prepared.pose(part.id), *part.mesh),
+      const glm::dvec3 center = transform_point(around_eye(eye, prepared.pose(part.id, eye), *part.mesh),
                                                 widened(bounds_in_queue(prepared, parts[i])).center());
       const double squared = glm::dot(center, center);
       ranked[i] = {sort == Sort::back_to_front ? -squared : squared, parts[i]};

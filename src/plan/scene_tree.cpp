@@ -41,9 +41,10 @@ void SceneTree::add_screen(const std::vector<Object>& objects, const std::vector
   check_room_for_ids(sprites.size());
   for (const Sprite& sprite : sprites) {
     entries_.push_back({.sprite = &sprite, .first_part = part_count_});
-    add_parts(1);
+    add_parts((sprite.background ? 1 : 0) + (has_picture(sprite) ? 1 : 0) + (sprite.text ? 1 : 0));
   }
   screen.sprite_parts.end = part_count_;
+  screen.end_id = id_end();
   screens_.push_back(screen);
 }
 

@@ -1,6 +1,7 @@
 // A scene's tree as a flat list, in the order of the ids.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -17,8 +18,11 @@ struct Entry {
   const Object* object = nullptr;
   const Sprite* sprite = nullptr;
   uint32_t parent = 0;
-  uint32_t first_part = 0;  ///< Parts are counted through the whole scene. A sprite has one.
+  uint32_t first_part = 0;  ///< Parts are counted through the whole scene.
 };
+
+/// A sprite's parts are those that it has of a background, a picture and a text, in that order.
+inline bool has_picture(const Sprite& sprite) { return sprite.texture || !sprite.text; }
 
 struct IndexRange {
   uint32_t begin = 0, end = 0;
@@ -30,6 +34,10 @@ struct TreeScreen {
   const Camera* camera = nullptr;  ///< The scene's, if the screen has none.
   bool shown = true;               ///< Visible and not blocked.
   IndexRange object_parts, sprite_parts;
+  uint32_t end_id = 0;
+  std::optional<Rect> viewport;
+  std::optional<Color> background;
+  bool shows_scene = false;
 };
 
 class SceneTree {
@@ -46,6 +54,9 @@ class SceneTree {
   uint32_t part_count() const { return part_count_; }
   /// The top level is the first.
   const std::vector<TreeScreen>& screens() const { return screens_; }
+  size_t screen_of(uint32_t id) const {
+    return std::ranges::upper_bound(screens_, id, {}, &TreeScreen::end_id) - screens_.begin();
+  }
   /// The ids of the terrains.
   const std::vector<uint32_t>& terrains() const { return terrains_; }
 

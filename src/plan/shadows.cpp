@@ -154,7 +154,7 @@ std::vector<uint8_t> choose_casters(const PreparedScene& prepared, const DrawLis
   for (uint32_t i = 0; i < casts.size(); ++i) {
     const uint32_t index = list.parts[job.draws.begin + i];
     const PreparedPart& part = prepared.part(index);
-    const Pose& pose = prepared.pose(part.id);
+    const Pose pose = prepared.pose(part.id, list.views[job.layer].eye);
     if (!prepared.tree()[part.id].object->casts_shadow || pose.camera_followers > 0) continue;
     if (part.blend == Blend::add || lets_light_through(*part.material)) continue;
     if (job.shadows.casters && !wanted[index]) continue;
@@ -187,7 +187,8 @@ std::optional<ShadowView> plan_shadow(const PreparedScene& prepared, const DrawL
                       .size = job.shadows.size,
                       .is_cube = needs_cube(job.light),
                       .multisampled = prepared.scene().image.samples > 1};
-  return ShadowView{job.layer, job.placed, map, *view, std::move(casters), SeenTexels(map, camera.lens, size)};
+  return ShadowView{job.layer, job.placed, map, *view, std::move(casters), SeenTexels(map, camera.lens, size),
+                    camera.eye};
 }
 
 }  // namespace
@@ -210,7 +211,7 @@ Pass shadow_pass(const PreparedScene& prepared, const ShadowView& shadow, int fa
   threads.for_ranges(draws.size(), kPlanGrain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
       const PreparedPart& part = prepared.part(shadow.casters[i]);
-      const Affine placed = view_from_mesh(view, prepared.pose(part.id), *part.mesh);
+      const Affine placed = view_from_mesh(view, prepared.pose(part.id, shadow.camera_eye), *part.mesh);
       draws[i] = {.geometry = {.mesh = part.mesh,
                                .part = part.part,
                                .view_from_mesh = sunk_by_rounding(placed, part.part->bounds, view.lens),

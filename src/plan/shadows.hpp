@@ -16,6 +16,7 @@ struct ShadowView {
   View view;
   std::vector<uint32_t> casters;  ///< The scene's parts.
   SeenTexels seen;
+  glm::dvec3 camera_eye;  ///< What billboards face.
 };
 
 /// A light gets no map if no shadow of its can be in the picture. Throws Error.

@@ -67,8 +67,8 @@ Surface::Surface(const PreparedScene& prepared, const DrawList& list, uint32_t d
     : draw_(draw),
       geometry_(&list.draws[draw].geometry),
       view_(&list.view_of(draw)),
-      pose_(&prepared.pose(prepared.part(list.parts[draw]).id)),
-      view_from_mesh_(tessera::view_from_mesh(*view_, *pose_, *geometry_->mesh)) {}
+      pose_(prepared.pose(prepared.part(list.parts[draw]).id, view_->eye)),
+      view_from_mesh_(tessera::view_from_mesh(*view_, pose_, *geometry_->mesh)) {}
 
 PlacedTriangle Surface::place(uint32_t primitive) const {
   const PlacedCorners corners = placed_corners(view_from_mesh_, *geometry_->mesh, primitive);
@@ -103,7 +103,7 @@ SurfacePoint Surface::under(const Ray& ray, const Visible& fragment, const Place
 
 glm::dvec3 Surface::normal(const SurfacePoint& point) const {
   const glm::dvec3 in_mesh = interpolate(corner_normals(*geometry_->mesh, point.primitive), point.barycentric);
-  const glm::dvec3 in_world = transform_normal(pose_->world_from_object, point.back_face ? -in_mesh : in_mesh);
+  const glm::dvec3 in_world = transform_normal(pose_.world_from_object, point.back_face ? -in_mesh : in_mesh);
   // Adding zero turns -0 into 0.
   return direction_of(in_world != glm::dvec3(0) ? in_world : view_->world_from_view * -point.ray.direction) + 0.0;
 }

@@ -53,7 +53,7 @@ class Surface {
   uint32_t draw_;
   const Geometry* geometry_;
   const View* view_;
-  const Pose* pose_;
+  Pose pose_;
   Affine view_from_mesh_;
 };
 

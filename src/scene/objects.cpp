@@ -56,6 +56,20 @@ struct AffineMatrix {
   }
 };
 
+struct BillboardSwitch {
+  static constexpr auto kWords = std::to_array<std::string_view>({"y"});
+
+  static Billboard read(Json json) {
+    if (json.is(JsonType::boolean)) return Flag::read(json) ? Billboard::free : Billboard::none;
+    if (!json.is(JsonType::string) || !equal_ignoring_case(json.text(), kWords[0]))
+      expected(json, R"(true, false or "y")");
+    return Billboard::y;
+  }
+  static JsonObject schema(SchemaDefinitions& definitions) {
+    return any_of_schemas({Flag::schema(definitions), words_schema(kWords)});
+  }
+};
+
 struct DepthWord {
   static constexpr size_t kModes = 4;
 
@@ -126,6 +140,8 @@ struct ObjectKeys {
     key("raster", &Object::raster, Record<RasterKeys>{}, "Culling, fill and depth bias.");
     key("casts_shadow", &Object::casts_shadow, Flag{}, "Default true.");
     key("follow_camera", &Object::follow_camera, Flag{}, "True adds the camera's position to its own. Default false.");
+    key("billboard", &Object::billboard, BillboardSwitch{},
+        "True turns its +Z toward the camera, in place of its rotation; `y` does so about Y only. Default false.");
     key(kAnimate, &Object::animate, Animate<Object>{"object_tracks"}, kAnimateHelp);
     list_identity_keys<Object>(key, context);
   }
@@ -145,27 +161,61 @@ struct ObjectKeys {
 
 struct SpriteRect : Vector<4> {
   glm::dvec4 read(Json json) const {
+    if (json.is(JsonType::array) && json.size() == 2) return {Vector<2>{}.read(json), 0, 0};
     const glm::dvec4 rect = Vector::read(json);
     if (!rule::kSpriteSide.written.contains(std::min(rect[2], rect[3]))) {
       json.fail("a sprite's width and height may not be negative");
     }
     return rect;
   }
+  JsonObject schema(SchemaDefinitions& definitions) const {
+    return any_of_schemas({Vector::schema(definitions), Vector<2>{}.schema(definitions)});
+  }
+};
+
+struct FontFile {
+  TextReader* reader;
+
+  void read_into(Json json, std::shared_ptr<const Font>& font) const { reader->use_font(FileName::read(json), font); }
+  static JsonObject schema(SchemaDefinitions& definitions) { return FileName::schema(definitions); }
 };
 
 struct SpriteKeys {
   static std::string_view noun() { return "a sprite"; }
-  static constexpr auto kRequired = std::to_array<std::string_view>({"rect"});
   ObjectContext& context;
 
   void list(auto& key) const {
-    key("rect", &Sprite::rect, SpriteRect{}, "[x, y, width, height] in pixels, from the top left corner.");
+    key("rect", &Sprite::rect, SpriteRect{}, "[x, y, width, height] in pixels. With `text`, [x, y] will do.");
     key("texture", &Sprite::texture, OrNull<TextureForm>{{.reader = context.textures, .wrap = Wrap::clamp}},
         "It clamps unless it gives a `wrap`.");
-    key("color", &Sprite::color, Colour{}, "Multiplies the texel. Default white.");
+    key("color", &Sprite::color, Colour{}, "The text's, or else it multiplies the texel. Default white.");
     key("opacity", &Sprite::opacity, Number{rule::kAlpha}, "Multiplies the texel's alpha. Default 1.");
+    key("background", &Sprite::background, Colour{}, "Fills the rectangle behind the texture and the text.");
+    key("text", &Sprite::text, Text{.may_be_empty = true}, "One or more lines.");
+    key("font_size", &Sprite::font_size, Number{rule::kFontSize}, "The em, in pixels. Default 16.");
+    key("font", &Sprite::font, FontFile{context.texts}, "A TrueType file. Default DejaVu Sans, which is built in.");
+    key("align", &Sprite::align, Choice<Align>{kAlignWords}, "Where each line lies in the width. Default `left`.");
+    key("anchor", &Sprite::anchor, Choice<Anchor>{kAnchorWords},
+        "The point of the picture that `rect` counts from. Default `top_left`.");
+    key("pivot", &Sprite::pivot, Choice<Anchor>{kAnchorWords},
+        "The point of the sprite that `rect` places. Default `top_left`; `anchor` or, for a label, `bottom` if it has "
+        "no `rect`.");
+    key("attach", &Sprite::attach, Text{}, "An object's name: `rect` then counts from where its origin is seen.");
     key(kAnimate, &Sprite::animate, Animate<Sprite>{"sprite_tracks"}, kAnimateHelp);
     list_identity_keys<Sprite>(key, context);
+  }
+
+  void finish(Json json, Sprite& sprite) const {
+    refuse_together(json, "attach", {"anchor"});
+    if (const Json name = json.find("attach")) context.references.attached.push_back(name);
+    if (!sprite.text) {
+      require_key(json, "rect", noun());
+      expect_list(json.find("rect"), 4, "numbers");
+      return;
+    }
+    if (!json.find("rect") && !json.find("pivot"))
+      sprite.pivot = sprite.attach.empty() ? sprite.anchor : Anchor::bottom;
+    context.texts->add(json.find("text"), sprite);
   }
 };
 
@@ -201,7 +251,12 @@ JsonObject ObjectForm::schema(SchemaDefinitions& definitions) {
 
 JsonObject SpriteForm::schema(SchemaDefinitions& definitions) {
   ObjectContext unused;
-  return definitions.refer("sprite", [&] { return Record<SpriteKeys>{{unused}}.schema(definitions); });
+  const JsonObject has_text{{"required", JsonArray{"text"}}};
+  const JsonObject has_size{{"required", JsonArray{"rect"}},
+                            {"properties", JsonObject{{"rect", JsonObject{{"minItems", 4}}}}}};
+  return definitions.refer("sprite", [&] {
+    return Record<SpriteKeys>{{unused}}.schema(definitions).add("anyOf", JsonArray{has_text, has_size});
+  });
 }
 
 JsonObject ScreenForm::schema(SchemaDefinitions& definitions) {

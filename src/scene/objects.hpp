@@ -8,6 +8,7 @@
 #include "scene/materials.hpp"
 #include "scene/meshes.hpp"
 #include "scene/references.hpp"
+#include "scene/texts.hpp"
 #include "tessera/scene.hpp"
 
 namespace tessera::form {
@@ -18,6 +19,7 @@ struct ObjectContext {
   MeshReader* meshes = nullptr;
   MaterialReader* materials = nullptr;
   TextureReader* textures = nullptr;
+  TextReader* texts = nullptr;
 
   std::unordered_map<std::string_view, Json> names;
   ObjectReferences references;

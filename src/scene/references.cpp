@@ -32,6 +32,19 @@ void check_part_names(const std::vector<ObjectReference>& references) {
   }
 }
 
+void check_attachments(const std::vector<Json>& references, const Scene& scene) {
+  if (references.empty()) return;
+  std::set<std::string_view> names;
+  walk_scene(scene, [&]<typename Item>(const Item& item) {
+    if constexpr (std::is_same_v<Item, Object>) names.insert(item.name);
+  });
+  for (const Json name : references) {
+    if (names.contains(name.text())) continue;
+    name.fail("no object is named " + name.shown() +
+              form::suggestion(name.text(), {names.begin(), names.end()}, "the objects are"));
+  }
+}
+
 bool is_terrain_object(const Object& object) { return object.mesh && object.mesh->grid; }
 
 /// An object can be placed once its parent and the terrain that it stands on are.
@@ -110,6 +123,7 @@ class PlacementGraph {
 
 void ObjectReferences::check(const Scene& scene) const {
   check_part_names(parts);
+  check_attachments(attached, scene);
   if (standing.empty()) return;
   PlacementGraph graph(scene);
   for (const auto& [object, on] : standing) graph.stand(*object, on);

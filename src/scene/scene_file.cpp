@@ -79,7 +79,8 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   form::MeshReader meshes(sections.meshes, sources, loads, options.up);
   form::TextureReader textures(sections.textures, sources, loads);
   form::MaterialReader materials(sections.materials, sources, textures, scene.materials);
-  form::ObjectContext context{&scene, &meshes, &materials, &textures};
+  form::TextReader texts(sources, loads);
+  form::ObjectContext context{&scene, &meshes, &materials, &textures, &texts};
   read_joined(sections.objects, form::ObjectForm{&context}, scene.objects);
   read_joined(sections.sprites, form::SpriteForm{&context}, scene.sprites);
   read_joined(sections.screens, form::ScreenForm{&context}, scene.screens);
@@ -89,6 +90,7 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   assign_names(scene);
   context.references.check(scene);
   check_parents(sections, scene);
+  texts.warn_of_missing_characters();
   return scene;
 }
 
