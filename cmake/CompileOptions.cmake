@@ -15,6 +15,11 @@ function(tessera_compile_options target)
     # Designated initialisers leave members at their defaults on purpose.
     -Wno-missing-field-initializers
     $<$<BOOL:${TESSERA_WARNINGS_AS_ERRORS}>:-Werror>)
+  if(is_release OR TESSERA_BUILD_PYTHON)
+    # One library then serves the program and the Python module. Without interposition, calls are still inlined.
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
     # GCC 12 at -O3 sees an overlap in "x" + std::string that cannot happen (its bug 105329).
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Wno-restrict>)

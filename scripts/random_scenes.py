@@ -156,6 +156,7 @@ class SceneMaker(random.Random):
             pickable=False,
             casts_shadow=False,
             billboard=self.choice([True, "y"]),
+            class_id=7,
         )
         thing |= self.some(0.03, visible=False, follow_camera=True)
         if thing["mesh"].get("file", "").endswith(".obj"):

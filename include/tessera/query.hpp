@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <memory>
@@ -50,6 +51,22 @@ struct PixelMap {
   const T& at(int x, int y) const { return values[static_cast<size_t>(y) * width + x]; }
 };
 
+/// What an object would cover if it stood alone, past the picture's borders too.
+struct Amodal {
+  uint64_t pixels = 0;
+  Rect box;
+  double visible_fraction = 0;
+};
+
+/// What a data set records of an object. docs/labels.md has the details.
+struct Labels {
+  std::vector<std::string> tags;  ///< Its own and those it inherits.
+  std::string extras;             ///< JSON text, or empty.
+  uint32_t class_id = 0;
+  std::optional<glm::dmat4> camera_from_object;  ///< In OpenCV's axes. Absent for a sprite.
+  std::optional<Amodal> amodal;
+};
+
 /// Where an object, or one node of it, is seen.
 struct Region {
   uint32_t id = 0;
@@ -57,6 +74,7 @@ struct Region {
   std::string node;  ///< Only in the legend of `Inspector::nodes`.
   uint32_t pixels = 0;
   Rect box;
+  std::optional<Labels> labels;  ///< Only if a BufferChoice asks for them.
 };
 
 struct IdMap {
@@ -64,11 +82,21 @@ struct IdMap {
   std::vector<Region> legend;  ///< The ids that occur, in order.
 };
 
+/// Pictures of 0 and 1, one after another.
+struct Masks {
+  int count = 0, width = 0, height = 0;
+  std::vector<uint8_t> values;
+};
+
 enum class Unpickable { left_out, included };
 
 /// Which of a picture's buffers to draw.
 struct BufferChoice {
   bool color = false, ids = false, nodes = false, triangles = false, depth = false, normals = false;
+  bool classes = false;
+  bool labels = false;        ///< Gives the legends' entries their `labels`.
+  bool amodal = false;        ///< The same, with their `amodal`.
+  bool amodal_masks = false;  ///< Also draws the ids.
 };
 
 /// Each is what the `Inspector`'s function of that name gives, and `color` is the picture.
@@ -78,6 +106,8 @@ struct Buffers {
   PixelMap<int32_t> triangles;
   PixelMap<float> depth;
   PixelMap<glm::vec3> normals;
+  PixelMap<uint32_t> classes;
+  Masks amodal_masks;  ///< For each entry in the legend of `ids`, what its object would cover if it stood alone.
 };
 
 enum class Outcome { drawn, blended, depth_failed, culled, cut_out, clipped };
@@ -132,6 +162,8 @@ class Inspector {
   TESSERA_PASSES_DOUBLES glm::dvec3 unproject(const glm::dvec3& pixel_and_depth) const;
   /// The camera's ray through a place in the picture, with a direction of unit length.
   Ray ray_through(const glm::dvec2& place) const;
+  /// The scene's camera in OpenCV's terms: with `extrinsics`, and `intrinsics` unless it is orthographic.
+  Camera calibrated_camera() const;
 
   TESSERA_PASSES_INTS Explanation explain(glm::ivec2 pixel);
 
@@ -139,6 +171,8 @@ class Inspector {
   IdMap ids(Unpickable unpickable = Unpickable::left_out);
   IdMap nodes();
   PixelMap<int32_t> triangles();
+  /// The `class_id` of each pixel's object; 0 for nothing.
+  PixelMap<uint32_t> classes();
   /// Of the last 3D fragment at each pixel, pickable or not; 0 for nothing.
   PixelMap<float> depth();
   PixelMap<glm::vec3> normals();
@@ -162,9 +196,15 @@ class Inspector {
 void write_ids(const std::filesystem::path& file, const IdMap& ids);
 /// `.npy`, `.pfm`, or `.png` to look at.
 void write_depth(const std::filesystem::path& file, const PixelMap<float>& depth);
+/// `.png`: 16-bit grey, round(depth x scale), and 0 for nothing or for what doesn't fit.
+void write_scaled_depth(const std::filesystem::path& file, const PixelMap<float>& depth, double scale);
 /// `.npy` or `.png`.
 void write_normals(const std::filesystem::path& file, const PixelMap<glm::vec3>& normals);
 /// `.npy`.
 void write_triangles(const std::filesystem::path& file, const PixelMap<int32_t>& triangles);
+/// `.png` or `.npy`, as ids are, with no legend.
+void write_classes(const std::filesystem::path& file, const PixelMap<uint32_t>& classes);
+/// `.npy`.
+void write_masks(const std::filesystem::path& file, const Masks& masks);
 
 }  // namespace tessera

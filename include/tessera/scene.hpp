@@ -77,7 +77,8 @@ struct Object {
 
   std::optional<Portal> portal;
   Billboard billboard = Billboard::none;
-  std::vector<std::string> sector;  ///< Those that it is in. Empty takes its parent's, and at the top "main".
+  std::vector<std::string> sector;   ///< Those that it is in. Empty takes its parent's, and at the top "main".
+  std::optional<uint32_t> class_id;  ///< Absent: its parent's, or 0.
 };
 
 struct Sprite {

@@ -56,7 +56,7 @@ Batch::Batch(const BatchRequest& request, Context& context)
 }
 
 Delivery Batch::choose_delivery() const {
-  if (frame_count_ == 1) return Delivery::files;
+  if (frame_count_ == 1 || !request_.outputs.has_picture()) return Delivery::files;
   if (request_.outputs.uses_standard_output()) return Delivery::stream;
   const std::filesystem::path file = request_.outputs.picture_file(picture(0).fields);
   const bool is_shared = file == request_.outputs.picture_file(picture(1).fields);

@@ -7,22 +7,10 @@
 #include "cli/scene_flags.hpp"
 #include "cli/table.hpp"
 #include "cli/values.hpp"
-#include "tessera/query.hpp"
+#include "query/answers.hpp"
 
 namespace tessera::cli {
 namespace {
-
-std::string outcome_word(Outcome outcome) {
-  constexpr std::array kWords{"drawn", "blended", "depth-failed", "culled", "cut-out", "clipped"};
-  return kWords.at(static_cast<size_t>(outcome));
-}
-
-std::string hex_color(Rgba8 color) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string text = "#";
-  for (const uint8_t channel : {color.r, color.g, color.b}) text += {kDigits[channel / 16], kDigits[channel % 16]};
-  return text;
-}
 
 std::string color_and_alpha(Rgba8 color) {
   return hex_color(color) + (color.a == 255 ? "" : " alpha " + std::to_string(color.a));
@@ -31,28 +19,6 @@ std::string color_and_alpha(Rgba8 color) {
 std::string six_digits(double value) {
   std::array<char, 32> text{};
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::general, 6).ptr};
-}
-
-JsonValue event_json(const PixelEvent& event) {
-  const auto unless = [](bool absent, const JsonValue& value) { return absent ? JsonValue() : value; };
-  const bool sky = event.id == 0;
-  return JsonObject{{"object", unless(sky, event.object)},
-                    {"id", event.id},
-                    {"part", unless(event.part.empty(), event.part)},
-                    {"triangle", event.triangle},
-                    {"queue", unless(event.queue.empty(), event.queue)},
-                    {"depth", unless(sky, event.depth)},
-                    {"outcome", outcome_word(event.outcome)},
-                    {"color", hex_color(event.color_after)},
-                    {"alpha", event.color_after.a}};
-}
-
-JsonValue explanation_json(glm::ivec2 pixel, const Explanation& explanation) {
-  return JsonObject{{"x", pixel.x},
-                    {"y", pixel.y},
-                    {"color", hex_color(explanation.color)},
-                    {"alpha", explanation.color.a},
-                    {"events", json_array(explanation.events, event_json)}};
 }
 
 std::string events_table(const std::vector<PixelEvent>& events) {

@@ -47,6 +47,30 @@ void OutputFlags::declare(Flags& flags) {
   buffer("--depth", BufferKind::depth, "Distance along the view axis: .npy, .pfm, or .png to look at");
   buffer("--normals", BufferKind::normals, "World-space unit normals: .npy or .png");
   buffer("--triangles", BufferKind::triangles, "Triangle indices in file order: .npy");
+
+  flags.section("Labels for data sets");
+  buffer("--classes", BufferKind::classes, "Each object's \"class_id\": .png or .npy");
+  buffer("--amodal-masks", BufferKind::masks, "Each visible object's mask, as if it stood alone: .npy");
+  flags.toggle("--amodal", "Add to the legends what each object would cover if it stood alone", amodal_);
+  flags.option("--depth-scale", "S", "Make a .png depth 16-bit grey: depth x S, so 1000 for millimetres",
+               [this](const std::string& value) { depth_scale_ = parse_real(value, 1e-9, 1e9); });
+  flags.toggle("--buffers-only", "Draw no picture", buffers_only_);
+}
+
+bool OutputFlags::has(BufferKind kind) const { return std::ranges::count(buffers_, kind, &BufferOutput::kind) > 0; }
+
+void OutputFlags::check() const {
+  if (buffers_only_ && buffers_.empty()) throw Error("--buffers-only needs a buffer, such as --ids or --depth");
+  if (buffers_only_ && !picture_.empty()) throw Error("--buffers-only draws no picture, so it cannot be used with -o");
+  if (amodal_ && !has(BufferKind::ids) && !has(BufferKind::nodes)) {
+    throw Error("--amodal adds to a legend, so it needs --ids or --nodes");
+  }
+  const auto is_png_depth = [](const BufferOutput& buffer) {
+    return buffer.kind == BufferKind::depth && lower_case(buffer.pattern).ends_with(".png");
+  };
+  if (depth_scale_ && std::ranges::none_of(buffers_, is_png_depth)) {
+    throw Error("--depth-scale needs --depth with a name that ends in .png; the other formats hold the depth itself");
+  }
 }
 
 void OutputFlags::set_default_name(const std::string& pattern) {
@@ -54,9 +78,9 @@ void OutputFlags::set_default_name(const std::string& pattern) {
 }
 
 std::vector<std::filesystem::path> OutputFlags::files(const NameFields& fields) const {
-  std::vector<std::filesystem::path> files = {expand_name(picture_, fields)};
-  refuse_other_formats(files[0]);
-  if (!files.empty()) refuse_idle_quality(files[0]);
+  std::vector<std::filesystem::path> files;
+  if (has_picture()) refuse_other_formats(files.emplace_back(expand_name(picture_, fields)));
+  if (has_picture()) refuse_idle_quality(files[0]);
   for (const auto& [kind, pattern] : buffers_) {
     files.push_back(expand_name(pattern, fields));
     check_buffer_file(kind, files.back());
@@ -67,13 +91,16 @@ std::vector<std::filesystem::path> OutputFlags::files(const NameFields& fields) 
 }
 
 BufferChoice OutputFlags::choice() const {
-  const auto has = [this](BufferKind kind) { return std::ranges::count(buffers_, kind, &BufferOutput::kind) > 0; };
-  return {.color = true,
+  return {.color = has_picture(),
           .ids = has(BufferKind::ids),
           .nodes = has(BufferKind::nodes),
           .triangles = has(BufferKind::triangles),
           .depth = has(BufferKind::depth),
-          .normals = has(BufferKind::normals)};
+          .normals = has(BufferKind::normals),
+          .classes = has(BufferKind::classes),
+          .labels = has(BufferKind::ids) || has(BufferKind::nodes),
+          .amodal = amodal_,
+          .amodal_masks = has(BufferKind::masks)};
 }
 
 void OutputFlags::refuse_idle_quality(const std::filesystem::path& file) const {
@@ -88,6 +115,7 @@ std::string OutputFlags::encode_picture(const std::filesystem::path& file, const
 }
 
 void OutputFlags::write_picture(const NameFields& fields, const Image& picture, ThreadPool& threads) const {
+  if (!has_picture()) return;
   const std::filesystem::path file = expand_name(picture_, fields);
   if (file != "-" && !is_webp_name(file)) return write_png(file, picture, {.threads = &threads});
   write_file_or_print(file, encode_picture(file, picture, false, threads));
@@ -96,12 +124,15 @@ void OutputFlags::write_picture(const NameFields& fields, const Image& picture, 
 void OutputFlags::write_buffers(const NameFields& fields, const Buffers& buffers) const {
   for (const auto& [kind, pattern] : buffers_) {
     const std::filesystem::path file = expand_name(pattern, fields);
-    switch (kind) {
+    switch (kind == BufferKind::depth && depth_scale_ ? BufferKind::scaled_depth : kind) {
       case BufferKind::ids: write_ids(file, buffers.ids); break;
       case BufferKind::nodes: write_ids(file, buffers.nodes); break;
       case BufferKind::depth: write_depth(file, buffers.depth); break;
       case BufferKind::normals: write_normals(file, buffers.normals); break;
       case BufferKind::triangles: write_triangles(file, buffers.triangles); break;
+      case BufferKind::classes: write_classes(file, buffers.classes); break;
+      case BufferKind::scaled_depth: write_scaled_depth(file, buffers.depth, *depth_scale_); break;
+      case BufferKind::masks: write_masks(file, buffers.amodal_masks); break;
     }
   }
 }

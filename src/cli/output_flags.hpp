@@ -20,11 +20,14 @@ bool is_film_name(const std::filesystem::path& file);
 class OutputFlags {
  public:
   void declare(Flags& flags);
+  /// Throws Error if a flag lacks another that it needs, or is at odds with one.
+  void check() const;
   /// Gives the picture this name if -o gave it none, or only a folder.
   void set_default_name(const std::string& pattern);
 
   bool uses_standard_output() const { return picture_ == "-"; }
   bool has_buffers() const { return !buffers_.empty(); }
+  bool has_picture() const { return !buffers_only_; }
   /// The picture and the buffers.
   BufferChoice choice() const;
 
@@ -46,10 +49,13 @@ class OutputFlags {
   };
 
   void refuse_idle_quality(const std::filesystem::path& file) const;
+  bool has(BufferKind kind) const;
 
   std::string picture_;
   std::optional<int> quality_;
   std::vector<BufferOutput> buffers_;
+  std::optional<double> depth_scale_;
+  bool amodal_ = false, buffers_only_ = false;
 };
 
 }  // namespace tessera::cli

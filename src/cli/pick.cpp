@@ -10,6 +10,7 @@
 #include "cli/scene_flags.hpp"
 #include "cli/values.hpp"
 #include "image/png_writer.hpp"
+#include "query/answers.hpp"
 #include "query/inside_picture.hpp"
 #include "tessera/query.hpp"
 
@@ -17,25 +18,6 @@ namespace tessera::cli {
 namespace {
 
 constexpr size_t kLongestQueryLine = 4096;
-
-JsonValue name_or_null(const std::string& name) { return name.empty() ? JsonValue() : JsonValue(name); }
-
-std::string hit_text(const Hit& hit) {
-  const JsonObject json{{"object", hit.object},
-                        {"id", hit.id},
-                        {"ancestors", hit.ancestors},
-                        {"node", name_or_null(hit.node)},
-                        {"part", name_or_null(hit.part)},
-                        {"triangle", hit.triangle},
-                        {"distance", hit.distance},
-                        {"depth", hit.depth},
-                        {"position", hit.position},
-                        {"normal", hit.normal},
-                        {"uv", hit.uv},
-                        {"barycentric", hit.barycentric},
-                        {"tags", hit.tags}};
-  return hit.extras.empty() ? json.text() : json.text_with("extras", hit.extras);
-}
 
 std::string pixel_answer(glm::ivec2 pixel, const std::vector<Hit>& hits) {
   std::string list = "[";

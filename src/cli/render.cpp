@@ -48,6 +48,8 @@ class RenderCommand : public Command {
     if (context.json() && request_.outputs.uses_standard_output()) {
       throw Error("--json and \"-o -\" cannot share standard output; write the picture to a file");
     }
+    request_.outputs.check();
+    if (!request_.outputs.has_picture()) request_.scene.load_only_coverage();
     request_.outputs.set_default_name(std::string("{name}") + (request_.all_cameras ? "-{camera}" : "") +
                                       (request_.has_frames() ? "-{frame}" : "") + ".png");
 

@@ -9,8 +9,8 @@
 namespace tessera::cli {
 namespace {
 
-// All five buffers, and one of them as a PNG.
-constexpr size_t kBufferBytesPerPixel = 28 + kPngBytesPerPixel;
+// All six buffers, and one of them as a PNG.
+constexpr size_t kBufferBytesPerPixel = 32 + kPngBytesPerPixel;
 
 }  // namespace
 
@@ -63,7 +63,8 @@ void RenderJob::draw_and_write(Lane& lane, const Scene& scene) {
   const NameFields& fields = result_.picture.fields;
   Buffers& buffers = lane.buffers();
   Inspector inspector(lane.renderer(), scene, request_.scene.filter());
-  if (!inspector.render_into(buffers, request_.outputs.choice()).drew_something) warn(nothing_drawn(input()));
+  const FrameStats stats = inspector.render_into(buffers, request_.outputs.choice());
+  if (request_.outputs.has_picture() && !stats.drew_something) warn(nothing_drawn(input()));
   ThreadPool& threads = *run_.context.threads();
   if (const Delivery delivery = run_.batch.delivery(); delivery == Delivery::files) {
     request_.outputs.write_picture(fields, buffers.color, threads);

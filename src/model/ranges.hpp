@@ -73,6 +73,7 @@ inline constexpr Rule kVertexIndex{{0, kLargestInt}};
 inline constexpr Rule kTerrainSide{{.least = kLeastPositive}, kAnyNumber};
 inline constexpr Rule kSpriteSide{kNotNegative, kAnyNumber};
 inline constexpr Rule kFontSize{{0, 1024, true}, {0, 4096}};
+inline constexpr Rule kClassId{{0, kMaxObjects}};  // As much as a PNG of ids holds.
 inline constexpr Rule kPriority{{-kLargestInt - 1, kLargestInt}};
 
 // Levels.

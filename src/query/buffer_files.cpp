@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <glm/matrix.hpp>
 #include <limits>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "base/files.hpp"
 #include "base/json_value.hpp"
 #include "base/text.hpp"
+#include "image/grey_png.hpp"
 #include "tessera/error.hpp"
 #include "tessera/query.hpp"
 
@@ -46,19 +48,25 @@ void append_values(std::string& bytes, const T* values, size_t count) {
 
 /// NumPy's format, version 1.0.
 template <typename T>
-void write_npy(const std::filesystem::path& file, const PixelMap<T>& map, const std::string& type) {
+void write_npy(const std::filesystem::path& file, const std::vector<T>& numbers, const std::string& type,
+               const std::string& shape) {
   constexpr size_t kPreambleSize = 10;
   constexpr size_t kAlignment = 64;
-  std::string header = "{'descr': '" + type + "', 'fortran_order': False, 'shape': (" + std::to_string(map.height) +
-                       ", " + std::to_string(map.width) + (std::is_same_v<T, glm::vec3> ? ", 3" : "") + "), }";
+  std::string header = "{'descr': '" + type + "', 'fortran_order': False, 'shape': (" + shape + "), }";
   header.append(kAlignment - 1 - (kPreambleSize + header.size()) % kAlignment, ' ');
   header += '\n';
 
   std::string bytes = "\x93NUMPY";
   bytes += {1, 0, static_cast<char>(header.size()), 0};
   bytes += header;
-  const std::string_view values(reinterpret_cast<const char*>(map.values.data()), map.values.size() * sizeof(T));
+  const std::string_view values(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(T));
   write_file(file, std::array<std::string_view, 2>{bytes, values});
+}
+
+template <typename T>
+void write_npy(const std::filesystem::path& file, const PixelMap<T>& map, const std::string& type) {
+  const std::string channels = std::is_same_v<T, glm::vec3> ? ", 3" : "";
+  write_npy(file, map.values, type, std::to_string(map.height) + ", " + std::to_string(map.width) + channels);
 }
 
 /// A negative scale means little-endian, and the rows go from the bottom up.
@@ -95,22 +103,44 @@ void write_depth_picture(const std::filesystem::path& file, const PixelMap<float
   });
 }
 
-/// An array with a line for each id.
-std::string legend_text(const std::vector<Region>& legend) {
-  std::string text = "[";
-  for (const Region& region : legend) {
-    JsonObject entry{{"id", region.id}, {"name", region.object}};
-    if (!region.node.empty()) entry.add("node", region.node);
-    entry.add("pixels", region.pixels)
-        .add("box", JsonArray{region.box.x, region.box.y, region.box.width, region.box.height});
-    text += text.size() == 1 ? "\n  " : ",\n  ";
-    text += entry.text();
+void write_numbers(BufferKind kind, const std::filesystem::path& file, const PixelMap<uint32_t>& map) {
+  check_map(kind, file, map);
+  if (buffer_format(file) == ".npy") return write_npy(file, map, "<u4");
+  write_as_picture(file, map, [&](uint32_t id) {
+    if (id > kMaxObjects)
+      throw Error({file.string()}, "id " + std::to_string(id) + " doesn't fit in a PNG; write .npy");
+    return Rgba8{static_cast<uint8_t>(id >> 16), static_cast<uint8_t>(id >> 8), static_cast<uint8_t>(id), 255};
+  });
+}
+
+JsonArray box_json(const Rect& box) { return {box.x, box.y, box.width, box.height}; }
+
+JsonValue rows_json(const std::optional<glm::dmat4>& matrix) {
+  if (!matrix) return nullptr;
+  const glm::dmat4 rows = glm::transpose(*matrix);
+  return JsonArray{rows[0], rows[1], rows[2], rows[3]};
+}
+
+std::string legend_entry(const Region& region) {
+  JsonObject entry{{"id", region.id}, {"name", region.object}};
+  if (!region.node.empty()) entry.add("node", region.node);
+  entry.add("pixels", region.pixels).add("box", box_json(region.box));
+  if (!region.labels) return entry.text();
+  const Labels& labels = *region.labels;
+  if (const std::optional<Amodal>& amodal = labels.amodal) {
+    entry.add("amodal_pixels", amodal->pixels)
+        .add("amodal_box", box_json(amodal->box))
+        .add("visible_fraction", amodal->visible_fraction);
   }
-  return text + (legend.empty() ? "]\n" : "\n]\n");
+  entry.add("class_id", labels.class_id)
+      .add("camera_from_object", rows_json(labels.camera_from_object))
+      .add("tags", labels.tags);
+  return entry.text_with("extras", labels.extras.empty() ? "null" : labels.extras);
 }
 
 std::vector<std::string> extensions_for(BufferKind kind) {
-  if (kind == BufferKind::triangles) return {".npy"};
+  if (kind == BufferKind::triangles || kind == BufferKind::masks) return {".npy"};
+  if (kind == BufferKind::scaled_depth) return {".png"};
   if (kind == BufferKind::depth) return {".npy", ".pfm", ".png"};
   return {".npy", ".png"};
 }
@@ -129,17 +159,17 @@ std::optional<std::filesystem::path> legend_file(const std::filesystem::path& fi
   return file.string() + ".json";
 }
 
-void write_ids(const std::filesystem::path& file, const IdMap& ids) {
-  check_map(BufferKind::ids, file, ids.ids);
-  if (buffer_format(file) == ".npy") {
-    write_npy(file, ids.ids, "<u4");
-  } else {
-    write_as_picture(file, ids.ids, [&](uint32_t id) {
-      if (id > kMaxObjects)
-        throw Error({file.string()}, "id " + std::to_string(id) + " doesn't fit in a PNG; write .npy");
-      return Rgba8{static_cast<uint8_t>(id >> 16), static_cast<uint8_t>(id >> 8), static_cast<uint8_t>(id), 255};
-    });
+std::string legend_text(const std::vector<Region>& legend) {
+  std::string text = "[";
+  for (const Region& region : legend) {
+    text += text.size() == 1 ? "\n  " : ",\n  ";
+    text += legend_entry(region);
   }
+  return text + (legend.empty() ? "]\n" : "\n]\n");
+}
+
+void write_ids(const std::filesystem::path& file, const IdMap& ids) {
+  write_numbers(BufferKind::ids, file, ids.ids);
   if (const auto legend = legend_file(file)) write_file(*legend, legend_text(ids.legend));
 }
 
@@ -148,6 +178,17 @@ void write_depth(const std::filesystem::path& file, const PixelMap<float>& depth
   if (buffer_format(file) == ".npy") return write_npy(file, depth, "<f4");
   if (buffer_format(file) == ".pfm") return write_pfm(file, depth);
   write_depth_picture(file, depth);
+}
+
+void write_scaled_depth(const std::filesystem::path& file, const PixelMap<float>& depth, double scale) {
+  check_map(BufferKind::scaled_depth, file, depth);
+  if (!(scale > 0) || !std::isfinite(scale)) throw Error({file.string()}, "the depth's scale must be above 0");
+  std::vector<uint16_t> levels(depth.values.size());
+  std::ranges::transform(depth.values, levels.begin(), [scale](float value) {
+    const double level = std::round(value * scale);
+    return static_cast<uint16_t>(level > 0 && level <= UINT16_MAX ? level : 0);
+  });
+  write_file(file, encode_grey16_png(levels, depth.width, depth.height));
 }
 
 void write_normals(const std::filesystem::path& file, const PixelMap<glm::vec3>& normals) {
@@ -163,6 +204,20 @@ void write_normals(const std::filesystem::path& file, const PixelMap<glm::vec3>&
 void write_triangles(const std::filesystem::path& file, const PixelMap<int32_t>& triangles) {
   check_map(BufferKind::triangles, file, triangles);
   write_npy(file, triangles, "<i4");
+}
+
+void write_classes(const std::filesystem::path& file, const PixelMap<uint32_t>& classes) {
+  write_numbers(BufferKind::classes, file, classes);
+}
+
+void write_masks(const std::filesystem::path& file, const Masks& masks) {
+  check_buffer_file(BufferKind::masks, file);
+  if (std::min({masks.count, masks.width, masks.height}) < 0 ||
+      masks.values.size() != static_cast<size_t>(masks.count) * masks.width * masks.height) {
+    throw Error({file.string()}, "the masks don't have one value for each of their pixels");
+  }
+  write_npy(file, masks.values, "|b1",
+            std::to_string(masks.count) + ", " + std::to_string(masks.height) + ", " + std::to_string(masks.width));
 }
 
 }  // namespace tessera

@@ -1,6 +1,7 @@
 // An inspector's buffers.
 #include "assets/mesh_access.hpp"
 #include "frame/frame.hpp"
+#include "query/labels.hpp"
 #include "query/node_numbers.hpp"
 #include "query/pixel_maps.hpp"
 
@@ -30,6 +31,30 @@ IdMap ids_in(Inspection& inspection, DrawMask group, const Rect& area) {
   return map;
 }
 
+bool needs_ids(const BufferChoice& choice) { return choice.ids || choice.amodal_masks; }
+
+uint32_t node_number(const Inspection& inspection, const NodeNumbers& numbers, const Visible& seen) {
+  const PreparedPart& drawn = inspection.part(seen.draw);
+  return numbers.number(drawn.id, source_of(*drawn.mesh, seen.primitive).node);
+}
+
+void label_legends(const Inspection& inspection, const std::optional<NodeNumbers>& numbers, const BufferChoice& choice,
+                   Buffers& buffers) {
+  const Labeller labeller(inspection);
+  const auto label = [&](IdMap& map, const Labeller::OwnerOf& owner_of, const NumberOf& number_of) {
+    if (choice.labels || choice.amodal) labeller.add_labels(map.legend, owner_of);
+    if (choice.amodal) labeller.add_amodal(map.legend, owner_of, number_of);
+  };
+  if (needs_ids(choice)) {
+    label(buffers.ids, std::identity(), [&](const Visible& seen) { return inspection.part(seen.draw).id; });
+  }
+  if (numbers) {
+    const auto owner_of = [&](uint32_t number) { return numbers->id_of(number); };
+    label(buffers.nodes, owner_of, [&](const Visible& seen) { return node_number(inspection, *numbers, seen); });
+  }
+  if (choice.amodal_masks) labeller.draw_masks(buffers.ids.legend, buffers.amodal_masks);
+}
+
 Buffers drawn_buffers(Inspector& inspector, const BufferChoice& choice) {
   Buffers buffers;
   inspector.render_into(buffers, choice);
@@ -41,20 +66,25 @@ Buffers drawn_buffers(Inspector& inspector, const BufferChoice& choice) {
 FrameStats Inspector::render_into(Buffers& buffers, const BufferChoice& choice) {
   Inspection& inspection = *state_;
   const Pass pass = inspection.pass();
-  const auto source = [&](const Visible& seen) { return source_of(*inspection.part(seen.draw).mesh, seen.primitive); };
   std::optional<NodeNumbers> numbers;
   std::vector<VisibilityTarget> targets;
-  if (choice.ids) targets.push_back(id_target(inspection, kPickableDraws, pass.area(), buffers.ids.ids));
+  if (needs_ids(choice)) targets.push_back(id_target(inspection, kPickableDraws, pass.area(), buffers.ids.ids));
   if (choice.nodes) {
     numbers.emplace(inspection.prepared().tree());
-    const auto number = [&](const Visible& seen) {
-      return numbers->number(inspection.part(seen.draw).id, source(seen).node);
-    };
+    const auto number = [&](const Visible& seen) { return node_number(inspection, *numbers, seen); };
     targets.push_back(primitive_target(kPickableDraws, pass.area(), buffers.nodes.ids, 0U, number));
   }
   if (choice.triangles) {
-    const auto triangle = [&](const Visible& seen) { return source(seen).triangle; };
+    const auto triangle = [&](const Visible& seen) {
+      return source_of(*inspection.part(seen.draw).mesh, seen.primitive).triangle;
+    };
     targets.push_back(primitive_target(kPickableDraws, pass.area(), buffers.triangles, -1, triangle));
+  }
+  std::vector<uint32_t> class_of_id;
+  if (choice.classes) {
+    class_of_id = classes_by_id(inspection.prepared().tree());
+    const auto class_of = [&](const Visible& seen) { return class_of_id[inspection.part(seen.draw).id]; };
+    targets.push_back(primitive_target(kPickableDraws, pass.area(), buffers.classes, 0U, class_of));
   }
   if (choice.depth || choice.normals) {
     targets.push_back(surface_target(inspection, choice.depth ? &buffers.depth : nullptr,
@@ -69,8 +99,9 @@ FrameStats Inspector::render_into(Buffers& buffers, const BufferChoice& choice) 
     stats.geometry_ms = drawn.geometry_ms;
     stats.tiles_ms = drawn.tiles_ms;
   }
-  if (choice.ids) buffers.ids.legend = named(inspection, regions_of(buffers.ids.ids));
+  if (needs_ids(choice)) buffers.ids.legend = named(inspection, regions_of(buffers.ids.ids));
   if (numbers) buffers.nodes.legend = node_legend(inspection, *numbers, buffers.nodes.ids);
+  if (choice.labels || choice.amodal || choice.amodal_masks) label_legends(inspection, numbers, choice, buffers);
   return stats;
 }
 
@@ -87,6 +118,7 @@ IdMap Inspector::ids(Unpickable unpickable) {
 
 IdMap Inspector::nodes() { return drawn_buffers(*this, {.nodes = true}).nodes; }
 PixelMap<int32_t> Inspector::triangles() { return drawn_buffers(*this, {.triangles = true}).triangles; }
+PixelMap<uint32_t> Inspector::classes() { return drawn_buffers(*this, {.classes = true}).classes; }
 PixelMap<float> Inspector::depth() { return drawn_buffers(*this, {.depth = true}).depth; }
 PixelMap<glm::vec3> Inspector::normals() { return drawn_buffers(*this, {.normals = true}).normals; }
 

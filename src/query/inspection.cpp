@@ -28,6 +28,14 @@ std::vector<uint32_t> Inspection::draws_near(const std::function<Ray(const View&
   return draws;
 }
 
+std::vector<std::string> Inspection::tags(uint32_t id) const {
+  const SceneTree& tree = prepared().tree();
+  std::vector<std::string> all;
+  for (const uint32_t ancestor : tree.ancestors(id)) add_new_tags(tree.own_tags(ancestor), all);
+  add_new_tags(tree.own_tags(id), all);
+  return all;
+}
+
 Hit Inspection::describe(const SurfacePoint& point) {
   const SceneTree& tree = prepared().tree();
   const PreparedPart& drawn = part(point.draw);
@@ -40,11 +48,8 @@ Hit Inspection::describe(const SurfacePoint& point) {
           .triangle = source.triangle,
           .uv = on.uv(point),
           .barycentric = point.barycentric + 0.0};
-  for (const uint32_t ancestor : tree.ancestors(drawn.id)) {
-    hit.ancestors.push_back(name(ancestor));
-    add_new_tags(tree.own_tags(ancestor), hit.tags);
-  }
-  add_new_tags(tree.own_tags(drawn.id), hit.tags);
+  for (const uint32_t ancestor : tree.ancestors(drawn.id)) hit.ancestors.push_back(name(ancestor));
+  hit.tags = tags(drawn.id);
 
   const Entry& entry = tree[drawn.id];
   if (entry.sprite != nullptr) {

@@ -34,6 +34,8 @@ class Inspection {
   std::vector<uint32_t> draws_near(const std::function<Ray(const View&)>& line);
 
   const std::string& name(uint32_t id) { return names_.of(id); }
+  /// Those that it inherits and then its own, each once.
+  std::vector<std::string> tags(uint32_t id) const;
   Hit describe(const SurfacePoint& point);
 
   void check(const glm::ivec2& pixel) const { check_pixel(pixel, prepared().picture_size()); }

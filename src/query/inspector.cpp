@@ -42,6 +42,21 @@ Ray Inspector::ray_through(const glm::dvec2& place) const {
   return {view.to_world(ray.origin), direction_of(view.world_from_view * ray.direction)};
 }
 
+Camera Inspector::calibrated_camera() const {
+  const View& view = state_->view();
+  const Lens& lens = view.lens;
+  const Camera& own = state_->prepared().camera();
+  Camera camera{.extrinsics = glm::dmat4(view.view_from_world),
+                .projection = own.projection,
+                .height = own.height,
+                .near = own.near,
+                .far = own.far};
+  (*camera.extrinsics)[3] = glm::dvec4(view.to_view(glm::dvec3(0)), 1);
+  const glm::ivec2 size = state_->prepared().picture_size();
+  if (lens.perspective) camera.intrinsics = {lens.fx, lens.fy, lens.cx - 0.5, lens.cy - 0.5, size.x, size.y};
+  return camera;
+}
+
 std::vector<std::string> Inspector::names() const {
   std::vector<std::string> names(state_->prepared().tree().id_end());
   for (uint32_t id = 1; id < names.size(); ++id) names[id] = state_->name(id);

@@ -7,12 +7,6 @@
 namespace tessera {
 namespace {
 
-Rect enclosing(const Rect& a, const Rect& b) {
-  const int x = std::min(a.x, b.x);
-  const int y = std::min(a.y, b.y);
-  return {x, y, std::max(a.x + a.width, b.x + b.width) - x, std::max(a.y + a.height, b.y + b.height) - y};
-}
-
 /// The first place after `x` that has another id, or `width`.
 int run_end(const uint32_t* row, int x, int width) {
   constexpr int kAtOnce = 8;
@@ -148,6 +142,12 @@ VisibilityTarget surface_target(const Inspection& inspection, PixelMap<float>* d
   return {kSpatialDraws, [&inspection, depth, normals, readers](const VisibleTile& tile, int worker) {
             (*readers)[worker].read(inspection, tile, depth, normals);
           }};
+}
+
+Rect enclosing(const Rect& a, const Rect& b) {
+  const int x = std::min(a.x, b.x);
+  const int y = std::min(a.y, b.y);
+  return {x, y, std::max(a.x + a.width, b.x + b.width) - x, std::max(a.y + a.height, b.y + b.height) - y};
 }
 
 std::vector<Region> regions_of(const PixelMap<uint32_t>& ids, const glm::ivec2& corner) {

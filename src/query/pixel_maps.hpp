@@ -38,6 +38,8 @@ VisibilityTarget id_target(const Inspection& inspection, DrawMask group, const R
 /// Of the last 3D fragment at each pixel of the picture, and 0 for nothing. One of the two may be null.
 VisibilityTarget surface_target(const Inspection& inspection, PixelMap<float>* depth, PixelMap<glm::vec3>* normals);
 
+Rect enclosing(const Rect& a, const Rect& b);
+
 /// Each value other than 0 that occurs, in order, with its count and its box; names are left empty. `corner` is where
 /// the map lies in the picture.
 std::vector<Region> regions_of(const PixelMap<uint32_t>& ids, const glm::ivec2& corner = {0, 0});

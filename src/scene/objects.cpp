@@ -142,6 +142,7 @@ struct ObjectKeys {
     key("follow_camera", &Object::follow_camera, Flag{}, "True adds the camera's position to its own. Default false.");
     key("billboard", &Object::billboard, BillboardSwitch{},
         "True turns its +Z toward the camera, in place of its rotation; `y` does so about Y only. Default false.");
+    key("class_id", &Object::class_id, Whole{rule::kClassId}, "Its class in a data set. Default its parent's, or 0.");
     key(kAnimate, &Object::animate, Animate<Object>{"object_tracks"}, kAnimateHelp);
     list_identity_keys<Object>(key, context);
   }

@@ -124,8 +124,8 @@ class Buffers(Case):
         ids = self.load("i.npy", numpy.uint32, (8, 16))
         numpy.testing.assert_array_equal(ids, covered * 70000)
         numpy.testing.assert_array_equal(numpy.array(self.picture("i.png"))[..., :3] @ [65536, 256, 1], ids)
-        legend = [{"id": 70000, "name": "house", "pixels": 80, "box": [0, 0, 16, 5]}]
-        self.assertEqual(json.loads(self.files()["i.png.json"]), legend)
+        [entry] = json.loads(self.files()["i.png.json"])
+        self.assertEqual([entry[key] for key in ("id", "name", "pixels", "box")], [70000, "house", 80, [0, 0, 16, 5]])
 
         nodes = self.load("n.npy", numpy.uint32, (8, 16))
         node_of = {entry["id"]: entry["node"] for entry in json.loads(self.files()["n.npy.json"])}
