@@ -66,12 +66,13 @@ def obj_text(points: Points) -> str:
     return "".join(
         ["mtllib model.mtl\n", *(words("v", *point) for point in points), *(words("vt", *uv) for uv in UVS)]
         + ["o sheet1\nusemtl painted\ns 1\n", *faces[:8], "o sheet2\nusemtl holed\ns off\n", *faces[8:]]
+        + ["usemtl painted\nf 2/2 1/1 6/6 7/7\nf 24/24 19/19 18/18 23/23\n"]  # Each doubles a face.
         + ["o wires\nl 1 13 25\np 5 21\n"]
     )
 
 
 def stl_bytes(points: Points) -> bytes:
-    facets = (struct.pack("<12x9f2x", *points[a], *points[b], *points[c]) for a, b, c in TRIANGLES)
+    facets = (struct.pack("<12x9fH", *points[a], *points[b], *points[c], 0xFFFF - 1111 * a) for a, b, c in TRIANGLES)
     return struct.pack("<80xI", len(TRIANGLES)) + b"".join(facets)
 
 

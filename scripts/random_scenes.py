@@ -113,6 +113,7 @@ class SceneMaker(random.Random):
                 up="z",
                 fit=self.real(0.5, 2),
                 origin=self.choice(["file", "center", "bottom"]),
+                color_space="linear",
             )
         # Now and then far larger than the view, so that it crosses the near plane and the guard band.
         reach, count = self.choice([1, 1, 1, 500]), self.randint(3, 12)
@@ -170,6 +171,8 @@ class SceneMaker(random.Random):
         layers = [{"texture": self.texture(), "uv_scale": self.real(1, 12)} for _ in range(self.randint(1, 4))]
         material = self.choice([{"layers": layers, "splat": self.texture("noise.png")}, self.material()])
         mesh = {"heightmap": "_assets/" + self.choice(["heights8.png", "heights16.png"]), "size": [9, 1, 7]}
+        if self.flag(0.3):
+            mesh |= {"heightmap": "_assets/soft.png", "encoding": "terrarium", "range": [-32768, 32768]}
         standing = {"mesh": "cone", "on": "ground", "position": [self.real(-2, 2), 0.5, self.real(-2, 2)]}
         return [{"name": "ground", "mesh": mesh, "position": [0, -2, 0], "material": material}, standing]
 

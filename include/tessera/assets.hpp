@@ -42,6 +42,9 @@ class ModelSource {
                                                       const TexelOptions& options) = 0;
 
   virtual void warn(Diagnostic warning) = 0;
+
+  /// How to read the colours of a format that doesn't say: the user's `MeshOptions::color_space`.
+  virtual ColorSpace color_space() const { return ColorSpace::srgb; }
 };
 
 /// Reads one format. It throws Error for a bad file, and may run on several threads at once.
@@ -57,6 +60,16 @@ struct AssetRequest {
   WarningHandler warn;
   /// For `load_scene`, which decodes the images of all of its assets once it has counted them. Leave it null.
   DeferredImages* deferred = nullptr;
+};
+
+/// How a heightmap's pixels hold heights. Map tiles spread an elevation in metres over red, green and blue.
+enum class HeightEncoding { brightness, terrarium, terrain_rgb };
+
+struct HeightOptions {
+  /// Absent: `brightness`, with an advisory if the image is not grey.
+  std::optional<HeightEncoding> encoding;
+  /// The elevations that lie at 0 and at the terrain's full height. Absent: the image's lowest and highest.
+  std::optional<glm::dvec2> range;
 };
 
 struct AssetCacheOptions {
@@ -83,7 +96,7 @@ class AssetCache {
   std::shared_ptr<const Mesh> mesh(const std::filesystem::path& file, const MeshOptions& options = {},
                                    const AssetRequest& request = {});
   std::shared_ptr<const Mesh> terrain(const std::filesystem::path& heightmap, const glm::dvec3& size,
-                                      const AssetRequest& request = {});
+                                      const AssetRequest& request = {}, const HeightOptions& options = {});
   std::shared_ptr<const TextureImage> texture(const std::filesystem::path& file, const TexelOptions& options = {},
                                               const AssetRequest& request = {});
   /// From a 4:3 cross or a 2:1 panorama.

@@ -9,7 +9,7 @@
 
 namespace tessera {
 
-/// The longest side of any picture that is rendered or read.
+/// The longest side of any picture that is rendered or read. Only files that are compared may be longer.
 inline constexpr int kMaxImageSide = 16384;
 
 /// An sRGB-encoded colour with straight alpha.
@@ -47,6 +47,8 @@ class Image {
   bool operator==(const Image& other) const;
 
  private:
+  friend Image make_long_image(int width, int height);
+
   struct Release {
     void operator()(Rgba8* pixels) const;
   };

@@ -25,12 +25,17 @@ struct Attribute {
 
 enum class Topology { triangles, lines, points };
 
+/// A `twin` is a triangle that the file also has in reverse, to show its other side, so it is never drawn from behind.
+/// Twins may share their normals, which for one of the two then point backward.
+enum class Doubling { none, twin, twin_with_backward_normals };
+
 /// Consecutive primitives that share a topology, a material and a node.
 struct MeshSection {
   Topology topology = Topology::triangles;
   uint32_t index_count = 0;  ///< How many of the mesh's `indices` it takes: 3, 2 or 1 a primitive.
   int material = -1;         ///< Into `materials`, or -1.
   int node = -1;             ///< Into `nodes`, or -1.
+  Doubling doubling = Doubling::none;
 };
 
 struct NamedMaterial {
@@ -60,6 +65,7 @@ struct MeshData {
 enum class Shading { automatic, smooth, flat };
 enum class UpAxis { y, z };
 enum class MeshOrigin { file, center, bottom };
+enum class ColorSpace { srgb, linear };
 
 /// The scene file's keys for a mesh file, applied in this order.
 struct MeshOptions {
@@ -69,6 +75,8 @@ struct MeshOptions {
   std::optional<double> fit;
   MeshOrigin origin = MeshOrigin::file;
   std::string variant;  ///< The name of one of a glTF's material variants; empty keeps its usual materials.
+  /// Of the colours that an OBJ, MTL, STL or PLY file gives as numbers. It acts while the file is read.
+  ColorSpace color_space = ColorSpace::srgb;
 
   bool operator==(const MeshOptions&) const = default;
 };

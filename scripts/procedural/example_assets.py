@@ -8,7 +8,7 @@ import numpy as np
 from . import buildings, foliage, landforms, meshes, skies, surfaces
 from .fields import Array, palette, smoothstep, uv_grid
 from .mesh_files import write_glb, write_obj, write_ply, write_stl
-from .picture_files import write_color, write_data, write_heights, write_radiance
+from .picture_files import write_color, write_data, write_heights, write_radiance, write_terrarium
 
 HEART = ["..##.##..",
          ".#oo#oo#.",
@@ -49,6 +49,7 @@ def write_terrain(folder: Path) -> None:
     land = landforms.Land(landforms.hills(65, seed=4), (8, 2, 8))
     write_heights(folder / "hills-16-bit.png", land.heights)
     write_data(folder / "hills-8-bit.png", land.heights[::4, ::4])
+    write_terrarium(folder / "hills-terrarium.png", 1500 * land.heights[::2, ::2] + 200)
     write_data(folder / "hills-splat.png", landforms.splat(land, shore=0.25, cliff=1.0, snow_line=0.85, seed=5))
 
 

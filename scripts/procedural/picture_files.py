@@ -23,6 +23,12 @@ def write_heights(file: Path, heights: Array) -> None:
     Image.fromarray(np.rint(np.clip(heights, 0, 1) * 65535).astype(np.uint16)).save(file)
 
 
+def write_terrarium(file: Path, metres: Array) -> None:
+    """Elevations, as a map tile holds them."""
+    codes = np.rint((metres + 32768) * 256).astype(np.uint32)
+    Image.fromarray(np.stack([codes >> 16, codes >> 8, codes], axis=-1).astype(np.uint8)).save(file)
+
+
 def write_radiance(file: Path, color: Array) -> None:
     """Linear colours of any brightness, as a Radiance HDR file with no compression."""
     _, exponent = np.frexp(color.max(axis=-1, keepdims=True))

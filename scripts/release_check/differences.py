@@ -11,11 +11,15 @@ from typing import Any
 from PIL import Image
 
 # Their values tell of the build or of the moment, so only their types must stay. So must those of times, named *_ms.
-UNSTEADY_KEYS = {"tessera", "simd"}
+# `actual_is` is a checksum of a new golden's file, which holds the pixel revision.
+UNSTEADY_KEYS = {"tessera", "simd", "pixel_revision", "actual_is"}
 # The lists below these say what is supported, and may gain items.
 GROWING_KEYS = {"formats", "$defs"}
 JUNIT_TIME = re.compile(r'(?<= time=")[0-9.e-]+')
 ID_CHUNK = b"tsID"
+# What is said of a failing golden that the release made: as a line of text, in a JSON list, or in JUnit's XML.
+REVISION = "the golden is of pixel revision 1 and this program draws revision [0-9]+, so the scene may not be the cause"
+REVISION_NOTE = re.compile(f'(?<=\\[)\\s*"{REVISION}",?|\\n[^\\n"<]*{REVISION}')
 
 
 def is_unsteady(key: str, value: Any) -> bool:
@@ -56,6 +60,7 @@ def json_values(text: str) -> list[Any] | None:
 
 
 def in_text(old: str, new: str, place: str) -> Iterator[str]:
+    new = REVISION_NOTE.sub("", new)
     old_values, new_values = json_values(old), json_values(new)
     if old_values is not None and new_values is not None:
         yield from in_json(old_values, new_values, place)
@@ -67,14 +72,14 @@ def in_text(old: str, new: str, place: str) -> Iterator[str]:
 
 
 def id_chunk(png: bytes) -> tuple[bytes, bytes] | None:
-    """A golden's version and size, and its inflated body. docs/golden-tests.md has the format."""
+    """A golden's version and size, and its inflated body after the pixel revision. docs/golden-tests.md has the format."""
     offset = 8
     while offset < len(png):
         size = int.from_bytes(png[offset:offset + 4], "big")
         if png[offset + 4:offset + 8] == ID_CHUNK:
             data = png[offset + 8:offset + 8 + size]
             head = [index + 1 for index, byte in enumerate(data[:10]) if byte < 0x80][1]
-            return data[:head], zlib.decompress(data[head:], -zlib.MAX_WBITS)
+            return data[:head], zlib.decompress(data[head:], -zlib.MAX_WBITS)[1:]
         offset += size + 12
     return None
 

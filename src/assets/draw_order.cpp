@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <tuple>
 #include <utility>
 
 #include "assets/mesh_check.hpp"
@@ -9,7 +10,9 @@
 namespace tessera {
 namespace {
 
-std::pair<int, Topology> part_identity(const MeshSection& section) { return {section.material, section.topology}; }
+auto part_identity(const MeshSection& section) {
+  return std::tuple(section.material, section.topology, section.doubling);
+}
 
 }  // namespace
 
@@ -49,6 +52,7 @@ std::vector<MeshPart> DrawOrder::parts(std::vector<NamedMaterial> materials) con
       part.first_meshlet += part.meshlet_count();
       part.first_corner = part.end_corner();
       part.topology = section.topology;
+      part.doubling = section.doubling;
       if (section.material != (previous == nullptr ? -1 : previous->material)) {
         part.name = std::move(materials[section.material].name);
         part.material = std::make_shared<const Material>(std::move(materials[section.material].material));

@@ -40,6 +40,7 @@ struct MeshPart {
   std::string name;
   std::shared_ptr<const Material> material;  ///< Null if the file gives none.
   Topology topology = Topology::triangles;
+  Doubling doubling = Doubling::none;
   /// Its primitives are `first_primitive` onward. It starts a new packet, and a new meshlet.
   uint32_t first_primitive = 0, primitive_count = 0;
   uint32_t first_corner = 0;  ///< Into the mesh's `packet_corners`.

@@ -142,6 +142,11 @@ std::shared_ptr<Mesh> build_mesh(MeshExcerpt excerpt, const MeshOptions& options
     stand_upright(data.tangents.values);
   }
 
+  // Computed normals never point backward.
+  for (MeshSection& section : data.sections) {
+    if (options.shading != Shading::automatic) section.doubling = std::min(section.doubling, Doubling::twin);
+  }
+
   const DrawOrder order(data, excerpt.first_triangles);
   auto mesh = std::make_shared<Mesh>();
   mesh->parts = order.parts(std::move(data.materials));

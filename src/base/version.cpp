@@ -9,6 +9,6 @@ std::string_view version() {
   return TESSERA_DOTTED(TESSERA_VERSION_MAJOR, TESSERA_VERSION_MINOR, TESSERA_VERSION_PATCH);
 }
 
-int pixel_revision() { return 1; }
+int pixel_revision() { return 2; }
 
 }  // namespace tessera

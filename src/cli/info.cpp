@@ -13,7 +13,8 @@ namespace {
 void print_build(Context& context) {
   std::vector<std::string> models;
   for (const std::string& extension : context.assets().extensions()) models.push_back(extension.substr(1));
-  const std::vector<std::string> images = {"bmp", "gif", "hdr", "jpeg", "pic", "png", "pnm", "psd", "tga", "webp"};
+  const std::vector<std::string> images = {"bmp", "dds", "gif", "hdr", "jpeg", "pic",
+                                           "png", "pnm", "psd", "tga", "tiff", "webp"};
   const std::vector<std::string> outputs = {"npy", "pfm", "png"};
   const int threads = context.threads()->size();
   if (context.json()) {

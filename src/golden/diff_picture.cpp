@@ -1,6 +1,7 @@
 #include "golden/diff_picture.hpp"
 
 #include "golden/picture_pair.hpp"
+#include "image/long_image.hpp"
 
 namespace tessera {
 namespace {
@@ -24,7 +25,8 @@ void tint_ignored(Image& picture, const Rect& rect) {
 }
 
 Image draw_size_difference(const Image& expected, glm::ivec2 actual_size) {
-  Image picture(std::max(expected.width(), actual_size.x), std::max(expected.height(), actual_size.y));
+  Image picture =
+      make_long_image(std::max(expected.width(), actual_size.x), std::max(expected.height(), actual_size.y));
   for (int y = 0; y < picture.height(); ++y) {
     for (int x = 0; x < picture.width(); ++x) {
       const bool in_actual = x < actual_size.x && y < actual_size.y;
@@ -41,7 +43,7 @@ Image draw_size_difference(const Image& expected, glm::ivec2 actual_size) {
 Image draw_difference(const Image& expected, const MappedDifference& difference, std::span<const Rect> ignore) {
   if (!difference.comparison.same_size) return draw_size_difference(expected, difference.actual_size);
 
-  Image picture(expected.width(), expected.height());
+  Image picture = make_long_image(expected.width(), expected.height());
   const std::span<Rgba8> pixels = picture.pixels();
   for (size_t i = 0; i < pixels.size(); ++i) {
     switch (difference.verdicts[i]) {

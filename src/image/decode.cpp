@@ -42,22 +42,27 @@ constexpr ImageSignature kImageSignatures[] = {
     {"PGM", "P5", kReader<measure_pnm, decode_pnm>},
     {"PPM", "P3", kReader<measure_pnm, decode_pnm>},
     {"PPM", "P6", kReader<measure_pnm, decode_pnm>},
+    {"PBM", "P1", kReader<measure_pnm, decode_pnm>},
+    {"PBM", "P4", kReader<measure_pnm, decode_pnm>},
     {"HDR", "#?", kReader<measure_radiance, decode_radiance>},
     {"WebP", "WEBP", kReader<measure_webp, decode_webp>, 8},
+    {"TIFF", "II*\0"sv, kReader<measure_tiff, decode_tiff>},
+    {"TIFF", "MM\0*"sv, kReader<measure_tiff, decode_tiff>},
+    {"DDS", "DDS ", kReader<measure_dds, decode_dds>},
     {"AVIF", "ftypavi", {}, 4},
     {"HEIF", "ftyphei", {}, 4},
     {"HEIF", "ftypmif", {}, 4},
     {"JPEG XL", "JXL ", {}, 4},
     {"JPEG XL", "\xff\x0a"},
     {"JPEG 2000", "jP  ", {}, 4},
-    {"TIFF", "II*\0"sv},
-    {"TIFF", "MM\0*"sv},
+    {"BigTIFF", "II+\0"sv},
+    {"BigTIFF", "MM\0+"sv},
     {"OpenEXR", "\x76\x2f\x31\x01"},
-    {"DDS", "DDS "},
+    {"SGI", "\x01\xda"},
+    {"PCX", "\x0a\x05\x01"},
+    {"ICO", "\0\0\x01\0"sv},
     {"KTX", "\xabKTX"},
     {"QOI", "qoif"},
-    {"PBM", "P1"},
-    {"PBM", "P4"},
     {"PAM", "P7"},
     {"PFM", "PF\n"},
     {"PFM", "Pf\n"},
@@ -110,33 +115,19 @@ PixelGrid<Rgba16> wide_pixels_of(const SampleGrid& grid) {
   return wide;
 }
 
-}  // namespace
-
-ImageSize measure_image(std::string_view bytes) {
-  refuse_lfs_pointer(bytes, {});
-  const ImageReader reader = reader_of(bytes);
-  const ImageSize size = reader.measure(bytes);
-  if (std::min(size.width, size.height) >= 1 && std::max(size.width, size.height) <= kMaxImageSide) return size;
-  // The decoder refuses it at once, and knows best what to say.
-  const SampleRows rows = reader.decode(bytes);
-  return {rows.width(), rows.height()};
-}
-
-SampleRows decode_rows(std::string_view bytes) { return reader_of(bytes).decode(bytes); }
-
-SampleGrid decode_samples(std::string_view bytes, const std::filesystem::path& file) {
+template <typename Decode>
+SampleGrid decode_blaming(std::string_view bytes, const std::filesystem::path& file, const Decode& decode) {
   refuse_lfs_pointer(bytes, file);
   try {
-    return decode_rows(bytes).grid();
+    return decode(bytes).grid();
   } catch (const Error& error) {
     throw Error({.file = file.string()}, error.diagnostic().message);
   }
 }
 
-DecodedImage decode_image(std::string_view bytes, const std::filesystem::path& file) {
-  const SampleGrid grid = decode_samples(bytes, file);
+DecodedImage spread_out(const SampleGrid& grid) {
   if (grid.type != SampleType::uint8) return {.wide = wide_pixels_of(grid)};
-  Image image(grid.width, grid.height);
+  Image image = make_long_image(grid.width, grid.height);
   for (int y = 0; y < grid.height; ++y) {
     grid.visit_row(y, [out = &image.at(0, y)](int x, auto pixel) {
       if constexpr (std::is_same_v<decltype(pixel), Rgba8>) out[x] = pixel;
@@ -145,9 +136,39 @@ DecodedImage decode_image(std::string_view bytes, const std::filesystem::path& f
   return {.narrow = std::move(image)};
 }
 
+}  // namespace
+
+ImageSize measure_image(std::string_view bytes) {
+  refuse_lfs_pointer(bytes, {});
+  const ImageReader reader = reader_of(bytes);
+  const ImageSize size = reader.measure(bytes);
+  if (std::max(size.width, size.height) > kMaxImageSide) fail_image_too_large(size);
+  if (std::min(size.width, size.height) >= 1) return size;
+  // The decoder refuses it at once, and knows best what to say.
+  reader.decode(bytes);
+  fail_image_damaged("it has no pixels");
+}
+
+SampleRows decode_rows(std::string_view bytes) {
+  measure_image(bytes);
+  return reader_of(bytes).decode(bytes);
+}
+
+SampleGrid decode_samples(std::string_view bytes, const std::filesystem::path& file) {
+  return decode_blaming(bytes, file, decode_rows);
+}
+
+DecodedImage decode_image(std::string_view bytes, const std::filesystem::path& file) {
+  return spread_out(decode_samples(bytes, file));
+}
+
+DecodedImage decode_long_image(std::string_view bytes, const std::filesystem::path& file) {
+  return spread_out(decode_blaming(bytes, file, [](std::string_view all) { return reader_of(all).decode(all); }));
+}
+
 Image to_rgba8(DecodedImage image) {
   if (image.wide.pixels.empty()) return std::move(image.narrow);
-  Image narrow(image.width(), image.height());
+  Image narrow = make_long_image(image.width(), image.height());
   std::ranges::transform(image.wide.pixels, narrow.pixels().begin(), narrowed);
   return narrow;
 }

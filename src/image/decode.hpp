@@ -37,6 +37,8 @@ SampleRows decode_rows(std::string_view bytes);
 SampleGrid decode_samples(std::string_view bytes, const std::filesystem::path& file);
 /// The same, spread out to four channels.
 DecodedImage decode_image(std::string_view bytes, const std::filesystem::path& file);
+/// The same within the limits of long_image.hpp.
+DecodedImage decode_long_image(std::string_view bytes, const std::filesystem::path& file);
 
 /// Sixteen bits are rounded.
 Image to_rgba8(DecodedImage image);

@@ -6,21 +6,33 @@
 #include <utility>
 
 #include "base/memory.hpp"
+#include "image/long_image.hpp"
 #include "tessera/error.hpp"
 
 namespace tessera {
 
-Image::Image(int width, int height) : width_(width), height_(height) {
+Image make_long_image(int width, int height) {
+  if (std::min(width, height) < 1 || !fits_long_image(width, height)) {
+    throw Error("a picture cannot be " + std::to_string(width) + "x" + std::to_string(height));
+  }
+  Image image;
+  image.width_ = width;
+  image.height_ = height;
+  image.pixels_.reset(static_cast<Rgba8*>(allocate_buffer(image.index(0, height) * sizeof(Rgba8))));
+  return image;
+}
+
+Image::Image(int width, int height) {
   if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) {
     throw Error("a picture cannot be " + std::to_string(width) + "x" + std::to_string(height) +
                 "; each side must be 1 to " + std::to_string(kMaxImageSide) + " pixels");
   }
-  pixels_.reset(static_cast<Rgba8*>(allocate_buffer(index(0, height) * sizeof(Rgba8))));
+  *this = make_long_image(width, height);
 }
 
 Image::Image(const Image& other) {
   if (other.pixels().empty()) return;
-  *this = Image(other.width_, other.height_);
+  *this = make_long_image(other.width_, other.height_);
   std::ranges::copy(other.pixels(), pixels_.get());
 }
 

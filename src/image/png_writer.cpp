@@ -97,7 +97,7 @@ class BandEncoder {
 // `pixel_bytes` leaves no room for.
 std::vector<EncodedBand> encode_bands(const Image& image, size_t pixel_bytes, ThreadPool& threads,
                                       Buffer<char>& storage) {
-  const int band_rows = std::min(kPixelsPerBand / image.width(), image.height());
+  const int band_rows = std::clamp(kPixelsPerBand / image.width(), 1, image.height());
   const size_t band_bytes = band_rows * (1 + image.width() * pixel_bytes);
   std::vector<EncodedBand> bands((image.height() + band_rows - 1) / band_rows);
   storage = Buffer<char>(bands.size() * (kPngChunkFraming + most_deflated_bytes(band_bytes)));

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "assets/font.hpp"
+#include "assets/heightmap.hpp"
 #include "assets/mesh_builder.hpp"
 #include "assets/node_index.hpp"
 #include "assets/pending_levels.hpp"
@@ -175,7 +176,8 @@ struct AssetCache::State {
   }
 
   template <typename Read>
-  auto read_model(const path& file, const Loader& loader, AssetRequest request, const Read& read_source) {
+  auto read_model(const path& file, const Loader& loader, AssetRequest request, ColorSpace space,
+                  const Read& read_source) {
     std::mutex counting;
     TexelBudget budget;
     const auto read_texture = [&](const path& image_file, const TexelOptions& options) {
@@ -189,7 +191,8 @@ struct AssetCache::State {
       decode_texture(*image, *threads);
       return image;
     };
-    ModelFile source(file, std::move(request), {[this](const path& other) { return read(other); }, read_texture});
+    ModelFile source(file, std::move(request), {[this](const path& other) { return read(other); }, read_texture},
+                     space);
     return read_source(source);
   }
 
@@ -205,7 +208,8 @@ struct AssetCache::State {
   CachedModel<Mesh> mesh_of_data(const ModelOrder& order, const MeshOptions& options, const WarningHandler& warn) {
     refuse_variant(options);
     const auto read_data = [&](const WarningHandler& keep) {
-      MeshData data = read_model(order.file, order.loader, {order.request.root, keep}, order.loader.load);
+      MeshData data =
+          read_model(order.file, order.loader, {order.request.root, keep}, options.color_space, order.loader.load);
       SharedImages images = std::make_shared<TextureImages>(images_of(data.materials));
       return std::pair(std::move(data), std::move(images));
     };
@@ -223,7 +227,7 @@ struct AssetCache::State {
   CachedModel<Mesh> mesh_of_rig(const ModelOrder& order, const MeshOptions& options, const WarningHandler& warn) {
     const auto read_rig = [&](const WarningHandler& keep) {
       std::shared_ptr<const Rig> rig =
-          read_model(order.file, order.loader, {order.request.root, keep},
+          read_model(order.file, order.loader, {order.request.root, keep}, options.color_space,
                      [&](ModelSource& source) { return load_gltf(source, options.variant, *threads); });
       SharedImages images = std::make_shared<TextureImages>(images_of(rig->materials));
       return CachedModel<Rig>{std::move(rig), std::move(images)};
@@ -270,10 +274,10 @@ std::shared_ptr<const Mesh> AssetCache::mesh(const path& file, const MeshOptions
                                               quoted_list(extensions(), "or"));
   }
   // The folder and the root decide which companions the model finds.
-  const std::string model_identity = "model " + file_identity(found) + " in " + file_identity(found.parent_path()) +
-                                     (request.root ? " within " + file_identity(*request.root) : "") + " as " +
-                                     loader->first + identity_of(state_->loader_generation, options.variant.size()) +
-                                     options.variant;
+  const std::string model_identity =
+      "model " + file_identity(found) + " in " + file_identity(found.parent_path()) +
+      (request.root ? " within " + file_identity(*request.root) : "") + " as " + loader->first +
+      identity_of(state_->loader_generation, options.color_space, options.variant.size()) + options.variant;
   const std::string mesh_identity =
       model_identity +
       identity_of(options.shading, options.up, options.origin, options.fit.has_value(), options.fit.value_or(0)) +
@@ -288,12 +292,20 @@ std::shared_ptr<const Mesh> AssetCache::mesh(const path& file, const MeshOptions
 }
 
 std::shared_ptr<const Mesh> AssetCache::terrain(const path& heightmap, const glm::dvec3& size,
-                                                const AssetRequest& request) {
+                                                const AssetRequest& request, const HeightOptions& options) {
   const path found = locate_asset(heightmap, request);
-  const std::string identity = "terrain " + file_identity(found) + identity_of(size.x, size.y, size.z);
-  return state_->get<Mesh>(identity, found, {}, [&](const auto&) {
+  const glm::dvec2 range = options.range.value_or(glm::dvec2(0));
+  const std::string identity =
+      "terrain " + file_identity(found) +
+      identity_of(size.x, size.y, size.z, options.encoding.has_value(), options.encoding.value_or(HeightEncoding{}),
+                  options.range.has_value(), range.x, range.y);
+  return state_->get<Mesh>(identity, found, request.warn, [&](const WarningHandler& keep) {
+    const auto warn = [&](Diagnostic warning) {
+      warning.place.file = found.string();
+      keep(warning);
+    };
     const SampleGrid samples = state_->read_samples(found);
-    const Buffer<float> heights = heights_of(samples, *state_->threads);
+    const Buffer<float> heights = terrain_heights(samples, options, warn, *state_->threads);
     return make_terrain(heights, samples.width, samples.height, size, *state_->threads);
   });
 }

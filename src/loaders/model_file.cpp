@@ -4,10 +4,11 @@
 
 namespace tessera {
 
-ModelFile::ModelFile(std::filesystem::path path, AssetRequest request, Readers readers)
+ModelFile::ModelFile(std::filesystem::path path, AssetRequest request, Readers readers, ColorSpace space)
     : path_(std::move(path)),
       request_(std::move(request)),
       readers_(std::move(readers)),
+      color_space_(space),
       bytes_(readers_.bytes(path_)) {
   if (bytes_.view().empty()) throw Error({.file = path_.string()}, "the file is empty");
 }

@@ -21,7 +21,7 @@ class ModelFile final : public ModelSource {
   };
 
   /// Throws Error if the file is empty or only stands in for the model.
-  ModelFile(std::filesystem::path path, AssetRequest request, Readers readers);
+  ModelFile(std::filesystem::path path, AssetRequest request, Readers readers, ColorSpace space = ColorSpace::srgb);
 
   const std::filesystem::path& path() const override { return path_; }
   std::string_view bytes() const override { return bytes_.view(); }
@@ -30,6 +30,7 @@ class ModelFile final : public ModelSource {
   std::shared_ptr<const TextureImage> texture(std::string_view name, const Place& named_at,
                                               const TexelOptions& options) override;
   void warn(Diagnostic warning) override;
+  ColorSpace color_space() const override { return color_space_; }
 
  private:
   FoundFile find(std::string_view name, const Place& named_at) const;
@@ -38,6 +39,7 @@ class ModelFile final : public ModelSource {
   const std::filesystem::path path_;
   const AssetRequest request_;
   const Readers readers_;
+  const ColorSpace color_space_;
   const FileBytes bytes_;
   std::mutex warning_;
 };

@@ -6,6 +6,8 @@
 #include <sstream>
 #include <tuple>
 
+#include "base/text.hpp"
+
 // Renamed, so that a program may link its own copy of tinyobjloader beside this library.
 #define tinyobj tessera_tinyobj  // NOLINT(readability-identifier-naming)
 #define TINYOBJLOADER_IMPLEMENTATION
@@ -35,10 +37,15 @@ class MtlReader {
     material.color = color_of(read.diffuse);
     const bool is_textured = !read.diffuse_texname.empty();
     if (!tidy.has_color || (is_textured && material.color == Color(0))) material.color = Color(1);
-    material.specular = color_of(read.specular);
+    material.specular = read.shininess > 0 && tidy.has_highlight ? color_of(read.specular) : Color(0);
     material.shininess = std::max(read.shininess, 1.0F);
     material.emissive = color_of(read.emission);
     material.opacity = std::clamp(read.dissolve, 0.0F, 1.0F);
+    if (material.opacity == 0) {
+      source_.warn(advisory(
+          {.file = entry.file, .line = tidy.opacity_line},
+          "the material " + quoted(entry.name) + " is invisible: \"d\" is opacity, so 1 is solid and 0 is clear"));
+    }
     add_maps(read, tidy, entry.file, material);
   }
 
@@ -62,7 +69,10 @@ class MtlReader {
     return std::move(materials.front());
   }
 
-  static Color color_of(const float* channels) { return srgb(channels[0], channels[1], channels[2]); }
+  Color color_of(const float* channels) const {
+    if (source_.color_space() == ColorSpace::linear) return {channels[0], channels[1], channels[2]};
+    return srgb(channels[0], channels[1], channels[2]);
+  }
 
   void add_maps(const tinyobj::material_t& read, const TidyMtl& tidy, const std::string& file, Material& material) {
     const auto at = [&](MtlMap map) { return Place{.file = file, .line = tidy.map_lines[map]}; };

@@ -25,6 +25,34 @@ std::optional<MtlMap> mtl_map_named(std::string_view keyword) {
   return std::nullopt;
 }
 
+// A statement that changes a material's look and is not drawn. One that gives a number may give the neutral one.
+struct UndrawnStatement {
+  std::string_view keyword, effect;
+  std::optional<double> neutral{};
+};
+
+constexpr UndrawnStatement kUndrawnStatements[] = {
+    {"map_ks", "a map of the highlight's colour"},
+    {"map_ns", "a map of shininess"},
+    {"map_tr", "a map of transparency"},
+    {"disp", "displacement"},
+    {"map_disp", "displacement"},
+    {"decal", "a decal"},
+    {"refl", "a reflection map"},
+    {"map_refl", "a reflection map"},
+    {"map_ao", "an occlusion map"},
+    {"map_pr", "a roughness map"},
+    {"map_pm", "a metallic map"},
+    {"map_ps", "a sheen map"},
+    {"map_rma", "a map of roughness, metal and occlusion"},
+    {"map_orm", "a map of occlusion, roughness and metal"},
+    {"pr", "roughness"},
+    {"pm", "metal", 0},
+    {"ps", "sheen", 0},
+    {"pc", "a clear coat", 0},
+    {"aniso", "anisotropy", 0},
+};
+
 // Up to seven decimals and no exponent: for any other number tinyobjloader calls pow, which varies by machine.
 std::string plain_decimal(double value) {
   constexpr int64_t kScale = 10'000'000;
@@ -43,28 +71,36 @@ std::vector<double> take_numbers(Words& words, size_t most) {
   return numbers;
 }
 
-// Takes one option of a map, and appends it to `options` if it has an effect here. tinyobjloader takes a fixed number
-// of words after each, and would eat the file's name where optional ones are left out.
-bool take_map_option(Words& words, std::string& options) {
+struct MapOptions {
+  std::string kept;     // Those that have an effect here.
+  std::string undrawn;  // The last that should have one.
+};
+
+// Takes one option of a map. tinyobjloader takes a fixed number of words after each, and would eat the file's name
+// where optional ones are left out.
+bool take_map_option(Words& words, MapOptions& options) {
   Words after = words;
   const std::string option = lower_case(after.word());
   if (option == "-s" || option == "-o") {
     std::vector<double> numbers = take_numbers(after, 3);
     numbers.resize(3, option == "-s" ? 1 : 0);
-    options += " " + option;
-    for (const double number : numbers) options += plain_decimal(number);
+    options.kept += " " + option;
+    for (const double number : numbers) options.kept += plain_decimal(number);
   } else if (option == "-bm") {
-    for (const double number : take_numbers(after, 1)) options += " -bm" + plain_decimal(number);
+    for (const double number : take_numbers(after, 1)) options.kept += " -bm" + plain_decimal(number);
   } else if (option == "-t" || option == "-mm" || option == "-boost" || option == "-texres") {
-    take_numbers(after, 3);
+    std::vector<double> numbers = take_numbers(after, 3);
+    if (numbers.size() == 1) numbers.push_back(1);
+    if (option == "-mm" && numbers != std::vector<double>{0, 1}) options.undrawn = option;
   } else if (option == "-clamp" || option == "-blendu" || option == "-blendv" || option == "-cc") {
     Words after_value = after;
     const std::string value = lower_case(after_value.word());
     const bool off = value == "off" || value == "0";
     if (off || value == "on" || value == "1") after = after_value;
-    if (option == "-clamp" && !off) options += " -clamp on";
+    if (option == "-clamp" && !off) options.kept += " -clamp on";
   } else if (option == "-imfchan" || option == "-type" || option == "-colorspace") {
-    after.word();
+    const std::string value = lower_case(after.word());
+    if (option == "-imfchan" && (value == "r" || value == "g" || value == "b")) options.undrawn = option;
   } else {
     return false;
   }
@@ -83,6 +119,11 @@ class MtlTidier {
       tidy_statement(words);
       if (words.had_decimal_comma()) warn(std::string(kDecimalCommaWarning));
     }
+    // Most exporters name the colour map a second time as the ambient one.
+    if (ambient_map_line_ != 0 && tidy_.map_lines[kMtlColorMap] == 0) {
+      line_ = ambient_map_line_;
+      advise_undrawn("map_Ka", "an ambient map");
+    }
     tidy_.text = "newmtl material\n";
     for (const auto& [keyword, arguments] : statements_) tidy_.text.append(keyword).append(arguments).push_back('\n');
     return std::move(tidy_);
@@ -91,14 +132,47 @@ class MtlTidier {
  private:
   void warn(std::string message) const { warn_({{.file = entry_.file, .line = line_}, std::move(message)}); }
 
+  void advise_undrawn(std::string_view statement, std::string_view effect) const {
+    warn_(advisory({.file = entry_.file, .line = line_},
+                   std::string(effect) + " (" + quoted(statement) + ") is not drawn"));
+  }
+
+  void advise_if_undrawn(std::string_view written, Words words) const {
+    const std::string keyword = lower_case(written);
+    const auto* const undrawn = std::ranges::find(kUndrawnStatements, keyword, &UndrawnStatement::keyword);
+    if (!words.more()) return;
+    const std::vector<double> numbers = take_numbers(words, 3);
+    const auto are_all = [&](std::optional<double> value) {
+      return std::ranges::all_of(numbers, [&](double number) { return number == value; });
+    };
+    if (undrawn != std::end(kUndrawnStatements) && !(undrawn->neutral && are_all(undrawn->neutral))) {
+      advise_undrawn(written, undrawn->effect);
+    }
+    // Exporters disagree on whether black or white means that there is none.
+    if (keyword == "tf" && !are_all(0) && !are_all(1)) advise_undrawn(written, "the colour of transmitted light");
+  }
+
+  // Models 0 and 1 have no highlight. Of those that reflect, 4, 6, 7 and 9 are written for any material by some
+  // exporter.
+  void read_illumination(Words words) {
+    for (const double model : take_numbers(words, 1)) {
+      tidy_.has_highlight = model != 0 && model != 1;
+      if (model == 3 || model == 5 || model == 8) advise_undrawn("illum", "mirror reflection");
+    }
+  }
+
   void tidy_statement(Words& words) {
-    const std::string keyword = lower_case(words.word());
+    const std::string_view written = words.word();
+    const std::string keyword = lower_case(written);
     if (keyword == "kd") return tidy_color("Kd", words);
     if (keyword == "ks") return tidy_color("Ks", words);
     if (keyword == "ke") return tidy_color("Ke", words);
     if (keyword == "ns") return tidy_number("Ns", words);
     if (keyword == "tr") return tidy_number("Tr", words);
     if (keyword == "d") return tidy_number("d", words);
+    if (keyword == "illum") return read_illumination(words);
+    if (keyword == "map_ka" && words.more()) ambient_map_line_ = line_;
+    advise_if_undrawn(written, words);
     if (const std::optional<MtlMap> map = mtl_map_named(keyword)) return tidy_map(*map, words);
     // Exporters add many statements of their own, but spell them in ASCII.
     const auto is_ascii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
@@ -113,6 +187,7 @@ class MtlTidier {
     if (Words after = words; after.word() == "-halo") words = after;
     const std::vector<double> numbers = take_numbers(words, 1);
     if (numbers.empty()) return warn_ignored(keyword, words);
+    if (keyword == "d") tidy_.opacity_line = line_;
     // Exporters that take Tr to mean opacity write "Tr 1" for every solid material.
     if (keyword != "Tr" || numbers[0] < 1) statements_[keyword] = plain_decimal(numbers[0]);
   }
@@ -132,7 +207,7 @@ class MtlTidier {
 
   // Options may stand on either side of the name, which may hold spaces.
   void tidy_map(MtlMap map, Words& words) {
-    std::string options;
+    MapOptions options;
     while (take_map_option(words, options)) {
     }
     const std::string_view rest = words.name();
@@ -147,13 +222,14 @@ class MtlTidier {
     }
     name = without_quotes(without_blank_ends(name));
     if (name.empty()) return;
-    statements_[kMtlMapKeywords[map]] = options + " " + std::string(name);
+    if (!options.undrawn.empty()) advise_undrawn(options.undrawn, "the effect of a map's option");
+    statements_[kMtlMapKeywords[map]] = options.kept + " " + std::string(name);
     tidy_.map_lines[map] = line_;
   }
 
   const MtlEntry& entry_;
   const WarningHandler& warn_;
-  int line_ = 0;
+  int line_ = 0, ambient_map_line_ = 0;
   // The last of each kind. Ns starts at this library's default, which is not tinyobjloader's.
   std::map<std::string_view, std::string> statements_ = {{"Ns", plain_decimal(Material{}.shininess)}};
   TidyMtl tidy_;

@@ -30,10 +30,12 @@ enum MtlMap : uint8_t { kMtlColorMap, kMtlMask, kMtlNormalMap, kMtlBumpMap, kMtl
 struct TidyMtl {
   std::string text;                           ///< A library of just this material.
   std::array<int, kMtlMapCount> map_lines{};  ///< Where each map was named.
+  int opacity_line = 0;
   bool has_color = false;
+  bool has_highlight = true;  ///< By its illumination model.
 };
 
-/// A statement that cannot be read is left out, with a warning.
+/// A statement that cannot be read is left out, with a warning. One that asks for what is not drawn gets an advisory.
 TidyMtl tidy_mtl(const MtlEntry& entry, const WarningHandler& warn);
 
 }  // namespace tessera

@@ -10,9 +10,11 @@
 #include "assets/mesh_check.hpp"
 #include "base/huge_vector.hpp"
 #include "base/text.hpp"
+#include "loaders/doubled_faces.hpp"
 #include "loaders/model_text.hpp"
 #include "loaders/mtl_libraries.hpp"
 #include "loaders/obj_chunk.hpp"
+#include "loaders/strays.hpp"
 #include "loaders/triangulator.hpp"
 #include "loaders/vertex_colors.hpp"
 
@@ -179,7 +181,7 @@ void gather_colors(const std::vector<ObjChunk>& chunks, MeshData& data, ModelSou
   }
   const float scale = guess_color_scale(colors, source);
   pool.for_ranges(colors.size(), kMeshGrain, [&](size_t begin, size_t end) {
-    decode_vertex_colors(std::span(colors).subspan(begin, end - begin), scale);
+    decode_vertex_colors(std::span(colors).subspan(begin, end - begin), scale, source.color_space());
   });
 }
 
@@ -199,6 +201,34 @@ void make_point_cloud(MeshData& data, const ObjCounts& total) {
   data.sections = {{.topology = Topology::points, .index_count = static_cast<uint32_t>(count)}};
   data.uvs = {};
   data.normals.values.resize(total.values[kObjNormals] == count ? count : 0);
+}
+
+std::vector<CutPolygon> polygons_in(const std::vector<ObjChunk>& chunks) {
+  std::vector<CutPolygon> polygons;
+  size_t before = 0;
+  for (const ObjChunk& chunk : chunks) {
+    for (const auto& [first_index, corner_count] : chunk.polygons) {
+      polygons.push_back({static_cast<uint32_t>(before + first_index), static_cast<uint32_t>(3 * (corner_count - 2))});
+    }
+    before += chunk.indices[kObjPositions].size();
+  }
+  return polygons;
+}
+
+std::vector<const PolypaintLine*> polypaint_in(const std::vector<ObjChunk>& chunks) {
+  std::vector<const PolypaintLine*> lines;
+  for (const ObjChunk& chunk : chunks) {
+    for (const PolypaintLine& line : chunk.polypaint) lines.push_back(&line);
+  }
+  return lines;
+}
+
+void advise_of_unmapped_textures(const MeshData& data, ModelSource& source) {
+  const auto is_textured = [](const NamedMaterial& named) { return static_cast<bool>(named.material.texture); };
+  const auto textured = std::ranges::find_if(data.materials, is_textured);
+  if (!data.uvs.values.empty() || textured == data.materials.end()) return;
+  source.warn(advisory({.file = source.path().string()}, "the model has no uvs (\"vt\"), so the texture of " +
+                                                             quoted(textured->name) + " shows as one colour"));
 }
 
 }  // namespace
@@ -228,12 +258,15 @@ MeshData load_obj(ModelSource& source, ThreadPool& pool) {
   if (data.indices.empty()) {
     source.warn({file, "there are no faces, so the vertices are drawn as points"});
     make_point_cloud(data, total);
-    return data;
+  } else {
+    ObjSections sections(data);
+    for (const ObjChunk& chunk : chunks) sections.add(chunk);
+    load_obj_materials(sections.libraries(), sections.used_materials(), source, pool, data);
   }
-
-  ObjSections sections(data);
-  for (const ObjChunk& chunk : chunks) sections.add(chunk);
-  load_obj_materials(sections.libraries(), sections.used_materials(), source, pool, data);
+  apply_polypaint(polypaint_in(chunks), source, data);
+  mark_doubled_faces(data, polygons_in(chunks));
+  advise_of_unmapped_textures(data, source);
+  advise_of_strays(data, source);
   return data;
 }
 

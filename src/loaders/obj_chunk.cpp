@@ -66,7 +66,7 @@ class ObjChunkParser {
 
   void note(ObjOddity oddity, std::string_view message) {
     Diagnostic& first = chunk_.oddities[static_cast<size_t>(oddity)];
-    if (first.message.empty()) first = {place(), std::string(message)};
+    if (first.message.empty()) first = {place(), std::string(message), oddity >= ObjOddity::color_alpha};
   }
 
   double number(Words& words) const {
@@ -87,6 +87,9 @@ class ObjChunkParser {
     for (; words.more(); ++count) {
       const auto value = static_cast<float>(number(words));
       if (count < 3) color[count] = value;
+      // A 0 is as likely to be padding.
+      const bool is_see_through = count == 3 && value > 0 && value != 1 && value < 255 && !words.more();
+      if (is_see_through) note(ObjOddity::color_alpha, kColorAlphaAdvisory);
     }
     if (count == 3 || count == 4) {
       chunk_.colors.reserve(chunk_.own.values[kObjPositions]);
@@ -208,7 +211,15 @@ class ObjChunkParser {
     for (size_t i = 0; i < corners_.size(); ++i) add_primitive(i);
   }
 
+  void read_comment(std::string_view comment) {
+    constexpr std::string_view kPolypaint = "#mrgb ";
+    if (!equal_ignoring_case(comment.substr(0, kPolypaint.size()), kPolypaint)) return;
+    chunk_.polypaint.push_back(
+        {lines_.number(), seen_[kObjPositions], parse_polypaint(comment.substr(kPolypaint.size()))});
+  }
+
   void read_rare_statement(Words words) {
+    if (!words.more()) return read_comment(words.rest());
     const std::string_view written = words.word();
     const std::string keyword = lower_case(written);
     if (keyword == "fo") return read_face(words);
@@ -222,9 +233,11 @@ class ObjChunkParser {
     if (is_among(keyword, {"curv", "curv2", "surf"})) {
       return note(ObjOddity::free_form, "free-form curves and surfaces are left out; export them as polygons");
     }
-    if (!is_among(keyword, {"",      "vp",    "cstype", "deg",    "bmat",     "step",     "parm",       "trim",
-                            "hole",  "scrv",  "sp",     "end",    "con",      "mg",       "bevel",      "lod",
-                            "ctech", "stech", "maplib", "usemap", "c_interp", "d_interp", "shadow_obj", "trace_obj"})) {
+    if (keyword == "maplib")
+      return note(ObjOddity::map_library, "the textures of a maplib are not drawn; use an MTL file");
+    if (!is_among(keyword, {"vp",    "cstype", "deg",      "bmat",     "step",       "parm",     "trim", "hole",
+                            "scrv",  "sp",     "end",      "con",      "mg",         "bevel",    "lod",  "ctech",
+                            "stech", "usemap", "c_interp", "d_interp", "shadow_obj", "trace_obj"})) {
       note(ObjOddity::unknown_statement, unknown_statement_warning(written));
     }
   }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "loaders/polypaint.hpp"
 #include "tessera/error.hpp"
 #include "tessera/mesh.hpp"
 
@@ -40,6 +41,8 @@ enum class ObjOddity : uint8_t {
   free_form,
   unknown_statement,
   tangled_polygon,
+  color_alpha,  ///< From here on they are advisories.
+  map_library,
   count
 };
 
@@ -58,6 +61,7 @@ struct ObjChunk {
   std::vector<Polygon> polygons;
   std::vector<ObjStatement> statements;
   std::vector<glm::vec4> colors;  ///< As written, for its positions up to the last that has one.
+  std::vector<PolypaintLine> polypaint;
   /// The first of each kind; the message is empty if there was none.
   std::array<Diagnostic, static_cast<size_t>(ObjOddity::count)> oddities;
 };

@@ -2,74 +2,65 @@
 
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
 #include <numeric>
+#include <utility>
 
 #include "assets/mesh_check.hpp"
 #include "base/huge_vector.hpp"
+#include "base/text.hpp"
+#include "loaders/doubled_faces.hpp"
+#include "loaders/ply_colors.hpp"
 #include "loaders/ply_rows.hpp"
+#include "loaders/strays.hpp"
 #include "loaders/triangulator.hpp"
 #include "loaders/vertex_colors.hpp"
 
 namespace tessera {
 namespace {
 
-using PlyNames = std::initializer_list<std::string_view>;
-
-std::optional<size_t> find_property(const PlyElement& element, PlyNames names, bool is_list = false) {
-  for (const std::string_view name : names) {
-    for (size_t i = 0; i < element.properties.size(); ++i) {
-      const PlyProperty& property = element.properties[i];
-      if (property.name == name && property.length_type.has_value() == is_list) return i;
-    }
-  }
-  return std::nullopt;
-}
-
-// The properties that make up a vector, or none if any is missing.
-std::vector<size_t> find_vector(const PlyElement& element, std::initializer_list<PlyNames> components) {
-  std::vector<size_t> properties;
-  for (const PlyNames names : components) {
-    const std::optional<size_t> property = find_property(element, names);
-    if (!property) return {};
-    properties.push_back(*property);
-  }
-  return properties;
-}
-
-std::vector<size_t> find_color(const PlyElement& element) {
-  return find_vector(element,
-                     {{"red", "diffuse_red", "r"}, {"green", "diffuse_green", "g"}, {"blue", "diffuse_blue", "b"}});
-}
-
 // Faces wait here, since they may come before the vertices that cutting them into triangles needs.
 struct PlyFaces {
   std::vector<uint32_t> corners, sizes;
-  std::vector<glm::vec2> uvs;     // For each corner, or empty.
-  std::vector<glm::vec4> colors;  // For each face, or empty.
-  std::vector<int> textures;      // For each face, or empty.
+  std::vector<glm::vec2> uvs;  // For each corner, or empty.
+  std::vector<int> textures;   // For each face, or empty.
 };
 
 class PlyReader {
  public:
-  PlyReader(const PlyHeader& header, ModelSource& source)
-      : header_(header), source_(source), file_{.file = source.path().string()}, rows_(header, source) {}
+  PlyReader(const PlyHeader& header, ModelSource& source, PlyLines layout)
+      : header_(header),
+        source_(source),
+        file_{.file = source.path().string()},
+        rows_(header, file_.file, layout, warnings_) {}
 
-  MeshData read() && {
+  // It keeps its warnings, since this may prove to be the wrong layout.
+  void read_rows() {
     const auto named = [&](std::string_view name) {
       const auto is_it = [&](const PlyElement& element) { return element.name == name && element.count > 0; };
       const auto found = std::find_if(header_.elements.begin(), header_.elements.end(), is_it);
       return found == header_.elements.end() ? nullptr : &*found;
     };
     const PlyElement *vertices = named("vertex"), *faces = named("face"), *strips = named("tristrips");
-    const PlyElement* edges = named("edge");
+    const PlyElement *edges = named("edge"), *materials = named("material"), *chunks = named("chunk");
     if (vertices == nullptr) throw Error(file_, "there are no vertices");
     check_mesh_limit(vertices->count, "vertices", file_);
     vertex_count_ = vertices->count;
     is_cloud_ = faces == nullptr && strips == nullptr && edges == nullptr;
 
+    const bool is_packed = PackedSplats::holds(*vertices);
+    if (is_packed || vertices->find({"f_dc_0"})) {
+      advise(*vertices,
+             "Gaussian splats are drawn as plain points: their sizes, opacities and changes of colour with the view "
+             "are left out");
+    }
+
+    PackedSplats splats;
     for (const PlyElement& element : header_.elements) {
-      if (&element == vertices) {
+      if (is_packed && &element == chunks) {
+        splats.read_chunks(element, rows_);
+      } else if (is_packed && &element == vertices) {
+        splats.read_vertices(element, rows_, source_.color_space(), data_);
+      } else if (&element == vertices) {
         read_vertices(element);
       } else if (&element == faces) {
         read_faces(element);
@@ -77,16 +68,48 @@ class PlyReader {
         read_strips(element);
       } else if (&element == edges) {
         read_edges(element);
+      } else if (&element == materials && !element.properties.empty()) {
+        read_materials(element);
       } else if (!element.properties.empty()) {
-        for (uint64_t i = 0; i < element.count; ++i) rows_.read(element, i);
+        pass_over(element);
       }
     }
     rows_.finish();
-    assemble();
+  }
+
+  void pass_on_warnings() {
+    for (Diagnostic& warning : warnings_) source_.warn(std::move(warning));
+    warnings_.clear();
+  }
+
+  MeshData assemble() && {
+    choose_colors();
+    add_triangles(header_.textures.empty() ? -1 : 0);
+    add_edges();
+    if (is_cloud_) {
+      reserve_on_huge_pages(data_.indices, data_.positions.size());
+      data_.indices.resize(data_.positions.size());
+      std::iota(data_.indices.begin(), data_.indices.end(), 0);
+      add_section(Topology::points, data_.indices.size(), -1);
+    }
+    for (const auto& [name, place] : header_.textures) {
+      Material& material = data_.materials.emplace_back(NamedMaterial{name, {}}).material;
+      if (data_.uvs.values.empty()) {
+        source_.warn(advisory(place, "the texture " + quoted(name) + " is not drawn, as the model has no uvs"));
+      } else {
+        material.texture.image = source_.texture(name, place, {});
+      }
+    }
+    mark_doubled_faces(data_, polygons_);
+    advise_of_strays(data_, source_);
     return std::move(data_);
   }
 
  private:
+  void advise(const PlyElement& element, std::string message) {
+    warnings_.push_back(advisory({.file = file_.file, .line = element.line}, std::move(message)));
+  }
+
   [[noreturn]] void fail_lacking(const PlyElement& element, const std::string& what) const {
     throw Error({.file = file_.file, .line = element.line}, "the " + element.name + " element has no " + what);
   }
@@ -102,23 +125,29 @@ class PlyReader {
     }
   }
 
-  void decode(std::vector<glm::vec4>& colors, const PlyElement& element) const {
-    if (colors.empty()) return;
-    const PlyType type = element.properties[find_color(element)[0]].type;
-    const auto is_wide = [](const glm::vec4& color) { return color.r > 255 || color.g > 255 || color.b > 255; };
-    if (type == PlyType::float32 || type == PlyType::float64) {
-      decode_vertex_colors(colors, guess_color_scale(colors, source_));
-    } else {
-      decode_vertex_colors(colors,
-                           size_of(type) > 1 && std::any_of(colors.begin(), colors.end(), is_wide) ? 65535 : 255);
+  static std::optional<size_t> find_corners(const PlyElement& element) {
+    return element.find({"vertex_indices", "vertex_index"}, true);
+  }
+
+  void pass_over(const PlyElement& element) {
+    if (element.count > 0 && find_corners(element))
+      advise(element, "the " + quoted(element.name) + " element is not drawn");
+    for (uint64_t i = 0; i < element.count; ++i) rows_.read(element, i);
+  }
+
+  void read_materials(const PlyElement& element) {
+    material_colors_ = PlyColors(element);
+    for (uint64_t i = 0; i < element.count; ++i) {
+      rows_.read(element, i);
+      material_colors_.take(rows_);
     }
   }
 
   void read_vertices(const PlyElement& element) {
-    const auto position = find_vector(element, {{"x"}, {"y"}, {"z"}});
-    const auto normal = find_vector(element, {{"nx", "normal_x"}, {"ny", "normal_y"}, {"nz", "normal_z"}});
-    const auto uv = find_vector(element, {{"s", "u", "texture_u", "texture_s"}, {"t", "v", "texture_v", "texture_t"}});
-    const auto color = find_color(element);
+    const auto position = element.find_vector({{"x"}, {"y"}, {"z"}});
+    const auto normal = element.find_vector({{"nx", "normal_x"}, {"ny", "normal_y"}, {"nz", "normal_z"}});
+    const auto uv = element.find_vector({{"s", "u", "texture_u", "texture_s"}, {"t", "v", "texture_v", "texture_t"}});
+    vertex_colors_ = PlyColors(element);
     if (position.empty()) fail_lacking(element, "x, y and z");
     for (uint64_t i = 0; i < element.count; ++i) {
       rows_.read(element, i);
@@ -131,12 +160,12 @@ class PlyReader {
       }
       append(data_.normals.values, normal, element);
       append(data_.uvs.values, uv, element);
-      append(data_.colors.values, color, element);
+      vertex_colors_.take(rows_);
     }
     if (const size_t lost = element.count - data_.positions.size(); lost > 0) {
-      source_.warn({file_, "points without a finite position are left out: " + std::to_string(lost) + " in all"});
+      warnings_.push_back(
+          {file_, "points without a finite position are left out: " + std::to_string(lost) + " in all"});
     }
-    decode(data_.colors.values, element);
   }
 
   uint32_t vertex_index(double value) const {
@@ -149,16 +178,16 @@ class PlyReader {
   }
 
   size_t corner_list(const PlyElement& element) const {
-    const std::optional<size_t> list = find_property(element, {"vertex_indices", "vertex_index"}, true);
+    const std::optional<size_t> list = find_corners(element);
     if (!list) fail_lacking(element, "list named vertex_indices");
     return *list;
   }
 
   void read_faces(const PlyElement& element) {
     const size_t corners = corner_list(element);
-    const std::optional<size_t> uvs = find_property(element, {"texcoord"}, true);
-    const std::optional<size_t> texture = find_property(element, {"texnumber"});
-    const std::vector<size_t> color = find_color(element);
+    const std::optional<size_t> uvs = element.find({"texcoord"}, true);
+    const std::optional<size_t> texture = element.find({"texnumber"});
+    face_colors_ = PlyColors(element);
     // The header's count is no more than the file's length allows.
     reserve_on_huge_pages(faces_.corners, std::min<uint64_t>(3 * element.count, header_.body.size()));
     reserve_on_huge_pages(faces_.sizes, element.count);
@@ -176,9 +205,8 @@ class PlyReader {
         const bool exists = number >= 0 && number < static_cast<double>(header_.textures.size());
         faces_.textures.push_back(exists ? static_cast<int>(number) : -1);
       }
-      append(faces_.colors, color, element);
+      face_colors_.take(rows_);
     }
-    decode(faces_.colors, element);
   }
 
   void add_corner_uvs(std::span<const double> numbers, size_t corners) {
@@ -203,12 +231,37 @@ class PlyReader {
     }
   }
 
+  // An edge has two ends, or a list of the vertices that it runs through.
   void read_edges(const PlyElement& element) {
-    const std::vector<size_t> ends = find_vector(element, {{"vertex1"}, {"vertex2"}});
-    if (ends.empty()) fail_lacking(element, "vertex1 and vertex2");
+    const std::vector<size_t> ends = element.find_vector({{"vertex1"}, {"vertex2"}});
+    const std::optional<size_t> list = ends.empty() ? find_corners(element) : std::nullopt;
+    if (ends.empty() && !list) fail_lacking(element, "vertex1 and vertex2");
+    edge_colors_ = PlyColors(element);
     for (uint64_t i = 0; i < element.count; ++i) {
       rows_.read(element, i);
       for (const size_t end : ends) edges_.push_back(vertex_index(rows_.value(end)));
+      const std::span<const double> path = list ? rows_.list(*list) : std::span<const double>();
+      for (size_t k = 1; k < path.size(); ++k)
+        edges_.insert(edges_.end(), {vertex_index(path[k - 1]), vertex_index(path[k])});
+      for (size_t k = 1; k < ends.size() + path.size(); ++k) edge_colors_.take(rows_);
+    }
+  }
+
+  // Programs that write colours for both vertices and faces fill those that the model lacks with one colour.
+  void choose_colors() {
+    materials_ = std::move(material_colors_).decoded({}, source_);
+    std::vector<glm::vec4>& colors = data_.colors.values;
+    if (colors.empty()) colors = std::move(vertex_colors_).decoded(materials_, source_);
+    has_vertex_colors_ = !colors.empty();
+    const std::vector<glm::vec4> of_faces = std::move(face_colors_).decoded(materials_, source_);
+    if (of_faces.empty()) return;
+    const bool faces_vary = !is_one_color(of_faces);
+    if (!has_vertex_colors_ ||
+        (is_one_color(colors) && (faces_vary || (colors[0] == glm::vec4(1) && of_faces[0] != colors[0])))) {
+      first_face_color_ = static_cast<uint32_t>(colors.size());
+      colors.insert(colors.end(), of_faces.begin(), of_faces.end());
+    } else if (faces_vary) {
+      source_.warn(advisory(file_, "the faces' colours are not drawn, as the vertices have their own"));
     }
   }
 
@@ -222,7 +275,7 @@ class PlyReader {
 
   void add_triangles(int default_material) {
     check_mesh_limit(faces_.corners.size() / 3, "triangles", file_);
-    const bool by_face = !faces_.colors.empty() && data_.colors.values.empty();
+    const bool by_face = first_face_color_.has_value();
     const bool is_plain = faces_.uvs.empty() && faces_.textures.empty() && !by_face && !faces_.sizes.empty();
     if (is_plain && std::ranges::all_of(faces_.sizes, [](uint32_t size) { return size == 3; })) {
       data_.indices = std::move(faces_.corners);
@@ -234,16 +287,19 @@ class PlyReader {
       if (faces_.sizes[face] < 3) continue;
       const std::span<const uint32_t> polygon(&faces_.corners[first], faces_.sizes[face]);
       const std::span<const uint32_t> corners = triangulator.cut(polygon, data_.positions);
+      if (corners.size() > 3) {
+        polygons_.push_back({static_cast<uint32_t>(data_.indices.size()), static_cast<uint32_t>(corners.size())});
+      }
       for (const uint32_t corner : corners) {
         data_.indices.push_back(polygon[corner]);
         if (!faces_.uvs.empty()) data_.uvs.indices.push_back(first + corner);
-        if (by_face) data_.colors.indices.push_back(face);
+        if (by_face) data_.colors.indices.push_back(*first_face_color_ + face);
       }
       add_section(Topology::triangles, corners.size(),
                   faces_.textures.empty() ? default_material : faces_.textures[face]);
     }
     if (!data_.uvs.indices.empty()) data_.uvs.values = std::move(faces_.uvs);
-    if (!data_.colors.indices.empty()) data_.colors.values = std::move(faces_.colors);
+    if (by_face && data_.indices.empty()) data_.colors.values.resize(*first_face_color_);
     if (triangulator.gave_up()) source_.warn({file_, std::string(kTangledPolygonWarning)});
     if (std::any_of(faces_.sizes.begin(), faces_.sizes.end(), [](uint32_t size) { return size < 3; })) {
       source_.warn({file_, "faces with fewer than three corners are left out"});
@@ -258,34 +314,56 @@ class PlyReader {
     attribute.values.push_back(plain);
   }
 
-  void assemble() {
-    add_triangles(header_.textures.empty() ? -1 : 0);
+  void add_edges() {
+    if (edges_.empty()) return;
+    Attribute<glm::vec4>& colors = data_.colors;
+    const std::vector<glm::vec4> own = std::move(edge_colors_).decoded(materials_, source_);
+    if (!own.empty() && colors.indices.empty()) {
+      // The triangles keep their vertices' colours, or get a white one.
+      colors.indices = has_vertex_colors_ ? data_.indices : std::vector<uint32_t>(data_.indices.size());
+      if (!has_vertex_colors_) colors.values.emplace_back(1);
+    }
+    for (const glm::vec4& color : own) {
+      colors.indices.insert(colors.indices.end(), 2, static_cast<uint32_t>(colors.values.size()));
+      colors.values.push_back(color);
+    }
+    if (own.empty() && has_vertex_colors_ && !colors.indices.empty()) {
+      colors.indices.insert(colors.indices.end(), edges_.begin(), edges_.end());
+    }
     data_.indices.insert(data_.indices.end(), edges_.begin(), edges_.end());
-    if (!edges_.empty()) add_section(Topology::lines, edges_.size(), -1);
+    add_section(Topology::lines, edges_.size(), -1);
     pad(data_.uvs, glm::vec2(0));
-    pad(data_.colors, glm::vec4(1));
-    if (is_cloud_) {
-      reserve_on_huge_pages(data_.indices, data_.positions.size());
-      data_.indices.resize(data_.positions.size());
-      std::iota(data_.indices.begin(), data_.indices.end(), 0);
-      add_section(Topology::points, data_.indices.size(), -1);
-    }
-    for (const auto& [name, place] : header_.textures) {
-      Material& material = data_.materials.emplace_back(NamedMaterial{name, {}}).material;
-      if (!data_.uvs.values.empty()) material.texture.image = source_.texture(name, place, {});
-    }
+    pad(colors, glm::vec4(1));
   }
 
   const PlyHeader& header_;
   ModelSource& source_;
   const Place file_;
+  std::vector<Diagnostic> warnings_;
   PlyRows rows_;
   uint64_t vertex_count_ = 0;
   bool is_cloud_ = false;
   PlyFaces faces_;
   std::vector<uint32_t> edges_;
+  PlyColors vertex_colors_, face_colors_, edge_colors_, material_colors_;
+  std::vector<glm::vec4> materials_;  // Only their colours.
+  bool has_vertex_colors_ = false;
+  std::optional<uint32_t> first_face_color_;  // In the mesh's colours, if the faces' are drawn.
+  std::vector<CutPolygon> polygons_;
   MeshData data_;
 };
+
+// Absent if the text does not hold just the values that its header declares.
+std::optional<MeshData> read_flowing_rows(const PlyHeader& header, ModelSource& source) {
+  PlyReader reader(header, source, PlyLines::flowing);
+  try {
+    reader.read_rows();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  reader.pass_on_warnings();
+  return std::move(reader).assemble();
+}
 
 }  // namespace
 
@@ -295,7 +373,18 @@ MeshData load_ply(ModelSource& source) {
   std::string converted;
   const PlyHeader header = read_ply_header(source.bytes(), file, converted);
   if (header.stray_line) source.warn(*header.stray_line);
-  return PlyReader(header, source).read();
+  PlyReader reader(header, source, PlyLines::one_a_row);
+  try {
+    reader.read_rows();
+  } catch (const Error&) {
+    if (std::optional<MeshData> data = header.byte_order ? std::nullopt : read_flowing_rows(header, source)) {
+      return std::move(*data);
+    }
+    reader.pass_on_warnings();
+    throw;
+  }
+  reader.pass_on_warnings();
+  return std::move(reader).assemble();
 }
 
 }  // namespace tessera

@@ -127,6 +127,25 @@ class PlyHeaderReader {
 
 }  // namespace
 
+std::optional<size_t> PlyElement::find(Names names, bool is_list) const {
+  for (const std::string_view wanted : names) {
+    for (size_t i = 0; i < properties.size(); ++i) {
+      if (properties[i].name == wanted && properties[i].length_type.has_value() == is_list) return i;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<size_t> PlyElement::find_vector(std::initializer_list<Names> components) const {
+  std::vector<size_t> found;
+  for (const Names names : components) {
+    const std::optional<size_t> property = find(names);
+    if (!property) return {};
+    found.push_back(*property);
+  }
+  return found;
+}
+
 PlyHeader read_ply_header(std::string_view bytes, const std::string& file, std::string& storage) {
   if (bytes.starts_with("\uFEFF")) bytes.remove_prefix(3);
   const bool is_wide = bytes.substr(0, 6).find('\0') != std::string_view::npos;

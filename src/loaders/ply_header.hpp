@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,12 @@ struct PlyElement {
   uint64_t count;
   int line;
   std::vector<PlyProperty> properties;
+
+  using Names = std::initializer_list<std::string_view>;
+  /// The property that has the first of these names that any has.
+  std::optional<size_t> find(Names names, bool is_list = false) const;
+  /// The properties that make up a vector, or none if any is missing.
+  std::vector<size_t> find_vector(std::initializer_list<Names> components) const;
 };
 
 struct PlyHeader {

@@ -9,8 +9,10 @@
 
 namespace tessera {
 
-PlyRows::PlyRows(const PlyHeader& header, ModelSource& source)
-    : source_(source),
+PlyRows::PlyRows(const PlyHeader& header, std::string file, PlyLines layout, std::vector<Diagnostic>& warnings)
+    : file_(std::move(file)),
+      layout_(layout),
+      warnings_(warnings),
       byte_order_(header.byte_order),
       bytes_(header.body),
       lines_(byte_order_ ? std::string_view() : header.body, header.body_line) {}
@@ -52,7 +54,7 @@ uint64_t PlyRows::take_triangles(const PlyElement& element, uint64_t most, uint6
 }
 
 void PlyRows::read_values() {
-  if (!byte_order_ && !next_line()) fail_cut_off();
+  if (!byte_order_ && layout_ == PlyLines::one_a_row && !next_line()) fail_cut_off();
   values_.clear();
   starts_.clear();
   for (const PlyProperty& property : element_->properties) {
@@ -65,20 +67,18 @@ void PlyRows::read_values() {
   }
   starts_.push_back(values_.size());
 
-  if (words_.had_decimal_comma() && !std::exchange(warned_of_commas_, true)) {
-    source_.warn({place(), std::string(kDecimalCommaWarning)});
-  }
-  if (words_.more() && !std::exchange(warned_of_extras_, true)) {
-    source_.warn({place(), "there are more values on this line than the header declares; they are ignored"});
+  if (layout_ == PlyLines::one_a_row && words_.more() && !std::exchange(warned_of_extras_, true)) {
+    warnings_.push_back({place(), "there are more values on this line than the header declares; they are ignored"});
   }
 }
 
 void PlyRows::finish() {
+  if (layout_ == PlyLines::flowing && (words_.more() || next_line())) fail("more values follow");
   if (byte_order_ ? without_blank_ends(bytes_).empty() : !next_line()) return;
-  source_.warn({place(), "the file goes on after all that its header declares; the rest is ignored"});
+  warnings_.push_back({place(), "the file goes on after all that its header declares; the rest is ignored"});
 }
 
-Place PlyRows::place() const { return {.file = source_.path().string(), .line = byte_order_ ? 0 : lines_.number()}; }
+Place PlyRows::place() const { return {.file = file_, .line = byte_order_ ? 0 : lines_.number()}; }
 
 void PlyRows::fail(const std::string& message) const {
   throw Error(place(), printable(element_->name) + " " + std::to_string(index_) + " of " +
@@ -96,8 +96,12 @@ bool PlyRows::next_line() {
 }
 
 double PlyRows::take_text() {
+  if (layout_ == PlyLines::flowing && !words_.more() && !next_line()) fail_cut_off();
   double value = 0;
   if (!words_.number(value)) fail(words_.number_fault());
+  if (words_.had_decimal_comma() && !std::exchange(warned_of_commas_, true)) {
+    warnings_.push_back({place(), std::string(kDecimalCommaWarning)});
+  }
   return value;
 }
 

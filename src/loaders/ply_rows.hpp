@@ -27,10 +27,14 @@ inline double binary_ply_value(PlyType type, const char* at, std::endian order) 
   return binary_value<double>(at, order);
 }
 
+/// How text is laid out. Rows that flow take no notice of line ends, so only the count of values can show a slip, and
+/// it must be exact.
+enum class PlyLines { one_a_row, flowing };
+
 /// Reads the body of a PLY file row by row, the same for text and binary.
 class PlyRows {
  public:
-  PlyRows(const PlyHeader& header, ModelSource& source);
+  PlyRows(const PlyHeader& header, std::string file, PlyLines layout, std::vector<Diagnostic>& warnings);
 
   /// Reads the next row, which is number `index` of `element`. Throws Error.
   void read(const PlyElement& element, uint64_t index) {
@@ -76,7 +80,9 @@ class PlyRows {
   double take_binary(PlyType type);
   double take(PlyType type) { return byte_order_ ? take_binary(type) : take_text(); }
 
-  ModelSource& source_;
+  std::string file_;
+  PlyLines layout_;
+  std::vector<Diagnostic>& warnings_;
   std::optional<std::endian> byte_order_;
   std::string_view bytes_;
   Lines lines_;

@@ -10,8 +10,12 @@
 #include "assets/weld.hpp"
 #include "base/text.hpp"
 #include "loaders/binary_value.hpp"
+#include "loaders/doubled_faces.hpp"
 #include "loaders/model_text.hpp"
+#include "loaders/stl_colors.hpp"
+#include "loaders/strays.hpp"
 #include "loaders/triangulator.hpp"
+#include "loaders/vertex_colors.hpp"
 
 namespace tessera {
 namespace {
@@ -51,15 +55,19 @@ MeshData read_binary_stl(ModelSource& source, const Place& file) {
   MeshData data;
   data.indices.reserve(3 * count);
   Welder welder(count / 2 + 3);  // A closed surface has about two faces to a vertex.
+  std::vector<uint16_t> spare(count);
   for (size_t facet = 0; facet < count; ++facet) {
+    const char* const start = source.bytes().data() + kStlHeaderBytes + facet * kStlFacetBytes;
+    spare[facet] = binary_value<uint16_t>(start + kStlFacetBytes - 2);
     for (size_t corner = 1; corner <= 3; ++corner) {
-      const char* at = source.bytes().data() + kStlHeaderBytes + facet * kStlFacetBytes + 12 * corner;
+      const char* at = start + 12 * corner;
       const glm::dvec3 position(binary_value<float>(at), binary_value<float>(at + 4), binary_value<float>(at + 8));
       if (!is_position(position)) throw Error(file, position_fault("triangle", facet));
       data.indices.push_back(welder.add(position));
     }
   }
   data.positions = std::move(welder).take_positions();
+  color_binary_stl(source.bytes().substr(0, kStlCountOffset), spare, source, data);
   return data;
 }
 
@@ -89,6 +97,8 @@ class TextStlReader {
     if (in_solid_) warn("the file ends without \"endsolid\"; it may be cut off");
     if (triangulator_.gave_up()) warn(kTangledPolygonWarning);
     data_.positions = std::move(welder_).take_positions();
+    const float scale = color_scale_of(colors_);
+    color_facets(std::move(colors_), scale, color_choices_, source_.color_space(), data_);
     return std::move(data_);
   }
 
@@ -107,7 +117,9 @@ class TextStlReader {
       in_facet_ = keyword == "facet";
     } else if (keyword == "endloop") {
       end_loop();
-    } else if (keyword == "normal" || keyword == "color") {
+    } else if (keyword == "color") {
+      read_color(words);
+    } else if (keyword == "normal") {
       for (double ignored = 0; words.number(ignored);) {
       }
     } else if (keyword == "solid" || keyword == "endsolid") {
@@ -140,6 +152,17 @@ class TextStlReader {
     const auto [known, is_new] = node_numbers_.try_emplace(node, static_cast<int>(data_.nodes.size()));
     if (is_new) data_.nodes.push_back(node);
     data_.sections.push_back({.node = known->second});
+    color_ = kNoVertexColor;
+  }
+
+  // It holds for the rest of the solid.
+  void read_color(Words& words) {
+    glm::vec4 color(1);
+    int count = 0;
+    for (double value = 0; words.number(value); ++count) {
+      if (count < 3) color[count] = static_cast<float>(value);
+    }
+    if (count >= 3) color_ = color;
   }
 
   void read_vertex(Words& words) {
@@ -159,6 +182,8 @@ class TextStlReader {
     check_mesh_limit(data_.indices.size() / 3, "triangles");
     if (data_.sections.empty()) data_.sections.emplace_back();
     data_.sections.back().index_count += static_cast<uint32_t>(corners.size());
+    if (colors_.empty() || colors_.back() != color_) colors_.push_back(color_);
+    color_choices_.resize(data_.indices.size() / 3, static_cast<uint32_t>(colors_.size() - 1));
     loop_.clear();
   }
 
@@ -170,6 +195,9 @@ class TextStlReader {
   std::map<std::string, int> node_numbers_;
   std::vector<glm::dvec3> loop_;
   std::vector<uint32_t> polygon_;
+  glm::vec4 color_ = kNoVertexColor;
+  std::vector<glm::vec4> colors_;
+  std::vector<uint32_t> color_choices_;  // For each triangle.
   size_t facet_from_end_ = 0;  // Of the line's last facet found, so that many names before it cost one search.
   bool in_solid_ = false, in_facet_ = false;
 };
@@ -183,6 +211,8 @@ MeshData load_stl(ModelSource& source) {
   MeshData data = is_text_stl(source.bytes()) ? TextStlReader(as_utf8(source.bytes(), converted), source).read()
                                               : read_binary_stl(source, file);
   if (data.indices.empty()) throw Error(file, "there are no triangles");
+  if (!data.colors.values.empty()) mark_doubled_faces(data);
+  advise_of_strays(data, source);
   return data;
 }
 

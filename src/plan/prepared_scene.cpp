@@ -196,10 +196,19 @@ class PreparedScene::Worker {
                .depth = object.depth.value_or(blend_ == Blend::none ? DepthMode::use : DepthMode::test),
                .blend = blend_};
       if (!drawn.raster.cull) drawn.raster.cull = material_->double_sided ? Cull::none : Cull::back;
+      if (part.doubling != Doubling::none && drawn.raster.cull == Cull::none) show_only_front(part, drawn.raster);
       const QueueRank queue = rank_of(object.queue.empty() ? default_queue(blend_) : object.queue, id);
       if (blend_ != Blend::none) drawn.sort_group = sort_group_of(queue, id);
       prepared_.flags_[index++] = {queue, groups};
     }
+  }
+
+  /// Where that is the side which its normals point away from, it is drawn as a back face, which reverses them.
+  static void show_only_front(const MeshPart& twins, RasterState& raster) {
+    raster.cull = Cull::back;
+    if (twins.doubling != Doubling::twin_with_backward_normals) return;
+    raster.cull = Cull::front;
+    raster.front_face = raster.front_face == FrontFace::ccw ? FrontFace::cw : FrontFace::ccw;
   }
 
   /// Objects take their ids, and queues the numbers after those.

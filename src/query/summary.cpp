@@ -17,7 +17,10 @@ ObjectSummary summarize_entry(const SceneTree& tree, Names& names, uint32_t id) 
   summary.kind = mesh.grid ? "terrain" : "mesh";
   summary.nodes = mesh.nodes;
   for (const MeshPart& part : mesh.parts) {
-    summary.parts.push_back({part.name, part.topology, part.primitive_count});
+    // To the user, doubled faces belong to the part that has the others of their material.
+    const MeshPart* const before = part.doubling != Doubling::none && !summary.parts.empty() ? &part - 1 : nullptr;
+    if (before == nullptr || before->material != part.material) summary.parts.push_back({part.name, part.topology, 0});
+    summary.parts.back().primitives += part.primitive_count;
     if (part.topology == Topology::triangles) summary.triangles += part.primitive_count;
   }
   return summary;

@@ -13,7 +13,7 @@ namespace tessera::form {
 
 enum class MeshKind { file, arrays, shape, terrain };
 
-struct MeshDefinition : MeshOptions {
+struct MeshDefinition : MeshOptions, HeightOptions {
   MeshKind kind = MeshKind::file;
   Json file;
   Shape shape = Shape::cube;
@@ -67,6 +67,8 @@ struct MeshKeys {
       key("fit", &Self::fit, Number{rule::kFit}, "Scales the model so that its longest side has this length.");
       key("origin", &Self::origin, Choice<MeshOrigin>{kOriginWords},
           "The point of the model that the object's position places. Default `file`.");
+      key("color_space", &Self::color_space, Choice<ColorSpace>{kColorSpaceWords},
+          "Of the colours in an OBJ, MTL, STL or PLY file. Blender's MTL files are `linear`. Default `srgb`.");
     } else if (kind == MeshKind::arrays) {
       key("positions", &Self::positions, List<Vector<3>>{}, "The vertices.");
       key("triangles", &Self::triangles, List<Vector<3, Whole>>{{{rule::kVertexIndex}}},
@@ -80,6 +82,10 @@ struct MeshKeys {
     } else {
       key("heightmap", &Self::file, FileName{}, "An image of 8 or 16 bits, with a pixel for each vertex.");
       key("size", &Self::size, Factors<3>{}, "The width, the height of a white pixel, and the depth. Default 1.");
+      key("encoding", &Self::encoding, Choice<HeightEncoding>{kHeightEncodingWords},
+          "How the pixels hold heights: as `brightness`, the default, or as the elevations of a map tile.");
+      key("range", &Self::range, Vector<2>{},
+          "The elevations, in metres, at 0 and at the full height. Default: the tile's lowest and highest.");
     }
   }
 
@@ -88,6 +94,11 @@ struct MeshKeys {
     if (!rule::kTerrainSide.written.contains(std::min(definition.size.x, definition.size.z))) {
       json.find("size").fail("a terrain's width and depth must be above 0");
     }
+    if (!definition.range) return;
+    if (definition.encoding.value_or(HeightEncoding::brightness) == HeightEncoding::brightness) {
+      json.find("range").fail(R"(a range needs an "encoding" of elevations: "terrarium" or "terrain_rgb")");
+    }
+    if (definition.range->x >= definition.range->y) json.find("range").fail("the second elevation must be the higher");
   }
 };
 
@@ -171,9 +182,11 @@ AssetSlots<Mesh>& MeshReader::plan_load(Json json) {
   }
   const std::filesystem::path file = sources_.find(definition.file);
   if (definition.kind == MeshKind::terrain) {
-    return loads_.add<Mesh>(json, [file, size = definition.size](AssetCache& assets, const AssetRequest& request) {
-      return assets.terrain(file, size, request);
-    });
+    const HeightOptions heights = static_cast<HeightOptions&>(definition);
+    return loads_.add<Mesh>(json,
+                            [file, size = definition.size, heights](AssetCache& assets, const AssetRequest& request) {
+                              return assets.terrain(file, size, request, heights);
+                            });
   }
   MeshOptions options = static_cast<MeshOptions&>(definition);
   options.up = up_.value_or(options.up);

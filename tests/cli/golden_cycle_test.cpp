@@ -80,9 +80,9 @@ TEST_CASE_FIXTURE(GoldenProject, "a golden works whatever became of its chunk") 
   SUBCASE("none") {}
   SUBCASE("damaged") { data = "\x01\x20 nonsense"; }
   SUBCASE("of another revision") {
-    chunk.pixel_revision = 999;
+    chunk.pixel_revision = 1;
     data = encode_id_chunk(chunk);
-    note = "pixel revision 999";
+    note = "pixel revision 1 ";
   }
   SUBCASE("stale") {
     --picture.at(0, 0).r;
@@ -92,13 +92,14 @@ TEST_CASE_FIXTURE(GoldenProject, "a golden works whatever became of its chunk") 
   const std::string golden =
       data.empty() ? encode_png(picture) : encode_png(picture, {.chunks = {{kIdChunkType, data}}});
   write("golden/room.png", golden);
+  CHECK(test() == (note == "the golden was edited" ? 1 : 0));
   CHECK(test({"--tolerance", "1", "--update"}) == 0);
   CHECK(read("golden/room.png") == golden);
 
   put("room", {.has_lamp = false});
   CHECK(test() == 1);
   CHECK_SAID(note);
-  CHECK(said("lamp") == (chunk.pixel_revision == 999));
+  CHECK(said("lamp") == note.starts_with("pixel revision"));
 }
 
 TEST_CASE_FIXTURE(GoldenProject, "a broken scene gives exit 2 even beside a failure, and stops no other") {

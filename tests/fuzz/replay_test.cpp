@@ -14,8 +14,9 @@ namespace {
 /// A file that is cut short must be refused, unless all that it lost makes no difference. The exceptions are formats
 /// that don't mark their end, so that a cut can leave a smaller valid file. These are their seeds, and how many cuts
 /// do.
-const std::map<std::string, size_t> kValidCuts = {
-    {"obj/everything.obj", 370}, {"obj/hole.obj", 54}, {"obj/utf-16.obj", 44}, {"stl/text.stl", 10}};
+const std::map<std::string, size_t> kValidCuts = {{"obj/everything.obj", 370}, {"obj/hole.obj", 54},
+                                                  {"obj/utf-16.obj", 44},      {"stl/text.stl", 10},
+                                                  {"obj/polypaint.obj", 51},   {"image/text.ppm", 1}};
 
 void replay(const std::string& name, Reading (*target)(std::string_view)) {
   // A copy of just the right size, so that ASan sees a read past its end.

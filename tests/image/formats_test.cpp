@@ -83,8 +83,8 @@ std::map<std::string, std::string> lossless_files(const Image& image) {
                            rgb.data());
   }
   uint8_t* webp = nullptr;
-  const size_t webp_size = WebPEncodeLosslessRGB(reinterpret_cast<const uint8_t*>(rgb.data()), kRampsWidth, kRampsHeight,
-                                                 3 * kRampsWidth, &webp);
+  const size_t webp_size = WebPEncodeLosslessRGB(reinterpret_cast<const uint8_t*>(rgb.data()), kRampsWidth,
+                                                 kRampsHeight, 3 * kRampsWidth, &webp);
   files["WebP"].assign(webp, webp + webp_size);
   WebPFree(webp);
   files["PPM"] = "P6\n# a comment\n19 13\n255\n" + rgb;
@@ -146,16 +146,19 @@ TEST_CASE("every format's size is told by its header") {
   }
 }
 
-TEST_CASE("a file that is cut short anywhere is refused, and named") {
+TEST_CASE("a file that is cut short is refused and named, unless it has lost only the mark of its end") {
   for (const auto& [format, file] : files_of_every_format()) {
     INFO(std::string(format));
-    CHECK(read_bytes(file).width() > 0);
-    size_t refused = 0;
+    const Image whole = read_bytes(file);
+    size_t misread = 0;
     for (size_t size = 0; size < file.size(); ++size) {
       const std::string part = file.substr(0, size);
-      refused += test::error_text([&] { read_bytes(part); }).starts_with("picture.bin: error: ") ? 1 : 0;
+      Image image;
+      const std::string error = test::error_text([&] { image = read_bytes(part); });
+      misread += error.starts_with("picture.bin: error: ") || image == whole ? 0 : 1;
     }
-    CHECK(refused == file.size());
+    // Text that is typed may end without a line break, so nothing shows that its last number has lost digits.
+    CHECK(misread == (format == "text PPM" ? 2 : 0));
   }
 }
 
@@ -184,12 +187,9 @@ TEST_CASE("a JPEG decodes close to its original, and to the same bits everywhere
   CHECK(hash == 8102724523413222376U);
 }
 
-TEST_CASE("a CMYK JPEG is read only if it says how its inks are stored") {
-  std::string file = from_hex(kCmykJpeg);
-  const Rgba8 red = read_bytes(file).at(0, 0);
+TEST_CASE("a CMYK JPEG's inks are stored inverted") {
+  const Rgba8 red = read_bytes(from_hex(kCmykJpeg)).at(0, 0);
   CHECK((red.r > 250 && red.g < 5 && red.b < 5));
-  file[file.find("Adobe")] = 'a';
-  CHECK_REFUSED(read_bytes(file), "CMYK");
 }
 
 TEST_CASE("JPEG files that stb would overrun on or misname are stopped first") {
@@ -260,8 +260,7 @@ TEST_CASE("what a GIF's frame leaves uncovered is clear") {
 
 TEST_CASE("other files are refused by name") {
   CHECK_REFUSED(read_bytes("....ftypavif"), "AVIF images are not supported");
-  CHECK_REFUSED(read_bytes("II*\0...."s), "TIFF");
-  CHECK_REFUSED(read_bytes("DDS |"), "DDS");
+  CHECK_REFUSED(read_bytes("II+\0...."s), "BigTIFF");
   CHECK_REFUSED(read_bytes(""), "empty");
   CHECK_REFUSED(read_bytes("version https://git-lfs.github.com/spec/v1\n"), "Git LFS");
   CHECK_REFUSED(read_bytes("\x89PNG\n\x1a\n...."), "copied as text");

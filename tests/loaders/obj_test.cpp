@@ -215,7 +215,7 @@ TEST_CASE("materials come in their libraries' order, and only used ones have the
 }
 
 TEST_CASE("MTL colours and numbers") {
-  const Material material = material_from("Ka 1 0 0\r\n\tkd\t0,8 .2 2e-1 # red\nKS 0.5\nKe 0 0 7\nNs 0\nTr 0.25");
+  const Material material = material_from("Ka 1 0 0\r\n\tkd\t0,8 .2 2e-1 # red\nKS 0.5\nKe 0 0 7\nNs 0.5\nTr 0.25");
   CHECK(is_near(material.color, srgb(0.8, 0.2, 0.2)));
   CHECK(is_near(material.specular, srgb(0.5, 0.5, 0.5)));
   CHECK(material.emissive == Color(0, 0, 1));

@@ -250,7 +250,7 @@ void load(Renderer& renderer, const std::shared_ptr<ThreadPool>& threads) {
 int main() {
   try {
     std::cout.precision(17);
-    show(version().substr(0, 2), pixel_revision(), scene_schema().front());
+    show(version().substr(0, 2), pixel_revision() >= 1, scene_schema().front());
     const std::shared_ptr<ThreadPool> threads = make_thread_pool(2);
     Renderer renderer;
     renderer = Renderer(RendererOptions{threads, simd_targets().front()});

@@ -1,8 +1,7 @@
-// BMP, TGA, GIF and PIC are decoded by stb_image. Here their sizes are checked first, and the variants that stb
-// would get wrong are put right or refused.
+// TGA, GIF and PIC are decoded by stb_image. Here their sizes are checked first, and the variants that stb would get
+// wrong are rewritten as ones that it gets right.
 #include <algorithm>
-#include <cstdlib>
-#include <initializer_list>
+#include <span>
 
 #include "image/formats/formats.hpp"
 
@@ -10,20 +9,51 @@ namespace tessera {
 namespace {
 
 constexpr size_t kTgaHeaderSize = 18;
+constexpr uint32_t kTgaIndexed = 1, kTgaGrey = 3, kTgaRunLengthFlag = 8;
 
-bool is_one_of(uint32_t value, std::initializer_list<uint32_t> choices) {
-  return std::ranges::find(choices, value) != choices.end();
+void set_little_endian_16(std::string& bytes, size_t offset, int64_t value) {
+  bytes[offset] = static_cast<char>(value);
+  bytes[offset + 1] = static_cast<char>(value >> 8);
 }
 
-// stb looks colours up without checking that the palette has them.
-void check_bmp_indices(std::string_view rows, int64_t width, int64_t height, uint32_t bits, size_t colors) {
-  const int64_t stride = (width * bits + 31) / 32 * 4;
+// stb takes any file with a colour map for an indexed one, and any map to start at index 0.
+std::string tga_with_plain_map(std::string_view bytes, bool is_indexed) {
+  const size_t start = kTgaHeaderSize + little_endian_at(bytes, 0, 1),
+               entry_bytes = (little_endian_at(bytes, 7, 1) + 7) / 8;
+  const uint32_t first = little_endian_at(bytes, 3, 2), count = little_endian_at(bytes, 5, 2);
+  if (start + count * entry_bytes > bytes.size()) fail_image_cut_short();
+  std::string file(bytes);
+  if (!is_indexed) return file.erase(start, count * entry_bytes).replace(1, 1, 1, '\0');
+  if (first + count > 65535) fail_image_damaged("its palette is too long");
+  set_little_endian_16(file, 3, 0);
+  set_little_endian_16(file, 5, first + count);
+  return file.insert(start, first * entry_bytes, '\0');
+}
+
+// One bit a pixel becomes one byte.
+std::string tga_with_grey_bytes(std::string_view bytes) {
+  const auto [width, height] = measure_tga(bytes);
+  const size_t start = kTgaHeaderSize + little_endian_at(bytes, 0, 1), row_bytes = (width + 7) / 8;
+  if (start + height * row_bytes > bytes.size()) fail_image_cut_short();
+  std::string file(bytes.substr(0, start));
+  file[16] = 8;
   for (int64_t y = 0; y < height; ++y) {
-    for (int64_t bit = 0; bit < width * bits; bit += bits) {
-      const uint32_t index = big_endian_at(rows, y * stride + bit / 8, 1) >> (8 - bits - bit % 8) & ((1U << bits) - 1);
-      if (index >= colors) fail_image_damaged("a pixel's colour is not in the palette");
-    }
+    const auto* const row = reinterpret_cast<const uint8_t*>(&bytes[start + y * row_bytes]);
+    for (int64_t x = 0; x < width; ++x) file += static_cast<char>(255 * packed_sample(row, x, 1));
   }
+  return file;
+}
+
+// Where the descriptor of the first frame starts, after the palette and any extensions.
+size_t first_gif_frame(std::string_view bytes) {
+  constexpr uint32_t kHasPalette = 0x80, kExtension = '!';
+  const uint32_t flags = little_endian_at(bytes, 10, 1);
+  size_t at = 13 + ((flags & kHasPalette) != 0 ? 6 << (flags & 7) : 0);
+  for (; little_endian_at(bytes, at, 1) == kExtension; ++at) {
+    for (at += 2; little_endian_at(bytes, at, 1) != 0;) at += 1 + little_endian_at(bytes, at, 1);
+  }
+  if (bytes[at] != ',') fail_image_damaged("it has no frame");
+  return at + 1;
 }
 
 std::span<Rgba8> rgba_row(const SampleGrid& grid, int y) {
@@ -41,73 +71,46 @@ void make_opaque_if_invisible(const SampleGrid& grid) {
 
 }  // namespace
 
-ImageSize measure_bmp(std::string_view bytes) {
-  if (little_endian_at(bytes, 14, 4) == 12) return {little_endian_at(bytes, 18, 2), little_endian_at(bytes, 20, 2)};
-  // A negative height means that the rows run from the top.
-  return {static_cast<int32_t>(little_endian_at(bytes, 18, 4)),
-          std::abs(int64_t{static_cast<int32_t>(little_endian_at(bytes, 22, 4))})};
-}
-
 ImageSize measure_tga(std::string_view bytes) {
   return {little_endian_at(bytes, 12, 2), little_endian_at(bytes, 14, 2)};
 }
-ImageSize measure_gif(std::string_view bytes) { return {little_endian_at(bytes, 6, 2), little_endian_at(bytes, 8, 2)}; }
-ImageSize measure_pic(std::string_view bytes) { return {big_endian_at(bytes, 92, 2), big_endian_at(bytes, 94, 2)}; }
 
-SampleGrid decode_bmp(std::string_view bytes) {
-  constexpr size_t kFileHeaderSize = 14;
-  const size_t pixels_start = little_endian_at(bytes, 10, 4);
-  const uint32_t header_size = little_endian_at(bytes, kFileHeaderSize, 4);
-  // Of OS/2's kind, stb reads too little of a palette.
-  if (header_size == 12 && little_endian_at(bytes, 24, 2) == 24) {
-    check_image_size(little_endian_at(bytes, 18, 2), little_endian_at(bytes, 20, 2), bytes, 1.0 / 3);
-    return decode_with_stb(bytes);
-  }
-  if (!is_one_of(header_size, {40, 56, 108, 124})) fail_image_unsupported("BMP files with this kind of header");
-  if (!is_one_of(little_endian_at(bytes, 30, 4), {0, 3})) fail_image_unsupported("compressed BMP files");
-  const auto [width, height] = measure_bmp(bytes);
-  const uint32_t bits = little_endian_at(bytes, 28, 2);
-  if (!is_one_of(bits, {1, 4, 8, 16, 24, 32})) fail_image_damaged("it has " + std::to_string(bits) + " bits a pixel");
-  check_image_size(width, height, bytes, 8.0 / bits);
-  if (pixels_start > bytes.size()) fail_image_cut_short();
-  if (pixels_start < kFileHeaderSize + header_size) fail_image_damaged("its pixels start inside its header");
-  if (bits <= 8) {
-    const size_t colors = (pixels_start - kFileHeaderSize - header_size) / 4;
-    check_bmp_indices(bytes.substr(pixels_start), width, height, bits, colors);
-  }
-  if (header_size != 56) return decode_with_stb(bytes);
-
-  // stb looks for this header's colour masks in the wrong place, so it is lengthened to the next version's.
-  constexpr uint32_t kGrowth = 108 - 56;
-  std::string longer(bytes);
-  longer.insert(kFileHeaderSize + header_size, kGrowth, '\0');
-  longer[kFileHeaderSize] = 108;
-  for (int i = 0; i < 4; ++i) longer[10 + i] = static_cast<char>((pixels_start + kGrowth) >> (8 * i));
-  return decode_with_stb(longer);
+// A frame that sticks out of the canvas makes it larger, as in a browser.
+ImageSize measure_gif(std::string_view bytes) {
+  const auto side = [bytes, frame = first_gif_frame(bytes)](size_t axis) {
+    const uint32_t end =
+        little_endian_at(bytes, frame + 2 * axis, 2) + little_endian_at(bytes, frame + 4 + 2 * axis, 2);
+    return std::max(little_endian_at(bytes, 6 + 2 * axis, 2), end);
+  };
+  return {side(0), side(1)};
 }
+
+ImageSize measure_pic(std::string_view bytes) { return {big_endian_at(bytes, 92, 2), big_endian_at(bytes, 94, 2)}; }
 
 bool looks_like_tga(std::string_view bytes) {
   if (bytes.size() < kTgaHeaderSize) return false;
-  const uint32_t has_palette = little_endian_at(bytes, 1, 1);
-  const uint32_t kind = little_endian_at(bytes, 2, 1);
-  return (has_palette == 0 ? is_one_of(kind, {2, 3, 10, 11}) : has_palette == 1 && is_one_of(kind, {1, 9})) &&
-         is_one_of(little_endian_at(bytes, 16, 1), {8, 15, 16, 24, 32});
+  const uint32_t has_map = little_endian_at(bytes, 1, 1), kind = little_endian_at(bytes, 2, 1);
+  const uint32_t bits = little_endian_at(bytes, 16, 1);
+  if (bits == 1) return has_map == 0 && kind == kTgaGrey;
+  return has_map <= 1 && (is_one_of(kind, {2, 3, 10, 11}) || (has_map == 1 && is_one_of(kind, {1, 9}))) &&
+         is_one_of(bits, {8, 15, 16, 24, 32});
 }
 
 SampleGrid decode_tga(std::string_view bytes) {
-  constexpr uint32_t kRunLengthFlag = 8;
   constexpr uint32_t kAlphaBits = 0x0f;
   constexpr uint32_t kRightToLeft = 0x10;
-  const bool has_palette = bytes[1] != 0;
-  const bool has_runs = (little_endian_at(bytes, 2, 1) & kRunLengthFlag) != 0;
-  const size_t width = little_endian_at(bytes, 12, 2);
-  const size_t height = little_endian_at(bytes, 14, 2);
-  const size_t pixel_bytes = (little_endian_at(bytes, 16, 1) + 7) / 8;
+  const uint32_t kind = little_endian_at(bytes, 2, 1), bits = little_endian_at(bytes, 16, 1);
+  const bool has_map = bytes[1] != 0, has_runs = (kind & kTgaRunLengthFlag) != 0;
+  const bool is_indexed = (kind & ~kTgaRunLengthFlag) == kTgaIndexed;
+  const auto [width, height] = measure_tga(bytes);
   const uint32_t descriptor = little_endian_at(bytes, 17, 1);
-  check_image_size(static_cast<int64_t>(width), static_cast<int64_t>(height), bytes, has_runs ? 64 : 1);
-  if (has_palette && little_endian_at(bytes, 3, 2) != 0) fail_image_unsupported("TGA files with a partial palette");
+  check_image_size(width, height, bytes, has_runs ? 64 : 8);
+  if (bits == 1) return decode_tga(tga_with_grey_bytes(bytes));
+  if (has_map && (!is_indexed || little_endian_at(bytes, 3, 2) != 0)) {
+    return decode_tga(tga_with_plain_map(bytes, is_indexed));
+  }
   const size_t pixels_start = kTgaHeaderSize + little_endian_at(bytes, 0, 1);
-  if (!has_runs && pixels_start + width * height * pixel_bytes > bytes.size()) fail_image_cut_short();
+  if (!has_runs && pixels_start + width * height * ((bits + 7) / 8) > bytes.size()) fail_image_cut_short();
 
   SampleGrid grid = decode_with_stb(bytes);
   if ((descriptor & kRightToLeft) != 0) {
@@ -123,11 +126,13 @@ SampleGrid decode_gif(std::string_view bytes) {
   constexpr size_t kBackgroundIndex = 11;
   const auto [width, height] = measure_gif(bytes);
   check_image_size(width, height, bytes, kMostPixelsPerByte);
-  if (little_endian_at(bytes, kBackgroundIndex, 1) == 0) return decode_with_stb(bytes);
+  if (std::max(width, height) > 65535) fail_image_damaged("its frame lies outside any canvas");
+  std::string file(bytes);
+  set_little_endian_16(file, 6, width);
+  set_little_endian_16(file, 8, height);
   // stb swaps the background's red and blue. Without one, what the frame doesn't cover is clear, as in a browser.
-  std::string without_background(bytes);
-  without_background[kBackgroundIndex] = 0;
-  return decode_with_stb(without_background);
+  file[kBackgroundIndex] = 0;
+  return decode_with_stb(file);
 }
 
 SampleGrid decode_pic(std::string_view bytes) {

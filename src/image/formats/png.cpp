@@ -1,18 +1,17 @@
 // PNG of every colour type and depth. It is the format whose speed matters, and stb_image's inflate and filters take
 // several times as long as libdeflate's and ours; stb also checks no checksum.
-#include <libdeflate.h>
-
 #include <algorithm>
 #include <array>
-#include <new>
 #include <span>
 #include <vector>
 
 #include "base/memory.hpp"
 #include "base/text.hpp"
+#include "image/formats/compression.hpp"
 #include "image/formats/formats.hpp"
 #include "image/png_chunks.hpp"
 #include "image/png_filters.hpp"
+#include "tessera/error.hpp"
 
 namespace tessera {
 namespace {
@@ -21,6 +20,7 @@ struct PngFile {
   int width = 0, height = 0;
   int channels = 0, depth = 0;
   bool indexed = false, interlaced = false;
+  bool has_end = false;  // Without one, only the pixels can tell whether the file is whole.
   std::string_view palette, transparency;
   std::vector<std::string_view> compressed;
 
@@ -70,11 +70,12 @@ PngFile read_png_chunks(std::string_view file) {
   PngFile png;
   for (std::string_view rest = file.substr(kPngSignature.size());;) {
     const std::optional<PngChunk> chunk = take_png_chunk(rest);
-    if (!chunk) fail_image_cut_short();
+    if (!chunk && (png.compressed.empty() || rest.substr(0, 8).ends_with("IDAT"))) fail_image_cut_short();
+    png.has_end = chunk && chunk->type == "IEND";
+    if (!chunk || png.has_end) break;
     const bool is_ancillary = (chunk->type[0] & 0x20) != 0;
     if (is_ancillary && chunk->type != "tRNS") continue;
     if (!has_valid_checksum(*chunk)) fail_image_damaged("its " + quoted(chunk->type) + " chunk fails its checksum");
-    if (chunk->type == "IEND") break;
     if (chunk->type == "IHDR") {
       read_png_header(chunk->data, file, png);
     } else if (chunk->type == "PLTE") {
@@ -105,13 +106,11 @@ std::shared_ptr<void> inflate_png(const PngFile& png) {
   // Some programs write a row too many, which other readers forgive.
   const size_t room = size + png.row_bytes(png.width) + kPngRowMargin;
   std::shared_ptr<void> rows(allocate_buffer(room), release_buffer);
-  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!inflater) throw std::bad_alloc();
   size_t inflated = 0;
-  if (libdeflate_zlib_decompress(inflater.get(), compressed.data(), compressed.size(), rows.get(), room, &inflated) !=
-      LIBDEFLATE_SUCCESS) {
-    fail_image_damaged("its pixels cannot be decompressed");
+  try {
+    inflated = inflate_zlib({compressed.data(), compressed.size()}, {static_cast<char*>(rows.get()), room});
+  } catch (const Error&) {
+    if (png.has_end) throw;
   }
   if (inflated < size) fail_image_cut_short();
   return rows;
@@ -123,13 +122,6 @@ void undo_pass_filters(const PngFile& png, const PngPass& pass, uint8_t* rows) {
     if (PngFilter{rows[y * pass.stride(png)]} > PngFilter::paeth) fail_image_damaged("a row has an unknown filter");
   }
   undo_png_filters(rows, count, pass.stride(png), png.row_bytes(1));
-}
-
-// Sample `index` of a row, at any depth.
-uint32_t png_sample(const PngFile& png, const uint8_t* row, size_t index) {
-  if (png.depth == 16) return row[2 * index] << 8 | row[2 * index + 1];
-  const size_t bit = index * png.depth;
-  return row[bit / 8] >> (8 - png.depth - bit % 8) & ((1U << png.depth) - 1);
 }
 
 void expand_indexed_pixel(const PngFile& png, size_t index, uint8_t* out) {
@@ -147,7 +139,7 @@ void expand_direct_pixel(const PngFile& png, const uint8_t* row, size_t x, uint8
   };
   bool is_clear = !png.transparency.empty();
   for (size_t channel = 0; channel < static_cast<size_t>(png.channels); ++channel) {
-    const uint32_t value = png_sample(png, row, x * png.channels + channel);
+    const uint32_t value = packed_sample(row, x * png.channels + channel, png.depth);
     is_clear = is_clear && value == (big_endian_at(png.transparency, 2 * channel, 2) & white);
     put(value);
   }
@@ -163,7 +155,7 @@ SampleGrid expand_png(const PngFile& png, uint8_t* rows) {
       for (int x = 0, columns = pass.columns(png); x < columns; ++x) {
         uint8_t* const out = grid.row(pass.y + y * pass.step_y) + (pass.x + x * pass.step_x) * grid.pixel_bytes();
         if (png.indexed) {
-          expand_indexed_pixel(png, png_sample(png, rows + 1, x), out);
+          expand_indexed_pixel(png, packed_sample(rows + 1, x, png.depth), out);
         } else {
           expand_direct_pixel(png, rows + 1, x, out);
         }

@@ -2,35 +2,24 @@
 // see-through colours wrap around to bright ones.
 #include <algorithm>
 
+#include "image/formats/compression.hpp"
 #include "image/formats/formats.hpp"
 
 namespace tessera {
 namespace {
 
-// PackBits: a count, then that many bytes or one to repeat.
-void unpack_psd_row(std::string_view file, size_t& at, std::string& row) {
-  for (size_t x = 0; x < row.size();) {
-    const uint32_t code = big_endian_at(file, at++, 1);
-    if (code == 128) continue;
-    const bool is_run = code > 128;
-    const size_t end = x + (is_run ? 257 - code : code + 1);
-    if (end > row.size()) fail_image_damaged("a run passes the end of its row");
-    while (x < end) row[x++] = static_cast<char>(big_endian_at(file, is_run ? at : at++, 1));
-    if (is_run) ++at;
-  }
-}
-
 // The file has one channel after another.
 void read_psd_planes(std::string_view file, size_t at, bool is_packed, const SampleGrid& grid) {
   const auto sample_bytes = static_cast<size_t>(grid.type);
   std::string row(grid.width * sample_bytes, '\0');
+  std::string_view rest = file.substr(std::min(at, file.size()));
   for (int channel = 0; channel < grid.channels; ++channel) {
     for (int y = 0; y < grid.height; ++y) {
       if (is_packed) {
-        unpack_psd_row(file, at, row);
+        unpack_bits(rest, row);
       } else {
-        if (at + row.size() > file.size()) fail_image_cut_short();
-        at += file.copy(row.data(), row.size(), at);
+        if (row.size() > rest.size()) fail_image_cut_short();
+        rest.remove_prefix(rest.copy(row.data(), row.size()));
       }
       for (int x = 0; x < grid.width; ++x) {
         std::copy_n(&row[x * sample_bytes], sample_bytes, grid.row(y) + (x * grid.channels + channel) * sample_bytes);
@@ -64,21 +53,33 @@ bool has_psd_transparency(std::string_view layer_section) {
   return block != std::string_view::npos && big_endian_at(layer_section, block + kLayersOf16Bits.size() + 4, 1) >= 0x80;
 }
 
+// `color(pixel, channel)` gives each sample of an 8-bit RGB picture.
+template <typename Color>
+SampleGrid rgb_from(const SampleGrid& grid, const Color& color) {
+  SampleGrid rgb = SampleGrid::allocate(grid.width, grid.height, 3, SampleType::uint8);
+  for (size_t i = 0; i < rgb.stride * rgb.height; ++i) {
+    rgb.samples[i] = static_cast<uint8_t>(color(grid.samples + i / 3 * grid.pixel_bytes(), i % 3));
+  }
+  return rgb;
+}
+
 }  // namespace
 
 ImageSize measure_psd(std::string_view bytes) { return {big_endian_at(bytes, 18, 4), big_endian_at(bytes, 14, 4)}; }
 
 SampleGrid decode_psd(std::string_view bytes) {
-  constexpr uint32_t kGreyMode = 1, kRgbMode = 3;
+  constexpr uint32_t kGreyMode = 1, kIndexedMode = 2, kRgbMode = 3, kCmykMode = 4, kDuotoneMode = 8;
   constexpr size_t kHeaderSize = 26;
   const size_t channels = big_endian_at(bytes, 12, 2);
   const uint32_t height = big_endian_at(bytes, 14, 4);
   const uint32_t width = big_endian_at(bytes, 18, 4);
   const uint32_t bits = big_endian_at(bytes, 22, 2);
   const uint32_t mode = big_endian_at(bytes, 24, 2);
-  const size_t colors = mode == kRgbMode ? 3 : 1;
-  if (big_endian_at(bytes, 4, 2) != 1 || (mode != kGreyMode && mode != kRgbMode) || (bits != 8 && bits != 16)) {
-    fail_image_unsupported("PSD files other than 8- and 16-bit grey and RGB");
+  const size_t colors = mode == kCmykMode ? 4 : (mode == kRgbMode ? 3 : 1);
+  const bool is_direct = is_one_of(mode, {kGreyMode, kRgbMode, kDuotoneMode});  // A duotone is stored as its greys.
+  const bool is_known = is_direct ? bits == 8 || bits == 16 : bits == 8 && is_one_of(mode, {kIndexedMode, kCmykMode});
+  if (big_endian_at(bytes, 4, 2) != 1 || !is_known) {
+    fail_image_unsupported("PSD files other than grey and RGB of 8 or 16 bits, and indexed and CMYK of 8,");
   }
   if (channels < colors) fail_image_damaged("it has too few channels");
   check_image_size(width, height, bytes, 64);
@@ -88,7 +89,7 @@ SampleGrid decode_psd(std::string_view bytes) {
   const size_t picture = after_section(layers);
   const uint32_t compression = big_endian_at(bytes, picture, 2);
   if (compression > 1) fail_image_unsupported("ZIP-compressed PSD files");
-  const bool has_alpha = channels > colors && has_psd_transparency(bytes.substr(layers, picture - layers));
+  const bool has_alpha = is_direct && channels > colors && has_psd_transparency(bytes.substr(layers, picture - layers));
 
   SampleGrid grid = SampleGrid::allocate(static_cast<int>(width), static_cast<int>(height),
                                          static_cast<int>(colors) + (has_alpha ? 1 : 0),
@@ -96,7 +97,12 @@ SampleGrid decode_psd(std::string_view bytes) {
   const size_t row_lengths = compression == 1 ? 2 * channels * height : 0;
   read_psd_planes(bytes, picture + 2 + row_lengths, compression == 1, grid);
   if (has_alpha) remove_white_matte(grid);
-  return grid;
+  if (is_direct) return grid;
+  return rgb_from(grid, [&](const uint8_t* pixel, size_t channel) {
+    // The palette has all reds first, and inks are stored as the light that they leave.
+    if (mode == kIndexedMode) return big_endian_at(bytes, kHeaderSize + 4 + 256 * channel + pixel[0], 1);
+    return (pixel[channel] * pixel[3] + 127U) / 255;
+  });
 }
 
 }  // namespace tessera

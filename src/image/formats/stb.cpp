@@ -276,9 +276,10 @@ SampleGrid decode_with_stb(std::string_view bytes) {
   });
 }
 
-SampleRows decode_jpeg_with_stb(std::string_view bytes) {
+SampleRows decode_jpeg_with_stb(std::string_view bytes, bool may_be_cut_short) {
   auto jpeg = std::make_shared<StbJpeg>(bytes);
   if (!jpeg->decode_plain_planes(bytes)) {
+    if (may_be_cut_short) fail_image_cut_short();
     jpeg = std::make_shared<StbJpeg>(bytes);
     jpeg->decode_planes();
   }

@@ -1,0 +1,104 @@
+"""Models whose picture depends on how they are read, each beside a plain twin."""
+
+from PIL import Image
+
+from end_to_end import Case, main
+
+CORNERS = "mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvn 0 0 1\nvn 0 0 -1\n"
+PAINT = "newmtl grey\nKd 0.5 0.5 0.5\nnewmtl red\nKd 1 0 0\n"
+
+
+class Models(Case):
+    def drawn(self, name, content, *flags):
+        self.write("paint.mtl", PAINT)
+        self.write(name, content)
+        self.tessera("render", name, "--size", "24x24", "-o", "out.png", "--strict=all", *flags)
+        return self.picture("out.png").tobytes()
+
+    def test_a_doubled_face_shows_the_side_that_faces_the_camera(self):
+        # The twins are cut along different diagonals, and share a normal.
+        doubled = CORNERS + "usemtl grey\nf 4//1 3//1 2//1 1//1\nusemtl red\nf 1//1 2//1 3//1 4//1\n"
+        for view, side in ("20,10", "usemtl red\nf 1//1 2//1 3//1 4//1"), ("160,10", "usemtl grey\nf 4//2 3//2 2//2 1//2"):
+            with self.subTest(view):
+                self.assertEqual(self.drawn("a.obj", doubled, "--view", view),
+                                 self.drawn("b.obj", CORNERS + side, "--view", view))
+
+    def test_computed_normals_of_twins_point_to_their_fronts(self):
+        self.write("a.obj", CORNERS + "usemtl red\nf 4//1 3//1 2//1 1//1\nf 1//1 2//1 3//1 4//1\n")
+        self.write("b.obj", CORNERS + "usemtl red\nf 4 3 2 1\n")
+        scenes = [{"objects": [{"mesh": {"file": file, "shading": "flat"}, "raster": {"cull": "none"}}]}
+                  for file in ("a.obj", "b.obj")]
+        self.assertEqual(*(self.drawn("a.json", scene, "--view", "160,10") for scene in scenes))
+
+    def test_faces_without_a_twin_keep_both_sides_and_their_numbers(self):
+        self.drawn("a.obj", CORNERS + "usemtl red\nf 1 2 3\nf 3 2 1\nf 1 3 4\n")
+        (model,) = self.json_lines("info", "a.obj")[0]["objects"]
+        self.assertEqual([part["name"] for part in model["parts"]], ["red"])
+        for view, triangles in ("0,0", [2, 0]), ("180,0", [1, 2]):
+            picks = self.json_lines("pick", "a.obj", "--size", "24x24", "--view", view, "--pixel", "9,12", "--pixel", "14,12")
+            self.assertEqual([pick["hits"][0]["triangle"] for pick in picks], triangles)
+
+    def test_twins_are_found_in_a_large_model(self):
+        strip = "".join(f"v {i / 3000} 0 0\nv {i / 3000} 1 0\n" for i in range(3001))
+        front = "usemtl red\n" + "".join(f"f {i} {i + 2} {i + 3} {i + 1}\n" for i in range(1, 6000, 2))
+        back = "usemtl grey\n" + "".join(f"f {i + 1} {i + 3} {i + 2} {i}\n" for i in range(1, 6000, 2))
+        start = "mtllib paint.mtl\n" + strip
+        self.assertEqual(self.drawn("a.obj", start + back + front), self.drawn("b.obj", start + front))
+
+    def test_colours_may_be_linear(self):
+        self.write("paint.mtl", PAINT)
+        self.write("a.obj", CORNERS + "usemtl grey\nf 1 2 3 4\n")
+        self.write("b.obj", "v 0 0 0 .5 .5 .5\nv 1 0 0 .5 .5 .5\nv 1 1 0 .5 .5 .5\nv 0 1 0 .5 .5 .5\nf 1 2 3 4\n")
+        meshes = [{"file": file, "color_space": space} for file in ("a.obj", "b.obj") for space in ("srgb", "linear")]
+        self.write("a.json", {
+            "image": {"width": 4, "height": 1},
+            "camera": {"position": [2, 0.5, 5], "target": [2, 0.5, 0], "projection": "orthographic", "height": 1},
+            "lights": [{"type": "ambient", "intensity": 1}],
+            "objects": [{"mesh": mesh, "position": [x, 0, 0]} for x, mesh in enumerate(meshes)],
+        })
+        self.tessera("render", "a.json")
+        for level, expected in zip(self.picture("a.png").getchannel("R").tobytes(), [127.5, 187.5] * 2):
+            self.assertAlmostEqual(level, expected, delta=0.5)
+
+
+class Heightmaps(Case):
+    def tile(self, codes, **keys):
+        """Two columns for each code, on a terrain that is 100 high. Pixel x of the picture looks down on code x."""
+        row = b"".join(2 * code.to_bytes(3, "big") for code in codes)
+        Image.frombytes("RGB", (2 * len(codes), 2), 2 * row).save(self.folder / "tile.png")
+        self.write("a.json", {
+            "image": {"width": len(codes), "height": 1},
+            "camera": {"position": [0, 200, 0], "up": [0, 0, -1], "projection": "orthographic", "height": 2},
+            "objects": [{"mesh": {"heightmap": "tile.png", "size": [2 * len(codes) - 1, 100, 4], **keys}}],
+        })
+
+    def heights(self):
+        picks = self.json_lines("pick", "a.json", "--pixel", "0,0", "--pixel", "1,0", "--pixel", "2,0", "--strict=all")
+        return [round(pick["hits"][0]["position"][1], 3) for pick in picks]
+
+    def test_elevations_are_decoded(self):
+        metres = -10, 255.5, 490
+        for encoding, codes in (("terrarium", [int((height + 32768) * 256) for height in metres]),
+                                ("terrain_rgb", [int((height + 10000) * 10) for height in metres])):
+            with self.subTest(encoding):
+                self.tile(codes, encoding=encoding)
+                self.assertEqual(self.heights(), [0, 53.1, 100])
+                self.tile(codes, encoding=encoding, range=[-100, 900])
+                self.assertEqual(self.heights(), [9, 35.55, 59])
+                self.tile(codes, encoding=encoding, range=[0, 900])
+                self.refused("info", "a.json", "--strict", saying="cut off")
+
+    def test_colours_get_an_advisory_until_their_encoding_is_given(self):
+        self.tile([0xFF0000, 0x00FF00, 0x0000FF])
+        self.assertIn("terrarium", self.tessera("info", "a.json", "--strict").err)
+        self.refused("info", "a.json", "--strict=all", saying="tile.png")
+        self.tile([0xFF0000, 0x00FF00, 0x0000FF], encoding="brightness")
+        self.assertEqual(self.heights(), [21.26, 71.52, 7.22])
+
+    def test_a_range_needs_an_encoding(self):
+        self.tile([0, 0, 0], range=[0, 1])
+        self.refused("info", "a.json", saying="/range")
+
+
+if __name__ == "__main__":
+    main()
