@@ -125,3 +125,4 @@ def write_assets(folder: Path, random: Random) -> None:
     (folder / "model.stl").write_bytes(stl_bytes(points))
     (folder / "model.ply").write_text(ply_text(points, random))
     (folder / "model.gltf").write_text(gltf_text(points))
+    shutil.copy(Path(__file__).resolve().parents[1] / "scenes/_assets/octopus.glb", folder)

@@ -163,6 +163,10 @@ class SceneMaker(random.Random):
         if thing["mesh"].get("file", "").endswith(".obj"):
             thing |= self.some(0.3, parts={"painted": self.material()})
             thing["mesh"] |= self.some(0.3, node="sheet*")
+        if self.flag(0.08):
+            thing.pop("parts", None)
+            thing["mesh"] = {"file": "_assets/octopus.glb"} | self.some(0.3, shading="flat", up="z")
+            thing["clip"] = self.some(0.6, index=1, speed=self.real(-2, 2), offset=self.random(), loop=self.flag())
         if depth < 2 and self.flag(0.2):
             thing["children"] = [self.thing(depth + 1) for _ in range(self.randint(1, 2))]
         return thing

@@ -8,6 +8,7 @@ import numpy as np
 from . import buildings, foliage, landforms, meshes, skies, surfaces
 from .fields import Array, palette, smoothstep, uv_grid
 from .mesh_files import write_glb, write_obj, write_ply, write_stl
+from .octopus import write_octopus
 from .picture_files import write_color, write_data, write_heights, write_radiance, write_terrarium
 
 HEART = ["..##.##..",
@@ -101,6 +102,7 @@ def write_models(folder: Path) -> None:
     write_ply(folder / "knot-points.ply", replace(knot, triangles=knot.triangles[:0]))
     write_ply(folder / "cypress.ply", foliage.cypress(110, seed=7))
     write_trophy(folder / "trophy.glb")
+    write_octopus(folder / "octopus.glb", 7)
 
 
 def write(folder: Path) -> None:

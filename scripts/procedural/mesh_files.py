@@ -61,28 +61,44 @@ def write_ply(file: Path, mesh: Mesh) -> None:
     file.write_bytes("\n".join(header).encode() + vertices + faces)
 
 
-def write_glb(file: Path, meshes: list[Mesh], document: Json) -> None:
-    """Adds the geometry to a glTF document whose first node is its root. Each mesh takes the material of its index."""
-    data, views, accessors = bytearray(), [], []
+class Glb:
+    """Gathers the arrays of a glTF document, and then writes the two together."""
 
-    def accessor(values: Array, kind: str) -> int:
-        views.append({"buffer": 0, "byteOffset": len(data), "byteLength": values.nbytes})
-        accessors.append({"bufferView": len(views) - 1, "componentType": 5126 if values.dtype.kind == "f" else 5125,
-                          "count": len(values), "type": kind,
-                          "min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()})
-        data.extend(values.tobytes())
-        return len(accessors) - 1
+    def __init__(self) -> None:
+        self.data = bytearray()
+        self.views: list[Json] = []
+        self.accessors: list[Json] = []
 
-    def primitive(material: int, mesh: Mesh) -> Json:
+    def accessor(self, values: Array, kind: str) -> int:
+        self.views.append({"buffer": 0, "byteOffset": len(self.data), "byteLength": values.nbytes})
+        self.accessors.append({"bufferView": len(self.views) - 1,
+                               "componentType": {"f": 5126, "I": 5125, "B": 5121}[values.dtype.char],
+                               "count": len(values), "type": kind,
+                               "min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()})
+        self.data.extend(values.tobytes())
+        return len(self.accessors) - 1
+
+    def floats(self, values: Array) -> int:
+        width = values.shape[1]
+        return self.accessor(values.astype("<f4"), {1: "SCALAR", 16: "MAT4"}.get(width, f"VEC{width}"))
+
+    def primitive(self, material: int, mesh: Mesh) -> Json:
         attributes = {"POSITION": mesh.positions, "NORMAL": mesh.normals, "TEXCOORD_0": mesh.uvs * [1, -1] + [0, 1]}
-        return {"attributes": {name: accessor(values.astype("<f4"), f"VEC{values.shape[1]}")
-                               for name, values in attributes.items()},
-                "indices": accessor(mesh.triangles.reshape(-1, 1).astype("<u4"), "SCALAR"), "material": material}
+        return {"attributes": {name: self.floats(values) for name, values in attributes.items()},
+                "indices": self.accessor(mesh.triangles.reshape(-1, 1).astype("<u4"), "SCALAR"), "material": material}
 
-    primitives = [{"primitives": [primitive(index, mesh)]} for index, mesh in enumerate(meshes)]
-    text = json.dumps({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], **document,
-                       "meshes": primitives, "accessors": accessors, "bufferViews": views,
-                       "buffers": [{"byteLength": len(data)}]}).encode()
-    text += b" " * (-len(text) % 4)
-    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(data), b"BIN") + data
-    file.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
+    def write(self, file: Path, document: Json, meshes: list[Json]) -> None:
+        """The document's first node is its root, unless it has `scenes`."""
+        text = json.dumps({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], **document,
+                           "meshes": meshes, "accessors": self.accessors, "bufferViews": self.views,
+                           "buffers": [{"byteLength": len(self.data)}]}).encode()
+        text += b" " * (-len(text) % 4)
+        chunks = struct.pack("<I4s", len(text), b"JSON") + text
+        chunks += struct.pack("<I4s", len(self.data), b"BIN") + self.data
+        file.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
+
+
+def write_glb(file: Path, meshes: list[Mesh], document: Json) -> None:
+    """Adds the geometry to a glTF document. Each mesh takes the material of its index."""
+    glb = Glb()
+    glb.write(file, document, [{"primitives": [glb.primitive(index, mesh)]} for index, mesh in enumerate(meshes)])

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "animate/apply_tracks.hpp"
+#include "model/clips.hpp"
 #include "model/names.hpp"
 #include "model/rules.hpp"
 #include "model/walk.hpp"
@@ -67,7 +68,10 @@ bool moves(const Scene& scene) {
   if (!is_usable(*scene.time)) throw Error({.pointer = "/time"}, "it must be finite, and no larger than 1e30");
   bool found = false;
   walk_cameras_and_lights(scene, [&](const auto& thing, const std::string&) { found |= !thing.animate.empty(); });
-  walk_scene(scene, [&](const auto& item) { found |= !item.animate.empty(); });
+  walk_scene(scene, [&]<typename Item>(const Item& item) {
+    found |= !item.animate.empty();
+    if constexpr (std::is_same_v<Item, Object>) found |= asks_for_clip(item);
+  });
   return found;
 }
 

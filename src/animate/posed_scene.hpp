@@ -13,8 +13,8 @@ bool moves(const Scene& scene);
 /// With its tracks played and gone, but still in its parent's space. Throws Error.
 Camera camera_at(Camera camera, double time);
 
-/// A copy in which the tracks have set their members and are gone. Materials stay as they are, since which ones are
-/// drawn is settled later: see live_materials.hpp. Throws Error.
+/// A copy in which the tracks have set their members and are gone. Meshes are left to clip_player.hpp, and
+/// materials to live_materials.hpp, since which ones are drawn is settled later. Throws Error.
 std::unique_ptr<Scene> posed_scene(const Scene& scene);
 
 }  // namespace tessera

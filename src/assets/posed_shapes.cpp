@@ -121,6 +121,11 @@ bool ShapePose::reverses_winding() const {
   return shape->topology == Topology::triangles && DirectionMover(glm::dmat3(matrix_at(0))).mirrors();
 }
 
+double ShapePose::mean_scale() const {
+  const glm::dmat3 m(joints.empty() ? model_from_shape : joints.front());
+  return (glm::length(m[0]) + glm::length(m[1]) + glm::length(m[2])) / 3;
+}
+
 PiecePoser::PiecePoser(const Rig& rig, const RigPose& pose, std::span<const uint32_t> pieces)
     : rig_(rig), pose_(pose), pieces_(pieces) {
   for (const uint32_t number : pieces) {

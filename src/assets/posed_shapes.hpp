@@ -29,6 +29,8 @@ struct ShapePose {
   glm::dmat4 matrix_at(size_t vertex) const;
   /// Whether the last two corners of each triangle swap, so that a mirror doesn't turn it inside out.
   bool reverses_winding() const;
+  /// Of its three axes. A skin's first joint stands for all of them.
+  double mean_scale() const;
 };
 
 /// Gives the pose of each of some pieces. It refers to all that it is made from.

@@ -60,18 +60,10 @@ void fill_outline(const PiecePoser& pieces, MeshData& outline, ThreadPool& pool)
   outline = std::move(data);
 }
 
-double mean_scale(const glm::dmat4& m) {
-  return (glm::length(glm::dvec3(m[0])) + glm::length(glm::dvec3(m[1])) + glm::length(glm::dvec3(m[2]))) / 3;
-}
-
-// A skin's first joint stands for all of them.
 std::vector<double> scales_of(const PiecePoser& pieces, std::span<const uint32_t> drawn) {
   std::vector<double> scales;
   scales.reserve(drawn.size());
-  for (const uint32_t piece : drawn) {
-    const ShapePose pose = pieces[piece];
-    scales.push_back(mean_scale(pose.joints.empty() ? pose.model_from_shape : pose.joints.front()));
-  }
+  for (const uint32_t piece : drawn) scales.push_back(pieces[piece].mean_scale());
   return scales;
 }
 
@@ -95,16 +87,18 @@ std::shared_ptr<Mesh> build_rigged(Rigging rigging, const RigPose& pose, std::op
   if (!mesh) mesh = build_mesh(std::move(outline), rigging.options, placement, pool);
 
   assert(mesh->sources.size() == scales.size());
-  for (size_t i = 0; i < scales.size(); ++i) {
-    const double scale = scales[i] * placement->scale;
-    mesh->sources[i].scale = static_cast<float>(is_coordinate(scale) ? scale : kMaxCoordinate);
-  }
+  for (size_t i = 0; i < scales.size(); ++i) mesh->sources[i].scale = source_scale(scales[i], *placement);
   rigging.placement = *placement;
   mesh->rigging = std::make_shared<const Rigging>(std::move(rigging));
   return mesh;
 }
 
 }  // namespace
+
+float source_scale(double piece_scale, const MeshPlacement& placement) {
+  const double scale = piece_scale * placement.scale;
+  return static_cast<float>(is_coordinate(scale) ? scale : kMaxCoordinate);
+}
 
 std::shared_ptr<const Mesh> make_mesh(std::shared_ptr<const Rig> rig, const MeshOptions& options, ThreadPool& pool,
                                       Sharing sharing) {

@@ -2,14 +2,23 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <vector>
 
+#include "assets/deformation.hpp"
 #include "assets/mesh.hpp"
 #include "assets/mesh_placement.hpp"
 #include "assets/rig.hpp"
 #include "base/thread_pool.hpp"
 
 namespace tessera {
+
+/// It is made when a mesh is first posed, so that one which is only drawn at rest pays nothing.
+struct KeptDeformation {
+  std::once_flag made;
+  std::optional<Deformation> value;
+};
 
 /// How a mesh was made of its rig.
 struct Rigging {
@@ -19,7 +28,11 @@ struct Rigging {
   std::vector<uint32_t> drawn;               ///< For each of the mesh's `sources`, which of those it is.
   MeshOptions options;
   MeshPlacement placement;
+  std::shared_ptr<KeptDeformation> deformation = std::make_shared<KeptDeformation>();
 };
+
+/// A SourceRange's `scale`, from its piece's.
+float source_scale(double piece_scale, const MeshPlacement& placement);
 
 /// For tests, which compare the two ways to store a mesh.
 enum class Sharing { where_worthwhile, never, always };

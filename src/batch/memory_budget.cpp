@@ -5,19 +5,21 @@
 
 #include "assets/mesh.hpp"
 #include "base/os.hpp"
+#include "model/clips.hpp"
 
 namespace tessera {
 namespace {
 
 size_t geometry_bytes(const std::vector<Object>& objects) {
   // A part becomes a draw. Its primitives are only referred to, sixteen at a time, from the bins of a few tiles.
-  constexpr size_t kBytesPerPart = 512, kBytesPerPrimitive = 2;
+  constexpr size_t kBytesPerPart = 512, kBytesPerPrimitive = 2, kBytesPerPosedPrimitive = 64;
   size_t bytes = 0;
   for (const Object& object : objects) {
     if (!object.visible) continue;
     bytes += geometry_bytes(object.children);
     if (!object.mesh) continue;
-    for (const MeshPart& part : object.mesh->parts) bytes += kBytesPerPart + kBytesPerPrimitive * part.primitive_count;
+    const size_t each = asks_for_clip(object) ? kBytesPerPosedPrimitive : kBytesPerPrimitive;
+    for (const MeshPart& part : object.mesh->parts) bytes += kBytesPerPart + each * part.primitive_count;
   }
   return bytes;
 }

@@ -1,6 +1,9 @@
 #include "cli/scene_flags.hpp"
 
+#include <algorithm>
+
 #include "base/files.hpp"
+#include "base/json_value.hpp"
 #include "base/text.hpp"
 #include "cli/values.hpp"
 #include "frame/orbit.hpp"
@@ -30,6 +33,12 @@ std::optional<Color> parse_background(const std::string& text) {
     return parse_real(text.substr(after + 1, end - after - 1), 0, 1);
   };
   return srgb(channel(0, first), channel(first, last), channel(last, text.size() - 1));
+}
+
+// A clip may have a name such as "1.5" or "true", which --set would not take for a string.
+std::string clip_as_json(const std::string& text) {
+  const bool is_index = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+  return is_index || text == "null" || text.starts_with('{') ? text : JsonValue(text).text();
 }
 
 Flags::Reader read_term_into(std::vector<std::string>& terms) {
@@ -72,6 +81,8 @@ void SceneFlags::declare_overrides(Flags& flags) {
                [this](const std::string& value) { view_ = parse_view(value); });
   flags.option("--time", "T", "The moment to show, in seconds; without one, nothing is animated",
                [this](const std::string& value) { time_ = parse_real(value, -kMaxMagnitude, kMaxMagnitude); });
+  flags.option("--clip", "CLIP", "Which of a bare model's animations plays: a name, an index or null",
+               [this](const std::string& value) { clip_ = clip_as_json(value); });
   flags.option("--up", "y|z", "The axis that points up in the model files", [this](const std::string& value) {
     const std::string axis = lower_case(value);
     if (axis != "y" && axis != "z") throw Error("expected y or z");
@@ -101,6 +112,14 @@ Scene SceneFlags::load(const std::string& input, Context& context, const Warning
   options.warn = warn;
   options.advisories_may_fail = true;
   context.input_files().add(input);
+  if (clip_) {
+    const std::string extension = lower_case(std::filesystem::path(input).extension().native());
+    if (std::ranges::count(context.assets().extensions(), extension) == 0) {
+      throw Error({.file = input_label(input)},
+                  "--clip is for a bare model; in a scene, use --set /objects/NAME/clip=CLIP");
+    }
+    options.edits.insert(options.edits.begin(), {"/objects/0/clip", *clip_});
+  }
   Scene scene = input == "-" ? parse_scene(read_standard_input(), input_label(input), context.assets(), options)
                              : load_scene(input, context.assets(), options);
   override_scene(scene, input);

@@ -47,6 +47,7 @@ class SceneFlags {
   std::optional<std::string> camera_;
   std::optional<glm::dvec2> view_;
   std::optional<double> time_;
+  std::optional<std::string> clip_;  ///< As JSON.
   std::vector<std::string> only_, exclude_;
 };
 

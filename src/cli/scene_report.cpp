@@ -50,6 +50,9 @@ JsonValue object_json(const SceneSummary& summary, const ObjectSummary& object) 
   const auto part_json = [](const ObjectSummary::Part& part) {
     return JsonObject{{"name", part.name}, {word_for(kTopologyWords, part.topology), part.primitives}};
   };
+  const auto clip_json = [](const ClipSummary& clip) {
+    return JsonObject{{"name", clip.name}, {"duration", clip.duration}};
+  };
   return JsonObject{{"id", object.id},
                     {"name", object.name},
                     {"kind", object.kind},
@@ -58,6 +61,7 @@ JsonValue object_json(const SceneSummary& summary, const ObjectSummary& object) 
                     {"triangles", object.triangles},
                     {"parts", json_array(object.parts, part_json)},
                     {"nodes", object.nodes},
+                    {"clips", json_array(object.clips, clip_json)},
                     {"bounds", bounds_json(object.bounds)}};
 }
 
@@ -124,6 +128,12 @@ Table object_table(const SceneSummary& summary) {
                      " " + word_for(kTopologyWords, part.topology)});
     }
     if (!object.nodes.empty()) table.add({"", "", "", "", "nodes: " + joined(object.nodes)});
+    for (size_t index = 0; index < object.clips.size(); ++index) {
+      const auto& [name, duration] = object.clips[index];
+      table.add(
+          {"", "", "", "",
+           "clip " + std::to_string(index) + (name.empty() ? "" : ", " + name) + ": " + short_number(duration) + " s"});
+    }
   }
   return table;
 }

@@ -12,7 +12,7 @@ Renderer::State::State(RendererOptions options)
 
 PicturePlan::PicturePlan(Renderer::State& renderer, const Scene& scene, const Predicate& filter)
     : renderer_(renderer),
-      prepared_(scene, filter, renderer.runner.threads(), std::move(renderer.spare_scene)),
+      prepared_(scene, filter, renderer.runner.threads(), renderer.runner.kernels(), std::move(renderer.spare_scene)),
       list_(
           plan_draws(prepared_, screen_views(prepared_), renderer.runner.threads(), std::move(renderer.spare_draws))) {}
 

@@ -286,8 +286,11 @@ class PreparedScene::Worker {
   QueueRank rank_ = 0;
 };
 
-PreparedScene::PreparedScene(const Scene& scene, const Predicate& filter, ThreadPool& threads, Storage storage)
+PreparedScene::PreparedScene(const Scene& scene, const Predicate& filter, ThreadPool& threads, const Kernels& kernels,
+                             Storage storage)
     : posed_(moves(scene) || has_light_with_parent(scene) ? posed_scene(scene) : nullptr),
+      posed_meshes_(posed_ && scene.time ? play_clips(*posed_, std::move(storage.meshes), kernels, threads)
+                                         : PosedMeshes()),
       tree_(checked(posed_ ? *posed_ : scene), std::move(storage.entries)),
       queues_(scene),
       poses_(with_room(std::move(storage.poses), tree_.id_end())),
@@ -307,7 +310,9 @@ PreparedScene::PreparedScene(const Scene& scene, const Predicate& filter, Thread
 }
 
 PreparedScene::Storage PreparedScene::recycle() && {
-  return {std::move(tree_).recycle(), std::move(poses_), std::move(parts_), std::move(flags_)};
+  posed_.reset();
+  return {std::move(tree_).recycle(), std::move(poses_), std::move(parts_), std::move(flags_),
+          recycled(std::move(posed_meshes_))};
 }
 
 void PreparedScene::place_parts(ThreadPool& threads) {

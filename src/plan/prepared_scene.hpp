@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "animate/clip_player.hpp"
 #include "assets/mesh.hpp"
 #include "base/memory.hpp"
 #include "base/thread_pool.hpp"
@@ -55,12 +56,14 @@ class PreparedScene {
     Buffer<Pose> poses;
     Buffer<PreparedPart> parts;
     Buffer<PartFlags> flags;
+    PosedMeshes meshes;
   };
 
   /// Checks the scene, places its objects and settles its cameras. The scene must outlast all use. Throws Error.
-  PreparedScene(const Scene& scene, const Predicate& filter, ThreadPool& threads, Storage storage);
+  PreparedScene(const Scene& scene, const Predicate& filter, ThreadPool& threads, const Kernels& kernels,
+                Storage storage);
   PreparedScene(const Scene& scene, const Predicate& filter, ThreadPool& threads)
-      : PreparedScene(scene, filter, threads, Storage{}) {}
+      : PreparedScene(scene, filter, threads, kernels_for(""), Storage{}) {}
   Storage recycle() &&;
 
   /// As it is at its time, with its lights in the world. Where that takes a copy, this is the copy.
@@ -101,6 +104,7 @@ class PreparedScene {
   void settle_sky(const Predicate& filter);
 
   std::unique_ptr<Scene> posed_;  ///< Null if the scene can be drawn as it is.
+  PosedMeshes posed_meshes_;
   SceneTree tree_;
   QueueTable queues_;
   Buffer<Pose> poses_;

@@ -24,6 +24,7 @@ struct ObjectSummary {
   bool drawn = false;
   std::vector<Part> parts;
   std::vector<std::string> nodes;
+  std::vector<ClipSummary> clips;
   uint64_t triangles = 0;
   DoubleBox bounds;  ///< In the world, of what is drawn of its own mesh. Empty for a sprite.
 };

@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "assets/deformation.hpp"
 #include "raster/bins.hpp"
 #include "raster/ray_plane.hpp"
 #include "render/targets.hpp"
@@ -52,6 +53,9 @@ struct Kernels {
   uint32_t (*corners_beyond)(std::span<const PacketCorner> corners, const glm::vec3& direction, float limit);
   bool (*plane_depths)(const PlacedTriangle& triangle, bool perspective, const double* across, double down, int count,
                        float* out);
+  // See assets/deform.hpp.
+  bool (*deform_blocks)(const DeformJob& job, uint32_t begin, uint32_t end);
+  Box (*pack_posed_meshlet)(const PackJob& job);
 };
 
 /// `name` is one of `simd_targets()`, or empty for the best; any other throws Error.

@@ -1,6 +1,7 @@
 // The tile loop: walks a tile's bins in the pass's order, finds what each sample shows, and then has it shaded.
 #include <optional>
 
+#include "assets/deform.hpp"
 #include "raster/assembly.hpp"
 #include "raster/binning.hpp"
 #include "raster/measures.hpp"
@@ -256,7 +257,9 @@ std::unique_ptr<TileWorker> make_tile_worker(int samples) {
 
 }  // namespace
 
-Kernels kernels() { return {bin_meshlets, make_tile_worker, encode_row, corners_beyond, plane_depths}; }
+Kernels kernels() {
+  return {bin_meshlets, make_tile_worker, encode_row, corners_beyond, plane_depths, deform_blocks, pack_posed_meshlet};
+}
 
 }  // namespace tessera::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -7,6 +7,7 @@
 #include "model/rules.hpp"
 #include "model/words.hpp"
 #include "scene/cameras.hpp"
+#include "scene/playback.hpp"
 #include "scene/queues.hpp"
 #include "scene/raster_keys.hpp"
 #include "scene/record.hpp"
@@ -143,6 +144,7 @@ struct ObjectKeys {
     key("billboard", &Object::billboard, BillboardSwitch{},
         "True turns its +Z toward the camera, in place of its rotation; `y` does so about Y only. Default false.");
     key("class_id", &Object::class_id, Whole{rule::kClassId}, "Its class in a data set. Default its parent's, or 0.");
+    key("clip", &Object::clip, PlaybackForm{}, "Which of its model's animations plays. Default the first.");
     key(kAnimate, &Object::animate, Animate<Object>{"object_tracks"}, kAnimateHelp);
     list_identity_keys<Object>(key, context);
   }
@@ -153,6 +155,7 @@ struct ObjectKeys {
       refuse_tracks(json, {"position", "rotation", "scale"}, "the object has a matrix; animate a group around it");
     }
     if (!object.on.empty()) context.references.standing.push_back({&object, json.find("on")});
+    if (const Json clip = json.find("clip"); clip && object.clip) context.references.clips.push_back({&object, clip});
     // Any part may be missing from a selection of a file's nodes.
     if (!object.parts.empty() && !context.meshes->selects_nodes(json.find("mesh"))) {
       context.references.parts.push_back({&object, json.find("parts")});

@@ -8,6 +8,7 @@
 #include "assets/mesh.hpp"
 #include "base/text.hpp"
 #include "model/walk.hpp"
+#include "scene/playback.hpp"
 #include "scene/record.hpp"
 
 namespace tessera {
@@ -123,6 +124,7 @@ class PlacementGraph {
 
 void ObjectReferences::check(const Scene& scene) const {
   check_part_names(parts);
+  form::check_clips(clips);
   check_attachments(attached, scene);
   if (standing.empty()) return;
   PlacementGraph graph(scene);

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from end_to_end import Case, halves, main, quad
+from end_to_end import ROOT, Case, halves, main, quad
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 
 SLIDE = {"position": [[0, [-0.5, 0, 0]], [1, [0.5, 0, 0]]]}
@@ -64,6 +64,18 @@ class Frames(Case):
             self.assertEqual(posts[0], posts[1])
             alone = self.still(*flags, "--fps", "4", "--shard", "3/5")
             self.assertEqual(alone, self.files()["0003.png"])
+
+    def test_a_bare_model_s_clips(self):
+        model = ROOT / "scenes/_assets/octopus.glb"
+        clips = self.json_lines("info", model)[0]["objects"][0]["clips"]
+        self.assertEqual(clips, [{"name": "swim", "duration": 1.5}, {"name": "wave", "duration": 1.5}])
+        choices = [], ["--clip", "0"], ["--clip", "wave"], ["--clip", "1"], ["--clip", "null"]
+        draw = "render", model, "--size", "24x24", "-o", "-"
+        pictures = [self.tessera(*draw, "--time", "0.4", *flags).stdout for flags in choices]
+        self.assertEqual([pictures.index(picture) for picture in pictures], [0, 0, 2, 2, 4])
+        self.assertEqual(pictures[4], self.tessera(*draw).stdout)
+        self.refused(*draw, "--clip", "1.5", saying='no clip "1.5"; it has "swim" and "wave"')
+        self.refused("render", "a.json", "--clip", "0", saying="--clip is for a bare model")
 
     def test_refusals(self):
         self.refused("render", "a.json", "--fps", "24", saying="--fps needs")
