@@ -21,7 +21,7 @@ foreach(name IN LISTS TESSERA_STATIC_LIBRARIES)
   list(APPEND TESSERA_STATIC_ARCHIVES ${${archive}})
 endforeach()
 
-set(headers draco/compression/decode.h hwy/highway.h libdeflate.h nlohmann/json.hpp stb/stb_image.h tiny_obj_loader.h
+set(headers draco/compression/decode.h hwy/highway.h libdeflate.h nlohmann/json.hpp stb/stb_image.h stb/stb_image_write.h tiny_obj_loader.h
   stb/stb_truetype.h utf8cpp/utf8.h webp/demux.h)
 if(TESSERA_BUILD_PROGRAM)
   list(APPEND headers CLI/App.hpp)

@@ -194,6 +194,8 @@ class Inspector {
 /// These write whole files or nothing, in the format that the extension names, and throw Error.
 /// `.png` or `.npy`, and the legend under the same name with `.json` added.
 void write_ids(const std::filesystem::path& file, const IdMap& ids);
+/// `.png` to look at: a colour for each id, and black for nothing.
+void write_ids_preview(const std::filesystem::path& file, const IdMap& ids);
 /// `.npy`, `.pfm`, or `.png` to look at.
 void write_depth(const std::filesystem::path& file, const PixelMap<float>& depth);
 /// `.png`: 16-bit grey, round(depth x scale), and 0 for nothing or for what doesn't fit.

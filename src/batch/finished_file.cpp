@@ -41,6 +41,7 @@ struct FileEnds {
 
   bool is_whole() const {
     if (starts_as("\x89PNG")) return tail.ends_with("IEND\xAE\x42\x60\x82");
+    if (starts_as("\xff\xd8")) return tail.ends_with("\xff\xd9");
     if (starts_as("RIFF")) return size >= 8 && size - 8 >= little_endian_at(head, 4, 4);
     if (starts_as("\x93NUMPY")) return holds_grid(1, "4', 'fortran_order': False, 'shape': (", ')');
     if (starts_as("Pf\n")) return holds_grid(3, "Pf\n", '\n');

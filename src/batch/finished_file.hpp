@@ -5,8 +5,8 @@
 
 namespace tessera {
 
-/// Whether `file` is a regular file that is neither empty nor only the start of a PNG, WebP, NPY, PFM or legend. It
-/// reads just the two ends, so it finds no damage between them.
+/// Whether `file` is a regular file that is neither empty nor only the start of a PNG, JPEG, WebP, NPY, PFM or legend.
+/// It reads just the two ends, so it finds no damage between them.
 bool is_finished_file(const std::filesystem::path& file);
 
 }  // namespace tessera

@@ -15,7 +15,7 @@ void print_build(Context& context) {
   for (const std::string& extension : context.assets().extensions()) models.push_back(extension.substr(1));
   const std::vector<std::string> images = {"bmp", "dds", "gif", "hdr", "jpeg", "pic",
                                            "png", "pnm", "psd", "tga", "tiff", "webp"};
-  const std::vector<std::string> outputs = {"npy", "pfm", "png"};
+  const std::vector<std::string> outputs = {"apng", "jpeg", "npy", "pfm", "png", "webp"};
   const int threads = context.threads()->size();
   if (context.json()) {
     return print_json(JsonObject{{"version", version()},

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/context.hpp"
 #include "cli/values.hpp"
+#include "image/jpeg_writer.hpp"
 #include "image/png_writer.hpp"
 #include "image/webp_writer.hpp"
 
@@ -15,12 +16,20 @@ namespace {
 // Any other extension, or none, is the user's business: a pipe has none, and a script may rename the file.
 void refuse_other_formats(const std::filesystem::path& file) {
   constexpr auto kOtherFormats =
-      std::to_array<std::string_view>({".avif", ".bmp", ".exr", ".gif", ".hdr", ".jpeg", ".jpg", ".jxl", ".mp4", ".npy",
-                                       ".pdf", ".pfm", ".ppm", ".svg", ".tga", ".tif", ".tiff"});
+      std::to_array<std::string_view>({".avif", ".bmp", ".exr", ".gif", ".hdr", ".jxl", ".mp4", ".npy", ".pdf", ".pfm",
+                                       ".ppm", ".svg", ".tga", ".tif", ".tiff"});
   if (std::ranges::count(kOtherFormats, lower_case(file.extension().native())) > 0) {
-    throw Error({.file = file.string()}, "pictures are written only as PNG or WebP; end the name with .png or .webp");
+    throw Error({.file = file.string()},
+                "pictures are written only as PNG, JPEG or WebP; end the name with .png, .jpg or .webp");
   }
 }
+
+bool is_jpeg_name(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().native());
+  return extension == ".jpg" || extension == ".jpeg";
+}
+
+bool is_written_as_png(const std::filesystem::path& file) { return !is_jpeg_name(file) && !is_webp_name(file); }
 
 }  // namespace
 
@@ -31,9 +40,9 @@ bool is_film_name(const std::filesystem::path& file) {
 }
 
 void OutputFlags::declare(Flags& flags) {
-  flags.option("-o,--output", "OUT", "A .png or .webp file, or - for standard output (default: {name}.png)",
+  flags.option("-o,--output", "OUT", "A .png, .jpg or .webp file, or - for standard output (default: {name}.png)",
                [this](const std::string& pattern) { picture_ = pattern; });
-  flags.option("--quality", "Q", "1 to 100, for a smaller, lossy .webp file",
+  flags.option("--quality", "Q", "1 to 100, for .jpg (default: 92) and .webp (default: lossless)",
                [this](const std::string& value) { quality_ = parse_integer(value, 1, 100); });
 
   flags.section("Buffers, from one sample at each pixel's centre");
@@ -43,6 +52,7 @@ void OutputFlags::declare(Flags& flags) {
     });
   };
   buffer("--ids", BufferKind::ids, "Object ids: .png or .npy, with a legend in FILE.json");
+  buffer("--ids-preview", BufferKind::ids_preview, "Each object in a colour of its own, to look at: .png");
   buffer("--nodes", BufferKind::nodes, "The same for each node of each object");
   buffer("--depth", BufferKind::depth, "Distance along the view axis: .npy, .pfm, or .png to look at");
   buffer("--normals", BufferKind::normals, "World-space unit normals: .npy or .png");
@@ -92,7 +102,7 @@ std::vector<std::filesystem::path> OutputFlags::files(const NameFields& fields) 
 
 BufferChoice OutputFlags::choice() const {
   return {.color = has_picture(),
-          .ids = has(BufferKind::ids),
+          .ids = has(BufferKind::ids) || has(BufferKind::ids_preview),
           .nodes = has(BufferKind::nodes),
           .triangles = has(BufferKind::triangles),
           .depth = has(BufferKind::depth),
@@ -104,12 +114,14 @@ BufferChoice OutputFlags::choice() const {
 }
 
 void OutputFlags::refuse_idle_quality(const std::filesystem::path& file) const {
-  if (!quality_ || is_webp_name(file)) return;
-  throw Error({.file = file.string()}, "--quality does nothing to a PNG, which is lossless; end the name with .webp");
+  if (!quality_ || !is_written_as_png(file)) return;
+  throw Error({.file = file.string()},
+              "--quality does nothing to a PNG, which is lossless; end the name with .jpg or .webp");
 }
 
 std::string OutputFlags::encode_picture(const std::filesystem::path& file, const Image& picture, bool for_film,
                                         ThreadPool& threads) const {
+  if (is_jpeg_name(file)) return encode_jpeg(picture, quality_);
   if (is_webp_name(file)) return encode_webp(picture, quality_);
   return encode_png(picture, {.threads = &threads, .keeps_alpha = for_film});
 }
@@ -117,7 +129,7 @@ std::string OutputFlags::encode_picture(const std::filesystem::path& file, const
 void OutputFlags::write_picture(const NameFields& fields, const Image& picture, ThreadPool& threads) const {
   if (!has_picture()) return;
   const std::filesystem::path file = expand_name(picture_, fields);
-  if (file != "-" && !is_webp_name(file)) return write_png(file, picture, {.threads = &threads});
+  if (file != "-" && is_written_as_png(file)) return write_png(file, picture, {.threads = &threads});
   write_file_or_print(file, encode_picture(file, picture, false, threads));
 }
 
@@ -126,6 +138,7 @@ void OutputFlags::write_buffers(const NameFields& fields, const Buffers& buffers
     const std::filesystem::path file = expand_name(pattern, fields);
     switch (kind == BufferKind::depth && depth_scale_ ? BufferKind::scaled_depth : kind) {
       case BufferKind::ids: write_ids(file, buffers.ids); break;
+      case BufferKind::ids_preview: write_ids_preview(file, buffers.ids); break;
       case BufferKind::nodes: write_ids(file, buffers.nodes); break;
       case BufferKind::depth: write_depth(file, buffers.depth); break;
       case BufferKind::normals: write_normals(file, buffers.normals); break;

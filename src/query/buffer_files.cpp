@@ -86,6 +86,20 @@ void write_as_picture(const std::filesystem::path& file, const PixelMap<T>& map,
 /// Clamps, and takes NaN to 0.
 uint8_t nearest_level(double level) { return level > 0 ? static_cast<uint8_t>(std::round(std::min(level, 255.0))) : 0; }
 
+/// The hue steps by the golden ratio, so that ids which are close get hues which are not. The brightness takes three
+/// steps in turn, which parts the ids whose hues come closest, since those differ by a Fibonacci number.
+Rgba8 color_of_id(uint32_t id) {
+  if (id == 0) return {0, 0, 0, 255};
+  constexpr uint32_t kGoldenTurn = 0x9E3779B9;  // Of 2^32.
+  constexpr double kSaturation = 0.75;
+  const double sixths = 6 * (static_cast<double>(id * kGoldenTurn) / 0x1p32), brightness = 255 - 45 * ((id - 1) % 3);
+  const auto channel = [&](double strongest_at) {
+    const double away = std::abs(sixths - strongest_at);
+    return nearest_level(brightness * (1 - kSaturation * std::clamp(std::min(away, 6 - away) - 1, 0.0, 1.0)));
+  };
+  return {channel(0), channel(2), channel(4), 255};
+}
+
 /// From white at the nearest to dark grey at the farthest, and black for nothing.
 void write_depth_picture(const std::filesystem::path& file, const PixelMap<float>& depth) {
   constexpr double kFarthestLevel = 32;
@@ -140,7 +154,7 @@ std::string legend_entry(const Region& region) {
 
 std::vector<std::string> extensions_for(BufferKind kind) {
   if (kind == BufferKind::triangles || kind == BufferKind::masks) return {".npy"};
-  if (kind == BufferKind::scaled_depth) return {".png"};
+  if (kind == BufferKind::scaled_depth || kind == BufferKind::ids_preview) return {".png"};
   if (kind == BufferKind::depth) return {".npy", ".pfm", ".png"};
   return {".npy", ".png"};
 }
@@ -171,6 +185,11 @@ std::string legend_text(const std::vector<Region>& legend) {
 void write_ids(const std::filesystem::path& file, const IdMap& ids) {
   write_numbers(BufferKind::ids, file, ids.ids);
   if (const auto legend = legend_file(file)) write_file(*legend, legend_text(ids.legend));
+}
+
+void write_ids_preview(const std::filesystem::path& file, const IdMap& ids) {
+  check_map(BufferKind::ids_preview, file, ids.ids);
+  write_as_picture(file, ids.ids, color_of_id);
 }
 
 void write_depth(const std::filesystem::path& file, const PixelMap<float>& depth) {

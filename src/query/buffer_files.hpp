@@ -10,7 +10,7 @@
 
 namespace tessera {
 
-enum class BufferKind { ids, nodes, depth, normals, triangles, classes, scaled_depth, masks };
+enum class BufferKind { ids, nodes, depth, normals, triangles, classes, scaled_depth, masks, ids_preview };
 
 /// Throws Error unless the extension names a format that this buffer is written in. A pipe or device with no
 /// extension takes `.npy`.

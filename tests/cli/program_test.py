@@ -52,7 +52,7 @@ class Usage(Case):
             ("render a.json --asset-root nowhere", "no such folder"),
             ("render a.json --camera top", 'no camera is called "top"'),
             ("render a.json --shard 2/2", "K/N"),
-            ("render a.json -o a.jpg", "only as PNG"),
+            ("render a.json -o a.gif", "only as PNG"),
             ("render a.json --depth depth.txt", ".npy"),
             ("render a.json -o {nmae}.png", "{name}"),
             ("render a.json -o - --json", "standard output"),

@@ -112,11 +112,11 @@ class Images(Case):
     def test_bmp_with_runs_and_old_headers(self):
         plain = bmp(bmp_header(6, 2, 8, colors=8), PALETTE[:32], bytes([5, 5, 1, 2, 3, 4, 0, 0] + [7] * 8))
         self.same(plain)
-        self.same(bmp(bmp_header(6, 2, 8, 1, 8), PALETTE[:32], bytes([2, 5, 0, 4, 1, 2, 3, 4, 0, 0, 6, 7, 0, 1])), plain)
-        self.same(bmp(bmp_header(6, 2, 4, 2, 8), PALETTE[:32], bytes([2, 0x55, 0, 4, 0x12, 0x34, 0, 0, 6, 0x77])), plain)
+        for bits, compression, runs in (8, 1, "0205 0004 01020304 0000 0607 0001"), (4, 2, "0255 0004 1234 0000 0677"):
+            self.same(bmp(bmp_header(6, 2, bits, compression, 8), PALETTE[:32], bytes.fromhex(runs)), plain)
         self.same(bmp(struct.pack("<4H", 8, 2, 1, 4), PALETTE[:48], PALETTE[:8]))
-        masks = struct.pack("<3I", 0xF800, 0x7E0, 0x1F)
-        self.same(bmp(bmp_header(2, 2, 16, 3) + masks, b"", PALETTE[:8]), bmp(bmp_header(2, 2, 16, 3), masks, PALETTE[:8]))
+        header, masks = bmp_header(2, 2, 16, 3), struct.pack("<3I", 0xF800, 0x7E0, 0x1F)
+        self.same(bmp(header + masks, b"", PALETTE[:8]), bmp(header, masks, PALETTE[:8]))
 
     def test_tga_colour_maps(self):
         self.same(tga(1, 8, 10, 4, bytes([10, 11, 12, 13])), tga(1, 8, 0, 4, bytes([0, 1, 2, 3])))

@@ -17,8 +17,9 @@ class Models(Case):
 
     def test_a_doubled_face_shows_the_side_that_faces_the_camera(self):
         # The twins are cut along different diagonals, and share a normal.
-        doubled = CORNERS + "usemtl grey\nf 4//1 3//1 2//1 1//1\nusemtl red\nf 1//1 2//1 3//1 4//1\n"
-        for view, side in ("20,10", "usemtl red\nf 1//1 2//1 3//1 4//1"), ("160,10", "usemtl grey\nf 4//2 3//2 2//2 1//2"):
+        front = "usemtl red\nf 1//1 2//1 3//1 4//1\n"
+        doubled = CORNERS + "usemtl grey\nf 4//1 3//1 2//1 1//1\n" + front
+        for view, side in ("20,10", front), ("160,10", "usemtl grey\nf 4//2 3//2 2//2 1//2"):
             with self.subTest(view):
                 self.assertEqual(self.drawn("a.obj", doubled, "--view", view),
                                  self.drawn("b.obj", CORNERS + side, "--view", view))
@@ -35,7 +36,7 @@ class Models(Case):
         (model,) = self.json_lines("info", "a.obj")[0]["objects"]
         self.assertEqual([part["name"] for part in model["parts"]], ["red"])
         for view, triangles in ("0,0", [2, 0]), ("180,0", [1, 2]):
-            picks = self.json_lines("pick", "a.obj", "--size", "24x24", "--view", view, "--pixel", "9,12", "--pixel", "14,12")
+            picks = self.json_lines(*f"pick a.obj --size 24x24 --view {view} --pixel 9,12 --pixel 14,12".split())
             self.assertEqual([pick["hits"][0]["triangle"] for pick in picks], triangles)
 
     def test_twins_are_found_in_a_large_model(self):
