@@ -8,6 +8,8 @@ install(DIRECTORY include/tessera TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES LICENSE TYPE DOC)
 install(PROGRAMS scripts/render-array.sbatch DESTINATION ${CMAKE_INSTALL_DATADIR}/tessera)
+install(FILES cmake/tessera.thumbnailer DESTINATION ${CMAKE_INSTALL_DATADIR}/thumbnailers)
+install(FILES cmake/tessera-mime.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages RENAME tessera.xml)
 
 # The library is static, so its users link its libraries too. With copies beside it, they need not have them themselves.
 foreach(name archive IN ZIP_LISTS TESSERA_STATIC_LIBRARIES TESSERA_STATIC_ARCHIVES)

@@ -5,7 +5,7 @@ import re
 import shutil
 import unittest
 
-from end_to_end import PROGRAM, ROOT, SANITIZED, Case, halves, main
+from end_to_end import PROGRAM, ROOT, SANITIZED, TRIANGLE_OBJ, Case, halves, main
 
 BUILD = PROGRAM.parent
 RUNTIMES = r"lib(c|m|pthread|stdc\+\+|gcc_s)\.so\.\d+|ld-linux.*"
@@ -26,6 +26,18 @@ class Install(Case):
             json.loads((prefix / "share/tessera/scene.schema.json").read_text()), json.loads(self.tessera("schema").out)
         )
         self.assertEqual(self.files(prefix / "include"), self.files(ROOT / "include"))
+        self.check_thumbnailer(prefix)
+
+    def check_thumbnailer(self, prefix):
+        lines = (prefix / "share/thumbnailers/tessera.thumbnailer").read_text().splitlines()
+        entry = dict(line.split("=", 1) for line in lines[1:])
+        self.write("a model.obj", TRIANGLE_OBJ)
+        fields = {"%s": "24", "%i": "a model.obj", "%o": "thumbnail"}
+        program, *words = (re.sub("%.", lambda field: fields[field[0]], word) for word in entry["Exec"].split())
+        self.run_command(prefix / "bin" / program, *words)
+        self.assertEqual(self.picture("thumbnail").size, (24, 24))
+        (ply,) = re.findall(r'type="(.+)"', (prefix / "share/mime/packages/tessera.xml").read_text())
+        self.assertIn(ply, entry["MimeType"].split(";"))
 
     def test_the_example_builds_against_a_moved_installation(self):
         self.run_command("cmake", "--install", BUILD, "--prefix", self.folder / "first")
