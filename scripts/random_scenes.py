@@ -125,7 +125,12 @@ class SceneMaker(random.Random):
             normals=[self.reals(-1, 1) for _ in range(count)],
             uvs=[self.reals(-1, 2, 2) for _ in range(count)],
             colors=[self.color() for _ in range(count)],
-        )
+        ) | self.some(0.2, scalars=self.scalars(count))
+
+    def scalars(self, count: int) -> Json:
+        sources: list[Json] = [{"name": "y"}, {"values": self.reals(0, 1, count)}]
+        color_map = self.choice(["turbo", "coolwarm", [self.color(), self.color()]])
+        return self.choice(sources) | self.some(0.5, color_map=color_map, range=[0.2, 0.7], bar=False, title="Heat")
 
     def raster(self) -> Json:
         return self.some(

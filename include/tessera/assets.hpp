@@ -45,6 +45,8 @@ class ModelSource {
 
   /// How to read the colours of a format that doesn't say: the user's `MeshOptions::color_space`.
   virtual ColorSpace color_space() const { return ColorSpace::srgb; }
+  /// The data that the user wants in `MeshData::scalars`; empty for none.
+  virtual std::string_view scalar_name() const { return {}; }
 };
 
 /// Reads one format. It throws Error for a bad file, and may run on several threads at once.

@@ -60,12 +60,32 @@ struct MeshData {
 
   std::vector<NamedMaterial> materials;
   std::vector<std::string> nodes;
+
+  Attribute<double> scalars;  ///< The data that `Scalars::name` asks for, if the file has it.
 };
 
 enum class Shading { automatic, smooth, flat };
 enum class UpAxis { y, z };
 enum class MeshOrigin { file, center, bottom };
 enum class ColorSpace { srgb, linear };
+
+enum class ColorMap { viridis, inferno, turbo, coolwarm, gray };
+
+/// Data that is shown as colours, in place of those of the mesh's materials and vertices.
+struct Scalars {
+  /// A property of a PLY file's vertices or faces, or the coordinate "x", "y" or "z".
+  std::string name;
+  /// In its place: one for each position, or else for each triangle. NaN stands for no data.
+  std::vector<double> values;
+  ColorMap color_map = ColorMap::viridis;
+  std::vector<Color> colors;  ///< In its place: two or more, evenly spaced.
+  /// The values at the two ends of the colour map. Absent: the least and the greatest.
+  std::optional<glm::dvec2> range;
+  bool bar = true;    ///< Whether `add_color_bars` gives it one.
+  std::string title;  ///< Of the bar. Empty takes `name`.
+
+  bool operator==(const Scalars&) const = default;
+};
 
 /// The scene file's keys for a mesh file, applied in this order.
 struct MeshOptions {
@@ -77,6 +97,7 @@ struct MeshOptions {
   std::string variant;  ///< The name of one of a glTF's material variants; empty keeps its usual materials.
   /// Of the colours that an OBJ, MTL, STL or PLY file gives as numbers. It acts while the file is read.
   ColorSpace color_space = ColorSpace::srgb;
+  std::optional<Scalars> scalars;
 
   bool operator==(const MeshOptions&) const = default;
 };

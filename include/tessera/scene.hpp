@@ -213,6 +213,9 @@ struct Scene {
 /// one.
 void assign_names(Scene& scene);
 
+/// Appends sprites that show the colour map and range of each visible mesh's `Scalars`. Loading a scene file does this.
+void add_color_bars(Scene& scene);
+
 /// The object of this name on any screen, or null.
 Object* find_object(Scene& scene, std::string_view name);
 

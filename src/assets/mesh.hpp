@@ -104,6 +104,8 @@ class NodeNames {
 struct Rigging;
 struct SharedShapes;
 
+struct ScalarLegend;
+
 struct Mesh {
   /// Positions are floats relative to this, so that a model far from its file's origin keeps its detail.
   glm::dvec3 origin{0};
@@ -122,6 +124,7 @@ struct Mesh {
   CornerValues<glm::vec3> normals;
   CornerValues<glm::vec2> uvs, second_uvs;
   CornerValues<glm::vec4> colors, tangents;
+  std::shared_ptr<const ScalarLegend> scalars;  ///< If set, the second uvs hold data.
 
   NodeNames nodes;
   std::vector<SourceRange> sources;        ///< By `first_primitive`, from 0.

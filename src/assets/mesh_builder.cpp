@@ -8,6 +8,7 @@
 #include "assets/mesh_check.hpp"
 #include "assets/mesh_normals.hpp"
 #include "assets/node_index.hpp"
+#include "assets/scalars.hpp"
 #include "base/text.hpp"
 
 namespace tessera {
@@ -187,13 +188,21 @@ std::shared_ptr<const Mesh> make_mesh(const NodeIndex& model, const MeshOptions&
 }
 
 std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options, ThreadPool& pool) {
-  if (!options.node.empty()) return make_mesh(NodeIndex(std::move(data), pool), options, pool);
   refuse_variant(options);
   spell_out_sections(data);
   check_mesh_data(data, pool);
-  const NodeNames nodes(std::exchange(data.nodes, {}));
+  // Before nodes are chosen, so that all of a model's nodes have one range.
+  const std::shared_ptr<const ScalarLegend> legend = options.scalars ? map_scalars(*options.scalars, data) : nullptr;
   std::optional<MeshPlacement> placement;
-  return build_mesh({.data = std::move(data), .nodes = nodes}, options, placement, pool);
+  std::shared_ptr<Mesh> mesh;
+  if (options.node.empty()) {
+    const NodeNames nodes(std::exchange(data.nodes, {}));
+    mesh = build_mesh({.data = std::move(data), .nodes = nodes}, options, placement, pool);
+  } else {
+    mesh = build_mesh(NodeIndex(std::move(data), pool).select(options.node), options, placement, pool);
+  }
+  mesh->scalars = legend;
+  return mesh;
 }
 
 std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options) {

@@ -97,6 +97,7 @@ void check_mesh_data(const MeshData& data, ThreadPool& pool) {
   check_attribute(data.second_uvs, "second uvs", data, pool);
   check_attribute(data.colors, "colours", data, pool);
   check_attribute(data.tangents, "tangents", data, pool);
+  check_attribute(data.scalars, "scalars", data, pool);
 }
 
 }  // namespace tessera

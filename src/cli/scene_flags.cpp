@@ -41,6 +41,13 @@ std::string clip_as_json(const std::string& text) {
   return is_index || text == "null" || text.starts_with('{') ? text : JsonValue(text).text();
 }
 
+glm::dvec2 parse_range(const std::string& text) {
+  const size_t comma = text.find(',');
+  if (comma == std::string::npos) throw Error("expected LOW,HIGH, such as 0,100");
+  return {parse_real(text.substr(0, comma), -kMaxMagnitude, kMaxMagnitude),
+          parse_real(text.substr(comma + 1), -kMaxMagnitude, kMaxMagnitude)};
+}
+
 Flags::Reader read_term_into(std::vector<std::string>& terms) {
   return [&terms](const std::string& term) {
     match_terms({term});  // Refuses a bad one before anything is loaded.
@@ -62,6 +69,7 @@ const Camera& named_camera(const Scene& scene, const std::string& name, const st
 void SceneFlags::declare(Flags& flags) {
   flags.section("The scene");
   declare_overrides(flags);
+  declare_scalars(flags);
   declare_choices(flags);
 }
 
@@ -92,6 +100,19 @@ void SceneFlags::declare_overrides(Flags& flags) {
                    [this](const std::string& value) { options_.edits.push_back(parse_edit(value)); });
 }
 
+void SceneFlags::declare_scalars(Flags& flags) {
+  const auto edit = [this](const std::string& key, const std::string& json) {
+    options_.edits.push_back({"/objects/0/mesh/scalars/" + key, json});
+    shows_scalars_ = true;
+  };
+  flags.option("--scalars", "NAME", "Colour a model by a property of its PLY file, or by x, y or z",
+               [edit](const std::string& name) { edit("name", JsonValue(name).text()); });
+  flags.option("--color-map", "NAME", "For --scalars: viridis, inferno, turbo, coolwarm or gray",
+               [edit](const std::string& name) { edit("color_map", name); });
+  flags.option("--range", "LOW,HIGH", "For --scalars: the values at the colour map's ends",
+               [edit](const std::string& ends) { edit("range", JsonValue(parse_range(ends)).text()); });
+}
+
 void SceneFlags::declare_choices(Flags& flags) {
   flags.repeatable("--only", "TERM", "Draw only name:GLOB, tag:TAG, queue:NAME or kind:2d|3d|terrain|sky",
                    read_term_into(only_));
@@ -108,6 +129,9 @@ Scene SceneFlags::load(const std::string& input, Context& context) const {
 }
 
 Scene SceneFlags::load(const std::string& input, Context& context, const WarningHandler& warn) const {
+  if (shows_scalars_ && (input == "-" || lower_case(input).ends_with(".json"))) {
+    throw Error({.file = input_label(input)}, R"(--scalars is for a model file; in a scene, give the mesh "scalars")");
+  }
   LoadOptions options = options_;
   options.warn = warn;
   options.advisories_may_fail = true;

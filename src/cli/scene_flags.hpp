@@ -36,6 +36,7 @@ class SceneFlags {
 
  private:
   void declare_overrides(Flags& flags);
+  void declare_scalars(Flags& flags);
   void declare_choices(Flags& flags);
   void override_scene(Scene& scene, const std::string& input) const;
 
@@ -43,6 +44,7 @@ class SceneFlags {
   std::optional<glm::ivec2> size_;
   std::optional<int> samples_;
   std::optional<Color> background_;
+  bool shows_scalars_ = false;
   bool transparent_ = false;
   std::optional<std::string> camera_;
   std::optional<glm::dvec2> view_;

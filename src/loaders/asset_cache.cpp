@@ -39,6 +39,18 @@ std::string identity_of(const Values&... values) {
   return identity;
 }
 
+std::string scalars_identity(const std::optional<Scalars>& scalars) {
+  if (!scalars) return "no scalars";
+  const auto bytes_of = [](const auto& items) {
+    const size_t size = items.size() * sizeof(*items.data());
+    return identity_of(size) +
+           (size == 0 ? std::string() : std::string(reinterpret_cast<const char*>(items.data()), size));
+  };
+  const glm::dvec2 range = scalars->range.value_or(glm::dvec2(0));
+  return identity_of(scalars->color_map, scalars->range.has_value(), range.x, range.y, scalars->bar) +
+         bytes_of(scalars->name) + bytes_of(scalars->title) + bytes_of(scalars->values) + bytes_of(scalars->colors);
+}
+
 // What goes wrong here has no place of its own: the fault lies wherever the file was named.
 path locate_asset(const path& file, const AssetRequest& request) {
   FoundFile found = find_asset(file, request.root);
@@ -176,7 +188,7 @@ struct AssetCache::State {
   }
 
   template <typename Read>
-  auto read_model(const path& file, const Loader& loader, AssetRequest request, ColorSpace space,
+  auto read_model(const path& file, const Loader& loader, AssetRequest request, const MeshOptions& options_of_mesh,
                   const Read& read_source) {
     std::mutex counting;
     TexelBudget budget;
@@ -192,7 +204,7 @@ struct AssetCache::State {
       return image;
     };
     ModelFile source(file, std::move(request), {[this](const path& other) { return read(other); }, read_texture},
-                     space);
+                     options_of_mesh);
     return read_source(source);
   }
 
@@ -208,12 +220,11 @@ struct AssetCache::State {
   CachedModel<Mesh> mesh_of_data(const ModelOrder& order, const MeshOptions& options, const WarningHandler& warn) {
     refuse_variant(options);
     const auto read_data = [&](const WarningHandler& keep) {
-      MeshData data =
-          read_model(order.file, order.loader, {order.request.root, keep}, options.color_space, order.loader.load);
+      MeshData data = read_model(order.file, order.loader, {order.request.root, keep}, options, order.loader.load);
       SharedImages images = std::make_shared<TextureImages>(images_of(data.materials));
       return std::pair(std::move(data), std::move(images));
     };
-    if (options.node.empty()) {
+    if (options.node.empty() || options.scalars) {
       auto [data, images] = read_data(warn);
       return {make_mesh(std::move(data), options, *threads), images};
     }
@@ -225,9 +236,10 @@ struct AssetCache::State {
   }
 
   CachedModel<Mesh> mesh_of_rig(const ModelOrder& order, const MeshOptions& options, const WarningHandler& warn) {
+    if (options.scalars) throw Error("scalars are not drawn on glTF models; save the model as PLY");
     const auto read_rig = [&](const WarningHandler& keep) {
       std::shared_ptr<const Rig> rig =
-          read_model(order.file, order.loader, {order.request.root, keep}, options.color_space,
+          read_model(order.file, order.loader, {order.request.root, keep}, options,
                      [&](ModelSource& source) { return load_gltf(source, options.variant, *threads); });
       SharedImages images = std::make_shared<TextureImages>(images_of(rig->materials));
       return CachedModel<Rig>{std::move(rig), std::move(images)};
@@ -281,7 +293,7 @@ std::shared_ptr<const Mesh> AssetCache::mesh(const path& file, const MeshOptions
   const std::string mesh_identity =
       model_identity +
       identity_of(options.shading, options.up, options.origin, options.fit.has_value(), options.fit.value_or(0)) +
-      options.node;
+      scalars_identity(options.scalars) + options.node;
 
   const State::ModelOrder order{found, loader->second, request, model_identity};
   const auto model = state_->get_model<Mesh>(mesh_identity, found, request.warn, [&](const WarningHandler& warn) {

@@ -4,11 +4,12 @@
 
 namespace tessera {
 
-ModelFile::ModelFile(std::filesystem::path path, AssetRequest request, Readers readers, ColorSpace space)
+ModelFile::ModelFile(std::filesystem::path path, AssetRequest request, Readers readers, const MeshOptions& options)
     : path_(std::move(path)),
       request_(std::move(request)),
       readers_(std::move(readers)),
-      color_space_(space),
+      color_space_(options.color_space),
+      scalar_name_(options.scalars && options.scalars->values.empty() ? options.scalars->name : ""),
       bytes_(readers_.bytes(path_)) {
   if (bytes_.view().empty()) throw Error({.file = path_.string()}, "the file is empty");
 }

@@ -21,7 +21,7 @@ class ModelFile final : public ModelSource {
   };
 
   /// Throws Error if the file is empty or only stands in for the model.
-  ModelFile(std::filesystem::path path, AssetRequest request, Readers readers, ColorSpace space = ColorSpace::srgb);
+  ModelFile(std::filesystem::path path, AssetRequest request, Readers readers, const MeshOptions& options = {});
 
   const std::filesystem::path& path() const override { return path_; }
   std::string_view bytes() const override { return bytes_.view(); }
@@ -31,6 +31,7 @@ class ModelFile final : public ModelSource {
                                               const TexelOptions& options) override;
   void warn(Diagnostic warning) override;
   ColorSpace color_space() const override { return color_space_; }
+  std::string_view scalar_name() const override { return scalar_name_; }
 
  private:
   FoundFile find(std::string_view name, const Place& named_at) const;
@@ -40,6 +41,7 @@ class ModelFile final : public ModelSource {
   const AssetRequest request_;
   const Readers readers_;
   const ColorSpace color_space_;
+  const std::string scalar_name_;
   const FileBytes bytes_;
   std::mutex warning_;
 };

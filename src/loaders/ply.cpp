@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -46,6 +47,7 @@ class PlyReader {
     check_mesh_limit(vertices->count, "vertices", file_);
     vertex_count_ = vertices->count;
     is_cloud_ = faces == nullptr && strips == nullptr && edges == nullptr;
+    if (!source_.scalar_name().empty()) find_scalars(*vertices, faces);
 
     const bool is_packed = PackedSplats::holds(*vertices);
     if (is_packed || vertices->find({"f_dc_0"})) {
@@ -129,6 +131,22 @@ class PlyReader {
     return element.find({"vertex_indices", "vertex_index"}, true);
   }
 
+  void find_scalars(const PlyElement& vertices, const PlyElement* faces) {
+    const std::string name = lower_case(source_.scalar_name());
+    vertex_scalar_ = vertices.find({name});
+    if (!vertex_scalar_ && faces != nullptr) face_scalar_ = faces->find({name});
+    if (vertex_scalar_ || face_scalar_ || name == "x" || name == "y" || name == "z") return;
+    std::vector<std::string> names;
+    for (const PlyElement* element : {&vertices, faces}) {
+      if (element == nullptr) continue;
+      for (const PlyProperty& property : element->properties) {
+        if (!property.length_type) names.push_back(property.name);
+      }
+    }
+    throw Error(file_, "no vertex or face has the property " + quoted(source_.scalar_name()) + "; they have " +
+                           quoted_list(names));
+  }
+
   void pass_over(const PlyElement& element) {
     if (element.count > 0 && find_corners(element))
       advise(element, "the " + quoted(element.name) + " element is not drawn");
@@ -161,6 +179,7 @@ class PlyReader {
       append(data_.normals.values, normal, element);
       append(data_.uvs.values, uv, element);
       vertex_colors_.take(rows_);
+      if (vertex_scalar_) data_.scalars.values.push_back(rows_.value(*vertex_scalar_));
     }
     if (const size_t lost = element.count - data_.positions.size(); lost > 0) {
       warnings_.push_back(
@@ -206,6 +225,7 @@ class PlyReader {
         faces_.textures.push_back(exists ? static_cast<int>(number) : -1);
       }
       face_colors_.take(rows_);
+      if (face_scalar_) data_.scalars.values.push_back(rows_.value(*face_scalar_));
     }
   }
 
@@ -276,7 +296,8 @@ class PlyReader {
   void add_triangles(int default_material) {
     check_mesh_limit(faces_.corners.size() / 3, "triangles", file_);
     const bool by_face = first_face_color_.has_value();
-    const bool is_plain = faces_.uvs.empty() && faces_.textures.empty() && !by_face && !faces_.sizes.empty();
+    const bool is_plain =
+        faces_.uvs.empty() && faces_.textures.empty() && !by_face && !face_scalar_ && !faces_.sizes.empty();
     if (is_plain && std::ranges::all_of(faces_.sizes, [](uint32_t size) { return size == 3; })) {
       data_.indices = std::move(faces_.corners);
       return add_section(Topology::triangles, data_.indices.size(), default_material);
@@ -294,11 +315,13 @@ class PlyReader {
         data_.indices.push_back(polygon[corner]);
         if (!faces_.uvs.empty()) data_.uvs.indices.push_back(first + corner);
         if (by_face) data_.colors.indices.push_back(*first_face_color_ + face);
+        if (face_scalar_) data_.scalars.indices.push_back(face);
       }
       add_section(Topology::triangles, corners.size(),
                   faces_.textures.empty() ? default_material : faces_.textures[face]);
     }
     if (!data_.uvs.indices.empty()) data_.uvs.values = std::move(faces_.uvs);
+    if (face_scalar_ && data_.indices.empty()) data_.scalars = {};
     if (by_face && data_.indices.empty()) data_.colors.values.resize(*first_face_color_);
     if (triangulator.gave_up()) source_.warn({file_, std::string(kTangledPolygonWarning)});
     if (std::any_of(faces_.sizes.begin(), faces_.sizes.end(), [](uint32_t size) { return size < 3; })) {
@@ -334,6 +357,7 @@ class PlyReader {
     add_section(Topology::lines, edges_.size(), -1);
     pad(data_.uvs, glm::vec2(0));
     pad(colors, glm::vec4(1));
+    pad(data_.scalars, std::numeric_limits<double>::quiet_NaN());
   }
 
   const PlyHeader& header_;
@@ -348,7 +372,8 @@ class PlyReader {
   PlyColors vertex_colors_, face_colors_, edge_colors_, material_colors_;
   std::vector<glm::vec4> materials_;  // Only their colours.
   bool has_vertex_colors_ = false;
-  std::optional<uint32_t> first_face_color_;  // In the mesh's colours, if the faces' are drawn.
+  std::optional<uint32_t> first_face_color_;           // In the mesh's colours, if the faces' are drawn.
+  std::optional<size_t> vertex_scalar_, face_scalar_;  // The property that the user asks for.
   std::vector<CutPolygon> polygons_;
   MeshData data_;
 };

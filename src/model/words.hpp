@@ -16,6 +16,8 @@ inline constexpr auto kTopologyWords = std::to_array<std::string_view>({"triangl
 inline constexpr auto kShadingWords = std::to_array<std::string_view>({"auto", "smooth", "flat"});
 inline constexpr auto kUpWords = std::to_array<std::string_view>({"y", "z"});
 inline constexpr auto kOriginWords = std::to_array<std::string_view>({"file", "center", "bottom"});
+inline constexpr auto kColorMapWords =
+    std::to_array<std::string_view>({"viridis", "inferno", "turbo", "coolwarm", "gray"});
 inline constexpr auto kColorSpaceWords = std::to_array<std::string_view>({"srgb", "linear"});
 inline constexpr auto kHeightEncodingWords =
     std::to_array<std::string_view>({"brightness", "terrarium", "terrain_rgb"});

@@ -5,6 +5,7 @@
 
 #include "animate/live_materials.hpp"
 #include "animate/posed_scene.hpp"
+#include "assets/scalars.hpp"
 #include "assets/texture_image.hpp"
 #include "model/fixed_override.hpp"
 #include "model/rules.hpp"
@@ -229,7 +230,12 @@ class PreparedScene::Worker {
       if (known == nullptr) known = &intern(settled(*material, id));
       material = known;
     }
-    return object.override ? overridden(*material, object.override, id) : *material;
+    if (object.override) material = &overridden(*material, object.override, id);
+    const ScalarLegend* const legend = object.mesh->scalars.get();
+    if (legend == nullptr) return *material;
+    const Material*& painted = painted_[{material, legend}];
+    if (painted == nullptr) painted = &intern(painted_with(*legend, *material));
+    return *painted;
   }
 
   Material settled(const Material& live, uint32_t id) const {
@@ -278,6 +284,7 @@ class PreparedScene::Worker {
 
   PreparedScene& prepared_;
   std::map<std::pair<const Material*, const void*>, const Material*> overridden_;
+  std::map<std::pair<const Material*, const ScalarLegend*>, const Material*> painted_;
   std::map<const Material*, const Material*> live_;
   const Material* material_ = nullptr;
   Blend blend_ = Blend::none;

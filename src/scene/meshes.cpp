@@ -8,6 +8,7 @@
 #include "model/limits.hpp"
 #include "model/words.hpp"
 #include "scene/record.hpp"
+#include "scene/scalars.hpp"
 
 namespace tessera::form {
 
@@ -87,6 +88,9 @@ struct MeshKeys {
       key("range", &Self::range, Vector<2>{},
           "The elevations, in metres, at 0 and at the full height. Default: the tile's lowest and highest.");
     }
+    if (kind == MeshKind::file || kind == MeshKind::arrays) {
+      key("scalars", &Self::scalars, ScalarsForm{}, "Data to show as colours: its name, its values, or a definition.");
+    }
   }
 
   void finish(Json json, const MeshDefinition& definition) const {
@@ -145,7 +149,7 @@ std::shared_ptr<const Mesh> make_inline_mesh(MeshDefinition definition, bool ind
   data.normals.values = std::move(definition.normals);
   data.uvs.values = std::move(definition.uvs);
   for (const Color& color : definition.colors) data.colors.values.emplace_back(color, 1);
-  return make_mesh(std::move(data), {.shading = shading});
+  return make_mesh(std::move(data), {.shading = shading, .scalars = std::move(definition.scalars)});
 }
 
 }  // namespace
@@ -173,6 +177,7 @@ void MeshReader::use(Json reference, std::shared_ptr<const Mesh>& mesh) {
 
 AssetSlots<Mesh>& MeshReader::plan_load(Json json) {
   MeshDefinition definition = read_mesh_definition(json, table_);
+  has_scalars_ = has_scalars_ || definition.scalars;
   if (definition.kind == MeshKind::shape) return loads_.add(json, shape_load(json, definition));
   if (definition.kind == MeshKind::arrays) {
     const bool indexed = static_cast<bool>(json.find("triangles"));

@@ -21,6 +21,7 @@ class MeshReader {
   void use(Json reference, std::shared_ptr<const Mesh>& mesh);
   /// Whether `reference` loads only some of its file's nodes.
   bool selects_nodes(Json reference) const { return static_cast<bool>(table_.resolve(reference).find("node")); }
+  bool has_scalars() const { return has_scalars_; }
 
  private:
   AssetSlots<Mesh>& plan_load(Json json);
@@ -31,6 +32,7 @@ class MeshReader {
   AssetLoads& loads_;
   std::optional<UpAxis> up_;
   size_t squared_segments_ = 0;
+  bool has_scalars_ = false;
   std::unordered_map<Json, AssetSlots<Mesh>*, SameJson, SameJson> meshes_;
 };
 

@@ -91,6 +91,11 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   context.references.check(scene);
   check_parents(sections, scene);
   texts.warn_of_missing_characters();
+  // Last, since the readers know sprites by their addresses.
+  if (meshes.has_scalars()) {
+    add_color_bars(scene);
+    assign_names(scene);
+  }
   return scene;
 }
 
