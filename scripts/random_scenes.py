@@ -74,6 +74,7 @@ class SceneMaker(random.Random):
             alpha_map=self.texture("heights8.png"),
             occlusion_strength=self.real(0, 1),
             sort_fragments=True,
+            fog=False,
         )
         if kind == "pbr":
             material |= {"metallic": self.real(0, 1), "roughness": self.real(0, 1)} | self.some(
@@ -209,6 +210,8 @@ class SceneMaker(random.Random):
         if kind == "spot":
             light |= {"inner_angle": self.real(0, 25), "outer_angle": self.real(30, 70)}
         shadows = {"size": self.choice([32, 100, 256])} | self.some(0.2, casters=["tag:caster"])
+        if kind == "directional":
+            shadows |= self.some(0.4, cascades=self.randint(1, 4), distance=self.real(4, 12))
         light |= self.animated(color=self.color) | self.some(0.2, parent="pivot")
         return light | self.some(0.5, shadows=shadows)
 
@@ -234,13 +237,45 @@ class SceneMaker(random.Random):
 
     def screen(self) -> Json:
         screen = {"objects": [self.thing()]} | self.some(0.5, sprites=self.sprites(), camera=self.camera())
+        viewport = [self.randint(-9, 50), self.randint(-9, 40), self.randint(9, 70), self.randint(9, 70)]
+        screen |= self.some(0.3, viewport=viewport, background=self.color(), show_scene=True)
         return screen | self.some(0.12, blocks_draw=True, override_blocked=True, visible=False)
 
     def skybox(self) -> Json:
         files: list[Json] = [{"file": "_assets/" + name} for name in ("cross.png", "panorama.png", "panorama.hdr")]
         return self.choice(files + [{"faces": ["_assets/" + name for name in SKY_FACES]}]) | {"lighting": self.flag()}
 
+    def fog(self) -> Json:
+        amount = self.choice([{"start": self.real(0, 4), "end": self.real(5, 15)}, {"density": self.real(0, 0.3)}])
+        return {"color": self.color()} | amount
+
+    def portal(self) -> Json:
+        warp = {"position": self.reals(-1, 1), "rotation": self.reals(-40, 40)}
+        return {
+            "mesh": "quad",
+            "position": self.reals(-1.5, 1.5),
+            "rotation": self.reals(-50, 50),
+            "scale": self.real(1, 4),
+            "portal": self.some(0.5, sector="other", warp=warp, mirror=True),
+        } | self.some(0.3, material=self.material(), sector=["main", "other"])
+
+    def level(self, scene: Json) -> Json:
+        """The same with a second sector, portals and a monitor."""
+        feed = {"camera": "guard", "width": self.randint(9, 40), "height": self.randint(9, 40)}
+        monitor = {"mesh": "cube", "material": {"texture": feed}} | self.transform()
+        other = {"sector": "other", "children": [self.thing(), self.thing()]}
+        return scene | {
+            "image": scene["image"] | {"portal_depth": self.randint(0, 3)},
+            "cameras": {"guard": {"position": self.reals(2, 4)} | self.some(0.5, sector="other")},
+            "sectors": {"other": self.some(0.5, skybox=self.skybox(), fog=self.fog())},
+            "objects": scene["objects"] + [self.portal(), self.portal(), monitor, other],
+        }
+
     def scene(self) -> Json:
+        scene = self.single_space() | self.some(0.2, fog=self.fog())
+        return self.level(scene) if self.flag(0.25) else scene
+
+    def single_space(self) -> Json:
         image = {"width": self.randint(65, 160), "height": self.randint(49, 120), "samples": self.choice([1, 4])}
         background = self.choice([self.color(), "transparent"])
         pivot = {"name": "pivot", "rotation": self.reals(-20, 20)} | self.animated(position=self.color)

@@ -22,16 +22,16 @@ inline constexpr std::array kExtensionMaps{&Material::specular_weight_map,
                                            &Material::anisotropy_map};
 
 /// Calls `visit(texture)` for each texture that has an image.
-template <typename Visit>
-void for_each_map(const Material& material, const Visit& visit) {
-  const auto visit_if_set = [&](const Texture& texture) {
+template <typename MaybeConstMaterial, typename Visit>
+void for_each_map(MaybeConstMaterial& material, const Visit& visit) {
+  const auto visit_if_set = [&](auto& texture) {
     if (texture) visit(texture);
   };
   for (const auto map : {&Material::texture, &Material::alpha_map, &Material::normal_map, &Material::splat,
                          &Material::metallic_roughness_map, &Material::occlusion_map, &Material::emissive_map}) {
     visit_if_set(material.*map);
   }
-  for (const SplatLayer& layer : material.layers) visit_if_set(layer.texture);
+  for (auto& layer : material.layers) visit_if_set(layer.texture);
   for (const auto map : kExtensionMaps) visit_if_set(material.*map);
 }
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/scene_flags.hpp"
@@ -27,9 +28,11 @@ std::string events_table(const std::vector<PixelEvent>& events) {
   for (const PixelEvent& event : events) {
     const bool sky = event.id == 0;
     const bool sprite = event.queue.empty();
-    table.add({sky ? "(sky)" : event.object, event.triangle < 0 ? "-" : std::to_string(event.triangle),
-               sprite ? "(sprite)" : event.queue, sky || sprite ? "-" : six_digits(event.depth),
-               outcome_word(event.outcome), color_and_alpha(event.color_after)});
+    const std::string name = sky ? "(" + event.queue + ")" : event.object;
+    table.add({event.through.empty() ? name : name + " through " + quoted_list(event.through),
+               event.triangle < 0 ? "-" : std::to_string(event.triangle), sprite ? "(sprite)" : event.queue,
+               sky || sprite ? "-" : six_digits(event.depth), outcome_word(event.outcome),
+               color_and_alpha(event.color_after)});
   }
   return table.text();
 }

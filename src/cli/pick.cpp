@@ -19,10 +19,10 @@ namespace {
 
 constexpr size_t kLongestQueryLine = 4096;
 
-std::string pixel_answer(glm::ivec2 pixel, const std::vector<Hit>& hits) {
+std::string answer_with(const JsonObject& question, const std::vector<Hit>& hits) {
   std::string list = "[";
   for (const Hit& hit : hits) list.append(list.size() > 1 ? "," : "").append(hit_text(hit));
-  return JsonObject{{"x", pixel.x}, {"y", pixel.y}}.text_with("hits", list + "]") + '\n';
+  return question.text_with("hits", list + "]") + '\n';
 }
 
 JsonValue seen_json(const Region& region) {
@@ -56,7 +56,7 @@ class Picker {
     for (size_t i = 0; i < pixels.size(); ++i) {
       std::vector<Hit> hits = all_ ? inspector_.pick_all(pixels[i]) : std::vector<Hit>();
       if (!all_ && picks[i]) hits.push_back(std::move(*picks[i]));
-      lines += pixel_answer(pixels[i], hits);
+      lines += answer_with({{"x", pixels[i].x}, {"y", pixels[i].y}}, hits);
       if (remembers_) pixels_.push_back(pixels[i]);
       remember(hits);
     }
@@ -73,6 +73,13 @@ class Picker {
                       {"hits", json_array(regions, seen_json)}}
                .text() +
            '\n';
+  }
+
+  std::string answer(const Ray& ray) {
+    std::vector<Hit> hits = inspector_.cast(ray);
+    if (!all_ && hits.size() > 1) hits.resize(1);
+    remember(hits);
+    return answer_with({{"origin", ray.origin}, {"direction", ray.direction}}, hits);
   }
 
   Image annotated() { return inspector_.annotate(ids_, pixels_); }
@@ -96,7 +103,12 @@ class PickCommand : public Command {
     flags.argument("INPUT", kInputHelp, input_);
     flags.repeatable("--pixel", "X,Y", "What this pixel shows; 0,0 is the top left one",
                      [this](const std::string& value) { pixels_.push_back(parse_pixel(value)); });
-    flags.toggle("--all", "Every object along each pixel's ray, hidden or not, nearest first", all_);
+    flags.repeatable("--ray", "X,Y,Z,DX,DY,DZ", "The first object that a ray from a point, in a direction, meets",
+                     [this](const std::string& value) {
+                       const auto [origin, direction] = parse_ray(value);
+                       rays_.push_back({origin, direction});
+                     });
+    flags.toggle("--all", "Every object along each ray, hidden or not, nearest first", all_);
     flags.repeatable("--rect", "X,Y,W,H", "The objects seen in a rectangle, with the most pixels first",
                      [this](const std::string& value) { areas_.push_back(parse_rect(value)); });
     flags.option("--queries", "FILE", "X,Y on each line; - answers each line of standard input as it arrives",
@@ -107,6 +119,7 @@ class PickCommand : public Command {
     flags.example("All that lies behind it too, drawn and named",
                   "tessera pick room.json --pixel 160,120 --all --annotate picked.png");
     flags.example("What a rectangle holds", "tessera pick room.json --rect 100,80,120,90");
+    flags.example("What lies straight below a point", "tessera pick room.json --ray 0,10,0,0,-1,0");
     flags.example("A process that answers line by line", "tessera pick room.json --queries -");
   }
 
@@ -125,6 +138,7 @@ class PickCommand : public Command {
     Picker picker(inspector, all_, annotate_.has_value());
     std::string answers = picker.answer(pixels_);
     for (const Rect& area : areas_) answers += picker.answer(area);
+    for (const Ray& ray : rays_) answers += picker.answer(ray);
     print(answers);
     const bool all_good = queries_ != "-" || serve(picker, scene.image);
     if (annotate_)
@@ -134,10 +148,10 @@ class PickCommand : public Command {
 
  private:
   void check_usage() const {
-    if (pixels_.empty() && areas_.empty() && !queries_)
-      throw Error("say where to pick, with --pixel X,Y, --rect X,Y,W,H or --queries FILE");
-    if (all_ && pixels_.empty() && !queries_)
-      throw Error("--all follows a pixel's ray, so it needs --pixel or --queries");
+    if (pixels_.empty() && areas_.empty() && rays_.empty() && !queries_)
+      throw Error("say where to pick, with --pixel X,Y, --rect X,Y,W,H, --ray X,Y,Z,DX,DY,DZ or --queries FILE");
+    if (all_ && pixels_.empty() && rays_.empty() && !queries_)
+      throw Error("--all follows a ray, so it needs --pixel, --ray or --queries");
     if (input_ == "-" && queries_ == "-")
       throw Error("the scene and the queries can't both come from standard input; put one in a file");
     if (annotate_ == "-") throw Error("--annotate needs a file, because the answers go to standard output");
@@ -187,6 +201,7 @@ class PickCommand : public Command {
   std::string input_;
   std::vector<glm::ivec2> pixels_;
   std::vector<Rect> areas_;
+  std::vector<Ray> rays_;
   std::optional<std::string> queries_, annotate_;
   bool all_ = false;
   SceneFlags scene_flags_;

@@ -67,6 +67,14 @@ glm::ivec2 parse_size(std::string_view text) {
   return {width, height};
 }
 
+std::pair<glm::dvec3, glm::dvec3> parse_ray(std::string_view text) {
+  const auto [x, y, z, dx, dy, dz] = split_numbers<double, 6>(text).value_or(std::array<double, 6>{});
+  if (dx == 0 && dy == 0 && dz == 0) {
+    throw Error("expected X,Y,Z,DX,DY,DZ: a point and a direction that is not zero, such as 0,10,0,0,-1,0");
+  }
+  return {{x, y, z}, {dx, dy, dz}};
+}
+
 glm::dvec2 parse_view(std::string_view text) {
   if (const auto numbers = split_numbers<double, 2>(text)) return {(*numbers)[0], (*numbers)[1]};
   throw Error("expected an azimuth and an elevation in degrees, such as 30,20");

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 #include <string_view>
+#include <utility>
 
 #include "tessera/image.hpp"
 
@@ -18,6 +20,8 @@ glm::ivec2 parse_pixel(std::string_view text);
 Rect parse_rect(std::string_view text);
 /// "WxH", within the limit on pictures.
 glm::ivec2 parse_size(std::string_view text);
+/// "X,Y,Z,DX,DY,DZ": an origin, and a direction that is not zero.
+std::pair<glm::dvec3, glm::dvec3> parse_ray(std::string_view text);
 /// "AZ,EL" in degrees.
 glm::dvec2 parse_view(std::string_view text);
 

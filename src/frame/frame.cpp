@@ -24,6 +24,7 @@ void add_stats(const PassStats& more, PassStats& sum) {
 
 Frame::Frame(const PicturePlan& plan) : plan_(plan), lit_pass_(pass_of(plan.prepared(), plan.list())) {
   Stopwatch watch;
+  camera_textures_.draw(plan, lit_pass_);
   add_shadow_maps();
   add_sky_light();
   lighting_steps_ = steps_.size();
@@ -39,12 +40,13 @@ void Frame::add_shadow_maps() {
   Step& step = steps_.emplace_back();
   for (size_t i = 0; i < shadows_.size(); ++i) {
     ShadowView& shadow = shadows_[i];
+    shadow.map.next = std::exchange(lit_pass_.layers[shadow.layer].lighting.lights[shadow.light].shadow, &shadow.map);
+    shadow.map.z = &renderer.shadow_images[shadow.shares.value_or(i)];
+    if (shadow.shares) continue;
     const int size = shadow.map.size;
     const int faces = shadow.map.face_count();
     ZImage& image = renderer.shadow_images[i];
     if (!image.has_size(size, size, faces)) image = ZImage(size, size, faces);
-    shadow.map.z = &image;
-    lit_pass_.layers[shadow.layer].lighting.lights[shadow.light].shadow = &shadow.map;
     for (int face = 0; face < faces; ++face) {
       const auto plan = [this, &shadow, &threads, face](std::vector<Draw>& room) {
         return shadow_pass(plan_.prepared(), shadow, face, threads, room);
@@ -56,11 +58,14 @@ void Frame::add_shadow_maps() {
 }
 
 void Frame::add_sky_light() {
-  const std::optional<Skybox>& skybox = plan_.prepared().scene().skybox;
+  const DrawList& list = plan_.list();
   const auto is_pbr = [](const Draw& draw) { return draw.material->type == MaterialType::pbr; };
-  if (!skybox || !skybox->lighting || std::ranges::none_of(lit_pass_.draws, is_pbr)) return;
-  const SkyLight& light = light_of(*skybox->image, plan_.renderer().runner.threads());
-  for (Layer& layer : lit_pass_.layers) layer.lighting.sky = &light;
+  for (size_t layer = 0; layer < list.layers.size(); ++layer) {
+    const Skybox* skybox = plan_.prepared().sectors().skybox(list.sources[layer].sector);
+    const std::span draws = lit_pass_.draws.subspan(list.draws_of(layer).begin, list.draws_of(layer).size());
+    if (skybox == nullptr || !skybox->lighting || std::ranges::none_of(draws, is_pbr)) continue;
+    lit_pass_.layers[layer].lighting.sky = &light_of(*skybox->image, plan_.renderer().runner.threads());
+  }
 }
 
 void Frame::add_backdrops() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "frame/backdrop_images.hpp"
+#include "frame/camera_textures.hpp"
 #include "frame/renderer_state.hpp"
 #include "plan/shadows.hpp"
 #include "post/stage.hpp"
@@ -52,6 +53,7 @@ class Frame {
 
   const PicturePlan& plan_;
   Pass lit_pass_;
+  CameraTextures camera_textures_;
   std::vector<ShadowView> shadows_;
   std::deque<BackdropImages> backdrops_;
   std::vector<Step> steps_;

@@ -14,7 +14,9 @@ PicturePlan::PicturePlan(Renderer::State& renderer, const Scene& scene, const Pr
     : renderer_(renderer),
       prepared_(scene, filter, renderer.runner.threads(), renderer.runner.kernels(), std::move(renderer.spare_scene)),
       list_(
-          plan_draws(prepared_, screen_views(prepared_), renderer.runner.threads(), std::move(renderer.spare_draws))) {}
+          plan_draws(prepared_, screen_views(prepared_), renderer.runner.threads(), std::move(renderer.spare_draws))) {
+  if (prepared_.has_camera_textures()) source_.emplace(Source{scene, filter});
+}
 
 PicturePlan::~PicturePlan() {
   renderer_.spare_scene = std::move(prepared_).recycle();

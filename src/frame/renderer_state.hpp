@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "plan/draw_list.hpp"
@@ -33,10 +34,19 @@ class PicturePlan {
   const PreparedScene& prepared() const { return prepared_; }
   const DrawList& list() const { return list_; }
 
+  /// What it was made from, for drawing its camera textures. Absent leaves them black.
+  struct Source {
+    const Scene& scene;
+    Predicate filter;
+  };
+  const std::optional<Source>& source() const { return source_; }
+  void leave_camera_textures_black() { source_.reset(); }
+
  private:
   Renderer::State& renderer_;
   PreparedScene prepared_;
   DrawList list_;
+  std::optional<Source> source_;
 };
 
 }  // namespace tessera

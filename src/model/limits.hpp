@@ -17,6 +17,13 @@ inline constexpr size_t kMaxQueues = UINT16_MAX;
 inline constexpr uint64_t kMaxShadowTexels = uint64_t{1} << 29;
 /// The pixels that all texts of a picture reach over, together. They take eight bytes each.
 inline constexpr uint64_t kMaxTextPixels = uint64_t{1} << 28;
+/// Facing mirrors multiply views. These hold for all views through portals in one picture, and the parts in them.
+inline constexpr size_t kMaxPortalViews = 1024, kMaxPortalDraws = size_t{1} << 23;
+/// Each such view that has glass in it takes a linear picture. This bounds their pixels.
+inline constexpr uint64_t kMaxPortalGlassPixels = uint64_t{1} << 27;
+/// The different camera textures that one picture shows, and their texels.
+inline constexpr size_t kMaxCameraTextures = 256;
+inline constexpr uint64_t kMaxCameraTexels = uint64_t{1} << 28;
 /// A few bytes ask for a sphere of millions of triangles, so all spheres and tori share a budget of segments squared.
 inline constexpr size_t kMaxSquaredSegments = size_t{4} * kMaxSegments * kMaxSegments;
 

@@ -105,6 +105,7 @@ const char* problem_with(const ImageSettings& image) {
     return "width and height must be in 1..16384";
   }
   if (!is_sample_count(image.samples)) return "samples must be 1 or 4";
+  if (!keeps(rule::kPortalDepth, image.portal_depth)) return "portal_depth must be in 0..64";
   if (image.background && !is_usable(*image.background)) return "background must be finite";
   return keeps(rule::kExposure, image.exposure) ? nullptr : "exposure must be finite and not negative";
 }
@@ -128,6 +129,10 @@ const char* problem_with(const Light& light) {
   if (light.shadows && !keeps(rule::kShadowSize, light.shadows->size)) {
     return "the size of its shadows must be in 16..8192";
   }
+  if (light.shadows && !keeps(rule::kCascades, light.shadows->cascades)) return "its shadows take 1 to 4 cascades";
+  if (light.shadows && !keeps(rule::kShadowDistance, light.shadows->distance.value_or(1))) {
+    return "the distance of its shadows must be finite and above 0";
+  }
   return nullptr;
 }
 
@@ -146,6 +151,19 @@ const char* problem_with(const Material& material) {
   }
   const char* problem = material.type == MaterialType::pbr ? problem_with_extensions(material) : nullptr;
   return problem != nullptr ? problem : problem_with_maps(material);
+}
+
+const char* problem_with(const Fog& fog) {
+  if (!is_usable(fog.color)) return "color must be finite";
+  if (fog.density) return keeps(rule::kFogDensity, *fog.density) ? nullptr : "density must be finite and not negative";
+  return is_usable(fog.start) && is_usable(fog.end) && fog.end > fog.start ? nullptr
+                                                                           : "end must be finite and beyond start";
+}
+
+const char* problem_with_viewport(const Rect& viewport) {
+  const bool is_sound = keeps(rule::kRectNumber, viewport.x) && keeps(rule::kRectNumber, viewport.y) &&
+                        keeps(rule::kImageSide, viewport.width) && keeps(rule::kImageSide, viewport.height);
+  return is_sound ? nullptr : "a viewport's width and height must be in 1..16384, and its x and y within 16384 of 0";
 }
 
 const char* problem_with(const RasterState& raster) {

@@ -35,5 +35,7 @@ const char* problem_with(const Camera& camera);
 const char* problem_with(const Light& light);
 const char* problem_with(const Material& material);
 const char* problem_with(const RasterState& raster);
+const char* problem_with(const Fog& fog);
+const char* problem_with_viewport(const Rect& viewport);
 
 }  // namespace tessera

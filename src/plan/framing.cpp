@@ -160,13 +160,26 @@ class Framer {
   double size_ = 0;
 };
 
+std::vector<uint32_t> parts_before_camera(const PreparedScene& prepared, const TreeScreen& screen) {
+  const SectorIndex sector = *prepared.sectors().find(screen.camera->sector);
+  std::vector<uint32_t> parts;
+  const auto add = [&](const TreeScreen& owner) {
+    for (const IndexRange run : prepared.sectors().parts(sector, owner.object_parts)) {
+      for (uint32_t index = run.begin; index < run.end; ++index) parts.push_back(index);
+    }
+  };
+  if (screen.shows_scene) add(prepared.tree().screens().front());
+  add(screen);
+  return parts;
+}
+
 }  // namespace
 
 Reach subject_of(const PreparedScene& prepared, const Camera& camera, ThreadPool& threads) {
   std::vector<uint32_t> parts;
   for (const TreeScreen& screen : prepared.tree().screens()) {
     if (!screen.shown || screen.camera != &camera) continue;
-    for (uint32_t index = screen.object_parts.begin; index < screen.object_parts.end; ++index) {
+    for (const uint32_t index : parts_before_camera(prepared, screen)) {
       if (!prepared.flags(index).is_in(kEveryDraw)) continue;
       const Pose& pose = prepared.pose(prepared.part(index).id);
       // Scaling to nothing is a common way to hide an object.

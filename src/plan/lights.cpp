@@ -43,18 +43,23 @@ ViewLight in_view_space(const Light& light, const View& view) {
 
 }  // namespace
 
-Lighting lighting_for(const Scene& scene, const View& view) {
+Lighting lighting_for(const PreparedScene& prepared, const LayerView& seen) {
+  const Scene& scene = prepared.scene();
+  const View& view = seen.view;
   Lighting lighting{
       .tone_map = scene.image.tone_map, .exposure = scene.image.exposure, .world_from_view = view.world_from_view};
+  lighting.fog = prepared.sectors().fog(seen.sector);
   if (!scene.lights) {
     lighting.ambient = Color(kRigAmbient);
     for (const RigLight& light : kRigLights) {
-      lighting.lights.push_back(
-          {.color = Color(light.intensity), .direction = direction_of({light.x, light.y, light.z})});
+      glm::dvec3 direction = direction_of({light.x, light.y, light.z});
+      if (!seen.through.empty()) direction = view.view_from_world * (seen.world_from_camera * direction);
+      lighting.lights.push_back({.color = Color(light.intensity), .direction = direction});
     }
     return lighting;
   }
   for (const Light& light : *scene.lights) {
+    if (!prepared.sectors().is_lit_by(seen.sector, light)) continue;
     if (light.type == LightType::ambient) {
       lighting.ambient += light.color * light.intensity;
     } else {

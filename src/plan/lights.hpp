@@ -1,11 +1,11 @@
 #pragma once
 
-#include "plan/view.hpp"
+#include "plan/draw_list.hpp"
 #include "shade/lighting.hpp"
 
 namespace tessera {
 
-/// The scene's lights in view space, or the default rig if it has none. The lights have passed their checks.
-Lighting lighting_for(const Scene& scene, const View& view);
+/// The lights and the fog of the view's sector, in view space. A scene without lights gets the default rig.
+Lighting lighting_for(const PreparedScene& prepared, const LayerView& seen);
 
 }  // namespace tessera

@@ -6,6 +6,7 @@
 #include "animate/live_materials.hpp"
 #include "animate/posed_scene.hpp"
 #include "assets/scalars.hpp"
+#include "assets/material_maps.hpp"
 #include "assets/texture_image.hpp"
 #include "model/fixed_override.hpp"
 #include "model/rules.hpp"
@@ -28,6 +29,11 @@ const Scene& checked(const Scene& scene) {
     const std::optional<Camera>& camera = scene.screens[i].camera;
     if (const char* problem = camera ? problem_with(*camera) : nullptr)
       refuse("/screens/" + std::to_string(i) + "/camera", problem);
+    const std::optional<Rect>& viewport = scene.screens[i].viewport;
+    if (const char* problem = viewport ? problem_with_viewport(*viewport) : nullptr)
+      refuse("/screens/" + std::to_string(i) + "/viewport", problem);
+    if (!is_usable(scene.screens[i].background.value_or(Color(0))))
+      refuse("/screens/" + std::to_string(i) + "/background", "it must be finite");
   }
   for (size_t i = 0; scene.lights && i < scene.lights->size(); ++i) {
     if (const char* problem = problem_with((*scene.lights)[i])) refuse("/lights/" + std::to_string(i), problem);
@@ -44,6 +50,11 @@ Buffer<T> with_room(Buffer<T> buffer, size_t size) {
 const Material& default_material() {
   static const Material white;
   return white;
+}
+
+const Material& window_material() {
+  static const Material black{.type = MaterialType::unlit, .color = Color(0), .fog = false};
+  return black;
 }
 
 constexpr uint32_t kObjectsAhead = 6;
@@ -140,10 +151,13 @@ class PreparedScene::Worker {
         outer = finder.of(outer_id);
       }
       prepared_.poses_[id] = finder.below(entry.parent < ids.begin ? outer : prepared_.poses_[entry.parent], id);
+      if (entry.object != nullptr && !entry.object->sector.empty()) prepared_.sectors_.check(prepared_.tree_, id);
       if (!prepared_.poses_[id].visible) {
         hide(id);
       } else if (entry.sprite != nullptr) {
         add_sprite(*entry.sprite, id, entry.first_part);
+      } else if (entry.object->portal) {
+        add_portal(*entry.object, id, entry.first_part);
       } else if (entry.object->mesh) {
         add_object(*entry.object, id, entry.first_part);
       }
@@ -212,6 +226,29 @@ class PreparedScene::Worker {
     raster.front_face = raster.front_face == FrontFace::ccw ? FrontFace::cw : FrontFace::ccw;
   }
 
+  void add_portal(const Object& object, uint32_t id, uint32_t index) {
+    if (!object.mesh) throw prepared_.tree_.error_in(id, "a portal needs a mesh");
+    const auto count = static_cast<uint32_t>(object.mesh->parts.size());
+    add_object(object, id, index + count);
+    const QueueRank queue = rank_of(object.queue.empty() ? std::string_view("portal") : object.queue, id);
+    for (uint32_t window = index, pane = index + count; window < index + count; ++window, ++pane) {
+      PreparedPart& drawn = prepared_.parts_[pane];
+      prepared_.parts_[window] = {
+          .mesh = drawn.mesh,
+          .part = drawn.part,
+          .material = &window_material(),
+          .id = id,
+          .raster = {.cull = Cull::back, .front_face = object.raster.front_face, .depth_bias = drawn.raster.depth_bias},
+          .portal = PortalPart::window};
+      prepared_.flags_[window] = {queue, kEveryDraw | kSpatialDraws | kPickableDraws};
+      drawn.portal = PortalPart::pane;
+      drawn.depth = DepthMode::test;
+      // The material that a model file gives to the opening is only a stand-in.
+      const bool has_material = object.material || object.override || object.parts.contains(drawn.part->name);
+      if (!has_material) prepared_.flags_[pane] = {};
+    }
+  }
+
   /// Objects take their ids, and queues the numbers after those.
   uint32_t sort_group_of(QueueRank queue, uint32_t id) const {
     if (prepared_.queues_.sort(queue) == Sort::per_pixel) return prepared_.tree_.id_end() + queue;
@@ -267,9 +304,19 @@ class PreparedScene::Worker {
   void use(const Material& material, uint32_t id) {
     if (&material == material_) return;
     if (const char* problem = problem_with(material)) throw prepared_.tree_.error_in(id, problem);
+    for_each_map(material, [&](const Texture& texture) {
+      if (texture.image->feed) use_camera(texture.image->feed->camera, id);
+    });
     material_ = &material;
     blend_ = settled_blend(material);
     cutoff_ = settled_cutoff(material);
+  }
+
+  void use_camera(const std::string& name, uint32_t id) {
+    if (!prepared_.scene().cameras.contains(name))
+      throw prepared_.tree_.error_in(id,
+                                     "its texture shows the camera " + quoted(name) + ", which is not in \"cameras\"");
+    prepared_.has_camera_textures_.store(true, std::memory_order_relaxed);
   }
 
   QueueRank rank_of(std::string_view queue, uint32_t id) {
@@ -300,6 +347,7 @@ PreparedScene::PreparedScene(const Scene& scene, const Predicate& filter, Thread
                                          : PosedMeshes()),
       tree_(checked(posed_ ? *posed_ : scene), std::move(storage.entries)),
       queues_(scene),
+      sectors_(tree_),
       poses_(with_room(std::move(storage.poses), tree_.id_end())),
       parts_(with_room(std::move(storage.parts), tree_.part_count())),
       flags_(with_room(std::move(storage.flags), tree_.part_count())) {
@@ -310,6 +358,7 @@ PreparedScene::PreparedScene(const Scene& scene, const Predicate& filter, Thread
       if (!accepted[index]) flags_[index].groups = 0;
     }
   }
+  settle_portals();
   settle_cameras(threads);
   if (lays_out_sprites_) settle_sprites(threads);
   settle_lights();
@@ -332,6 +381,21 @@ void PreparedScene::place_parts(ThreadPool& threads) {
   });
 }
 
+void PreparedScene::settle_portals() {
+  for (const uint32_t id : tree_.portals()) {
+    if (!poses_[id].visible) continue;
+    const Object& object = *tree_[id].object;
+    const Portal& portal = *object.portal;
+    if (!sectors_.find(portal.sector)) throw tree_.error_in(id, sectors_.complaint(portal.sector));
+    if (!is_usable(portal.warp.position) || !is_usable(portal.warp.rotation))
+      throw tree_.error_in(id, "its warp must be finite");
+    if (portal_shapes_.contains(object.mesh.get())) continue;
+    const std::optional<FlatMesh> shape = flat_mesh(*object.mesh);
+    if (!shape) throw tree_.error_in(id, kNotFlat);
+    portal_shapes_.emplace(object.mesh.get(), *shape);
+  }
+}
+
 void PreparedScene::settle_cameras(ThreadPool& threads) {
   for (const TreeScreen& screen : tree_.screens()) {
     const Camera& own = *screen.camera;
@@ -340,8 +404,9 @@ void PreparedScene::settle_cameras(ThreadPool& threads) {
       continue;
     }
     const Camera placed = unframed_camera(cameras_.size());
-    cameras_.push_back(frames_itself(placed) ? framed(placed, picture_size(), subject_of(*this, own, threads))
-                                             : placed);
+    const Rect area = viewport(cameras_.size());
+    cameras_.push_back(
+        frames_itself(placed) ? framed(placed, {area.width, area.height}, subject_of(*this, own, threads)) : placed);
   }
 }
 
@@ -363,7 +428,7 @@ void PreparedScene::settle_lights() {
 
 void PreparedScene::settle_sky(const Predicate& filter) {
   const Candidate sky{.queue = "sky", .kind = Kind::sky};
-  if (!scene().skybox || !tree_.screens().front().shown || (filter && !filter(sky))) return;
+  if (!sectors_.has_sky() || (filter && !filter(sky))) return;
   sky_queue_ = queues_.find(sky.queue);
   if (!sky_queue_) throw Error({.pointer = "/skybox"}, queues_.complaint(sky.queue));
 }

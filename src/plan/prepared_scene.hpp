@@ -4,10 +4,12 @@
 
 #include <atomic>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <vector>
 
 #include "animate/clip_player.hpp"
+#include "assets/flat_mesh.hpp"
 #include "assets/mesh.hpp"
 #include "base/memory.hpp"
 #include "base/thread_pool.hpp"
@@ -15,6 +17,7 @@
 #include "plan/poses.hpp"
 #include "plan/queue_table.hpp"
 #include "plan/scene_tree.hpp"
+#include "plan/sectors.hpp"
 #include "plan/view.hpp"
 #include "render/pass.hpp"
 
@@ -25,7 +28,11 @@ inline constexpr size_t kPlanGrain = 256;
 
 /// The groups that a picture's draws are in, besides kEveryDraw.
 inline constexpr DrawMask kPickableDraws = 2;
-inline constexpr DrawMask kSpatialDraws = 4;  ///< All but sprites.
+inline constexpr DrawMask kSpatialDraws = 4;     ///< All but sprites and portals' materials.
+inline constexpr DrawMask kIdentifiedDraws = 8;  ///< All but portals' materials.
+
+/// A portal's mesh is drawn as a window, and then as a pane with its material, which only adds colour.
+enum class PortalPart : uint8_t { none, window, pane };
 
 /// One part of one object, or a sprite, with every default settled. Of a hidden one only `id` is set.
 struct PreparedPart {
@@ -37,6 +44,7 @@ struct PreparedPart {
   RasterState raster;  ///< `cull` is never absent.
   DepthMode depth = DepthMode::use;
   Blend blend = Blend::none;
+  PortalPart portal = PortalPart::none;
   uint32_t sort_group = 0;  ///< As a Draw has it.
 };
 
@@ -73,11 +81,22 @@ class PreparedScene {
   glm::ivec2 picture_size() const { return {scene().image.width, scene().image.height}; }
   /// It has a position or extrinsics, in the world. That of screen 0 is the scene's.
   const Camera& camera(size_t screen = 0) const { return cameras_[screen]; }
-  View view(size_t screen = 0) const { return view_of(camera(screen), picture_size()); }
+  /// What a screen's camera fills. It may reach out of the picture.
+  Rect viewport(size_t screen = 0) const {
+    return tree_.screens()[screen].viewport.value_or(Rect{0, 0, picture_size().x, picture_size().y});
+  }
+  View view(size_t screen = 0) const { return view_in(camera(screen), viewport(screen)); }
+  const SectorTable& sectors() const { return sectors_; }
+  /// The one that a screen's camera stands in.
+  SectorIndex sector(size_t screen = 0) const { return *sectors_.find(tree_.screens()[screen].camera->sector); }
+  /// Of a visible portal's mesh.
+  const FlatMesh& portal_shape(uint32_t id) const { return portal_shapes_.at(tree_[id].object->mesh.get()); }
+  bool has_camera_textures() const { return has_camera_textures_; }
   /// A screen's camera in the world, before it frames anything.
   Camera unframed_camera(size_t screen = 0) const;
   /// Absent if no sky is drawn.
   std::optional<QueueRank> sky_queue() const { return sky_queue_; }
+  bool shows_sky(SectorIndex sector) const { return sky_queue_ && sectors_.skybox(sector) != nullptr; }
 
   const Pose& pose(uint32_t id) const { return poses_[id]; }
   /// The same, with its billboards turned toward a camera at `eye`.
@@ -98,6 +117,7 @@ class PreparedScene {
 
   Pose turned(uint32_t id, const glm::dvec3& eye) const;
   void place_parts(ThreadPool& threads);
+  void settle_portals();
   void settle_cameras(ThreadPool& threads);
   void settle_sprites(ThreadPool& threads);
   void settle_lights();
@@ -107,6 +127,7 @@ class PreparedScene {
   PosedMeshes posed_meshes_;
   SceneTree tree_;
   QueueTable queues_;
+  SectorTable sectors_;
   Buffer<Pose> poses_;
   Buffer<PreparedPart> parts_;
   Buffer<PartFlags> flags_;
@@ -114,6 +135,8 @@ class PreparedScene {
   std::shared_ptr<const Mesh> quad_;
   std::vector<Camera> cameras_;
   std::optional<QueueRank> sky_queue_;
+  std::map<const Mesh*, FlatMesh> portal_shapes_;
+  std::atomic<bool> has_camera_textures_ = false;
   std::atomic<bool> lays_out_sprites_ = false;  ///< Whether `settle_sprites` has any work.
 };
 

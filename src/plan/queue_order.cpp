@@ -75,19 +75,21 @@ void sort_by_distance(const PreparedScene& prepared, std::span<uint32_t> parts, 
 
 }  // namespace
 
-void append_in_queue_order(const PreparedScene& prepared, IndexRange parts, const glm::dvec3& eye, ThreadPool& threads,
-                           std::vector<uint32_t>& order) {
+void append_in_queue_order(const PreparedScene& prepared, std::span<const IndexRange> runs, const glm::dvec3& eye,
+                           ThreadPool& threads, std::vector<uint32_t>& order) {
   const size_t first = order.size();
-  order.resize(first + parts.size());
   size_t end = first;
   QueueRank last_queue = 0;
   bool grouped = true;
-  for (uint32_t index = parts.begin; index < parts.end; ++index) {
-    const PartFlags flags = prepared.flags(index);
-    if (!flags.is_in(kEveryDraw)) continue;
-    order[end++] = index;
-    grouped = grouped && flags.queue >= last_queue;
-    last_queue = flags.queue;
+  for (const IndexRange parts : runs) {
+    order.resize(end + parts.size());
+    for (uint32_t index = parts.begin; index < parts.end; ++index) {
+      const PartFlags flags = prepared.flags(index);
+      if (!flags.is_in(kEveryDraw)) continue;
+      order[end++] = index;
+      grouped = grouped && flags.queue >= last_queue;
+      last_queue = flags.queue;
+    }
   }
   order.resize(end);
   std::span<uint32_t> rest = std::span(order).subspan(first);

@@ -30,7 +30,10 @@ SceneTree::SceneTree(const Scene& scene, std::vector<Entry> room) : scene_(&scen
   for (const Screen& screen : scene.screens) {
     add_screen(screen.objects, screen.sprites,
                {.camera = screen.camera ? &*screen.camera : &scene.camera,
-                .shown = screen.visible && (screens_.size() >= blocked || screen.override_blocked)});
+                .shown = screen.visible && (screens_.size() >= blocked || screen.override_blocked),
+                .viewport = screen.viewport,
+                .background = screen.background,
+                .shows_scene = screen.show_scene});
   }
 }
 
@@ -54,13 +57,15 @@ void SceneTree::add_objects(const std::vector<Object>& objects, uint32_t parent,
     if (i + kWalkLookahead < objects.size()) {
       __builtin_prefetch(&objects[i + kWalkLookahead].mesh);
       __builtin_prefetch(&objects[i + kWalkLookahead].children);
+      __builtin_prefetch(&objects[i + kWalkLookahead].billboard);
     }
     const Object& object = objects[i];
     const uint32_t id = id_end();
     check_room_for_ids(1);
     entries_.push_back({.object = &object, .parent = parent, .first_part = part_count_});
     if (const Mesh* mesh = object.mesh.get()) {
-      add_parts(mesh->parts.size());
+      add_parts(mesh->parts.size() * (object.portal ? 2 : 1));
+      if (object.portal) portals_.push_back(id);
       if (mesh->grid) terrains_.push_back(id);
     }
     if (!object.children.empty()) add_objects(object.children, id, depth + 1);

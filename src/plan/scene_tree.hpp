@@ -59,6 +59,8 @@ class SceneTree {
   }
   /// The ids of the terrains.
   const std::vector<uint32_t>& terrains() const { return terrains_; }
+  /// Those of the portals. Each has its mesh's parts twice: as windows, and then for its material.
+  const std::vector<uint32_t>& portals() const { return portals_; }
 
   /// Outermost first.
   std::vector<uint32_t> ancestors(uint32_t id) const;
@@ -77,7 +79,7 @@ class SceneTree {
   const Scene* scene_;
   std::vector<Entry> entries_;
   std::vector<TreeScreen> screens_;
-  std::vector<uint32_t> terrains_;
+  std::vector<uint32_t> terrains_, portals_;
   uint32_t part_count_ = 0;
 };
 

@@ -7,6 +7,7 @@
 
 #include "assets/mesh_access.hpp"
 #include "plan/affine.hpp"
+#include "plan/polygon.hpp"
 #include "plan/prepared_scene.hpp"
 
 namespace tessera {
@@ -17,20 +18,25 @@ using BoxCorners = std::array<glm::dvec3, 8>;
 // The space that the camera sees, its near plane aside.
 class ViewVolume {
  public:
-  ViewVolume(const Lens& lens, glm::ivec2 size) {
+  ViewVolume(const Lens& lens, glm::ivec2 size, const std::optional<glm::dvec2>& slice)
+      : planes_(side_planes(lens, {0, 0, size.x, size.y})) {
     const glm::dvec2 low(-(lens.cx + 1) / lens.fx, -(lens.cy + 1) / lens.fy);
     const glm::dvec2 high((size.x + 1 - lens.cx) / lens.fx, (size.y + 1 - lens.cy) / lens.fy);
-    const auto side = [&](double x, double y, double room) {
-      return lens.perspective ? glm::dvec4(x, y, room, 0) : glm::dvec4(x, y, 0, room);
+    const auto add_end = [&](double depth, double inward) {
+      planes_.emplace_back(0, 0, inward, -inward * depth);
+      const double w = lens.perspective ? depth : 1;
+      for (const double x : {low.x, high.x}) {
+        for (const double y : {low.y, high.y}) vertices_.emplace_back(x * w, y * w, depth);
+      }
     };
-    planes_ = {side(1, 0, -low.x), side(-1, 0, high.x), side(0, 1, -low.y), side(0, -1, high.y)};
+    if (slice) {
+      add_end(slice->x, 1);
+      add_end(slice->y, -1);
+      return;
+    }
     if (!lens.perspective) return;
     vertices_.emplace_back(0);
-    if (!std::isfinite(lens.far)) return;
-    planes_.emplace_back(0, 0, -1, lens.far);
-    for (const double x : {low.x, high.x}) {
-      for (const double y : {low.y, high.y}) vertices_.push_back(glm::dvec3(x, y, 1) * lens.far);
-    }
+    if (std::isfinite(lens.far)) add_end(lens.far, -1);
   }
 
   // Calls `add` for points whose hull holds all that is seen of the box.
@@ -38,7 +44,8 @@ class ViewVolume {
   void bound_seen(const BoxCorners& corners, const Add& add) const {
     bool whole = true;
     for (const glm::dvec4& plane : planes_) {
-      const auto inside = std::ranges::count_if(corners, [&](const glm::dvec3& p) { return height(plane, p) >= 0; });
+      const auto inside =
+          std::ranges::count_if(corners, [&](const glm::dvec3& p) { return height_above(plane, p) >= 0; });
       if (inside == 0) return;
       whole = whole && inside == 8;
     }
@@ -48,7 +55,8 @@ class ViewVolume {
     }
     constexpr int kFaces[6][4] = {{0, 1, 3, 2}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 3, 7, 5}};
     for (const auto& face : kFaces) {
-      std::ranges::for_each(clipped({corners[face[0]], corners[face[1]], corners[face[2]], corners[face[3]]}), add);
+      std::ranges::for_each(
+          clip_polygon({corners[face[0]], corners[face[1]], corners[face[2]], corners[face[3]]}, planes_), add);
     }
     for (const glm::dvec3& vertex : vertices_) {
       if (holds(corners, vertex)) add(vertex);
@@ -56,10 +64,6 @@ class ViewVolume {
   }
 
  private:
-  static double height(const glm::dvec4& plane, const glm::dvec3& p) {
-    return glm::dot(glm::dvec3(plane), p) + plane.w;
-  }
-
   static bool holds(const BoxCorners& corners, const glm::dvec3& point) {
     const glm::dvec3 sides[3] = {corners[1] - corners[0], corners[2] - corners[0], corners[4] - corners[0]};
     for (int i = 0; i < 3; ++i) {
@@ -68,23 +72,6 @@ class ViewVolume {
       if (!(share >= 0 && share <= 1)) return false;
     }
     return true;
-  }
-
-  std::vector<glm::dvec3> clipped(std::vector<glm::dvec3> polygon) const {
-    std::vector<glm::dvec3> kept;
-    for (const glm::dvec4& plane : planes_) {
-      kept.clear();
-      for (size_t i = 0; i < polygon.size(); ++i) {
-        const glm::dvec3& from = polygon[i];
-        const glm::dvec3& to = polygon[(i + 1) % polygon.size()];
-        const double before = height(plane, from);
-        const double after = height(plane, to);
-        if (before >= 0) kept.push_back(from);
-        if ((before >= 0) != (after >= 0)) kept.push_back(from + (to - from) * (before / (before - after)));
-      }
-      polygon.swap(kept);
-    }
-    return polygon;
   }
 
   std::vector<glm::dvec4> planes_;
@@ -139,7 +126,7 @@ DoubleBox in_line_with(DoubleBox box, const DoubleBox& other) {
 
 std::vector<LitExtent> lit_extents(const ShadowSubject& subject, const glm::dmat3& light_from_view,
                                    ThreadPool& threads) {
-  const ViewVolume volume(subject.lens, subject.picture_size);
+  const ViewVolume volume(subject.lens, subject.picture_size, subject.slice);
   std::vector<LitExtent> extents(subject.draws.size());
   threads.for_ranges(extents.size(), kPlanGrain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
@@ -191,6 +178,12 @@ bool SeenTexels::may_include(const Rect& texels) const {
                side.y * (texels.y + (side.y > 0 ? texels.height : 0)) + side.z <
            0;
   });
+}
+
+DoubleBox receiving_space(const ShadowSubject& subject, ThreadPool& threads) {
+  DoubleBox seen;
+  for (const LitExtent& extent : lit_extents(subject, glm::dmat3(1), threads)) seen.add(extent.seen);
+  return seen;
 }
 
 DoubleBox shadowed_space(const ShadowSubject& subject, const glm::dmat3& light_from_view, ThreadPool& threads) {

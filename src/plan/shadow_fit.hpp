@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glm/mat3x3.hpp>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,9 +15,13 @@ namespace tessera {
 struct ShadowSubject {
   std::span<const Draw> draws;
   std::span<const uint8_t> casts;  ///< By draw.
-  const Lens& lens;
+  Lens lens;
   glm::ivec2 picture_size;
+  std::optional<glm::dvec2> slice;  ///< Only what lies between these two view depths counts as seen.
 };
+
+/// The box, in view space, around all that is seen and can be shadowed.
+DoubleBox receiving_space(const ShadowSubject& subject, ThreadPool& threads);
 
 /// A box that holds every shadow that the camera sees, or an empty one. It is in view space turned by
 /// `light_from_view`, in which the light travels along +Z.

@@ -4,10 +4,14 @@
 #include <array>
 #include <glm/matrix.hpp>
 #include <limits>
+#include <map>
+#include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "base/portable_math.hpp"
+#include "plan/cascades.hpp"
 #include "plan/shadow_fit.hpp"
 #include "shade/light_list.hpp"
 #include "shade/pbr_traits.hpp"
@@ -28,7 +32,8 @@ bool needs_cube(const Light& light) {
 }
 
 uint64_t texels_for(const Light& light, const Shadows& shadows) {
-  return uint64_t{needs_cube(light) ? 6U : 1U} * shadows.size * shadows.size;
+  const int maps = light.type == LightType::directional ? shadows.cascades : needs_cube(light) ? 6 : 1;
+  return static_cast<uint64_t>(maps) * shadows.size * shadows.size;
 }
 
 // A lens that spreads `width` by `height`, around its axis, over a map but for the margin.
@@ -97,18 +102,26 @@ struct ShadowJob {
   const Shadows& shadows;
 };
 
-std::vector<ShadowJob> shadow_jobs(const std::vector<Light>& lights, const DrawList& list) {
+// A lamp, and the sector and the first of the parts that it shines on. Its map depends on nothing else.
+using LampKey = std::tuple<const Light*, SectorIndex, uint32_t>;
+
+LampKey lamp_key(const Light& light, const LayerView& seen) { return {&light, seen.sector, seen.parts.begin}; }
+
+std::vector<ShadowJob> shadow_jobs(const PreparedScene& prepared, const DrawList& list) {
   std::vector<ShadowJob> jobs;
+  std::set<LampKey> lamps;
   uint64_t texels = 0;
   for (size_t layer = 0; layer < list.layers.size(); ++layer) {
     const IndexRange draws = list.draws_of(layer);
     if (draws.size() == 0 || list.layers[layer].lighting.lights.empty()) continue;
     size_t placed = 0;
-    for (const Light& light : lights) {
-      if (light.type == LightType::ambient) continue;
+    const LayerView& seen = list.sources[layer];
+    for (const Light& light : *prepared.scene().lights) {
+      if (light.type == LightType::ambient || !prepared.sectors().is_lit_by(seen.sector, light)) continue;
       if (light.shadows) {
         jobs.push_back({layer, placed, draws, light, *light.shadows});
-        texels += texels_for(light, *light.shadows);
+        if (light.type == LightType::directional || lamps.insert(lamp_key(light, seen)).second)
+          texels += texels_for(light, *light.shadows);
       }
       ++placed;
     }
@@ -145,6 +158,11 @@ bool lets_light_through(const Material& material) {
   return is_glass(material) && !material.transmission_map && material.transmission * dielectric > kLeastCastingAlpha;
 }
 
+// Light passes through a portal's opening, but not through a mirror.
+bool is_opening(const PreparedPart& part, const Object& object) {
+  return part.portal == PortalPart::pane || (part.portal == PortalPart::window && !object.portal->mirror);
+}
+
 // By draw of the layer.
 std::vector<uint8_t> choose_casters(const PreparedScene& prepared, const DrawList& list, const ShadowJob& job) {
   const std::vector<bool> wanted =
@@ -155,7 +173,8 @@ std::vector<uint8_t> choose_casters(const PreparedScene& prepared, const DrawLis
     const uint32_t index = list.parts[job.draws.begin + i];
     const PreparedPart& part = prepared.part(index);
     const Pose pose = prepared.pose(part.id, list.views[job.layer].eye);
-    if (!prepared.tree()[part.id].object->casts_shadow || pose.camera_followers > 0) continue;
+    const Object& object = *prepared.tree()[part.id].object;
+    if (!object.casts_shadow || pose.camera_followers > 0 || is_opening(part, object)) continue;
     if (part.blend == Blend::add || lets_light_through(*part.material)) continue;
     if (job.shadows.casters && !wanted[index]) continue;
     casts[i] = std::isfinite(range) && is_beyond(range, job.light.position, part, pose) ? 0 : 1;
@@ -163,32 +182,55 @@ std::vector<uint8_t> choose_casters(const PreparedScene& prepared, const DrawLis
   return casts;
 }
 
-std::optional<ShadowView> plan_shadow(const PreparedScene& prepared, const DrawList& list, const ShadowJob& job,
-                                      ThreadPool& threads) {
-  const View& camera = list.views[job.layer];
-  const glm::ivec2 size = prepared.picture_size();
-  const Beam picture(Viewport(camera.lens, size.x, size.y), {0, 0, size.x, size.y});
-  if (!picture.may_be_lit_by(list.layers[job.layer].lighting.lights[job.placed])) return std::nullopt;
+Affine light_from_view(const View& light, const View& camera) {
+  const glm::dmat3 turn = light.view_from_world * camera.world_from_view;
+  return {turn[0], turn[1], turn[2], light.to_view(camera.eye)};
+}
 
+Rect area_of(const PreparedScene& prepared, const Layer& layer) {
+  return layer.scissor.value_or(Rect{0, 0, prepared.picture_size().x, prepared.picture_size().y});
+}
+
+void add_maps(const PreparedScene& prepared, const DrawList& list, const ShadowJob& job, ThreadPool& threads,
+              std::vector<ShadowView>& shadows) {
   const std::vector<uint8_t> casts = choose_casters(prepared, list, job);
   std::vector<uint32_t> casters;
   for (uint32_t i = 0; i < casts.size(); ++i) {
     if (casts[i] != 0) casters.push_back(list.parts[job.draws.begin + i]);
   }
-  if (casters.empty()) return std::nullopt;
-  const ShadowSubject subject{std::span(list.draws).subspan(job.draws.begin, job.draws.size()), casts, camera.lens,
-                              size};
-  const std::optional<View> view = view_from_light(job.light, job.shadows.size, camera, subject, threads);
-  if (!view) return std::nullopt;
+  if (casters.empty()) return;
 
-  const glm::dmat3 turn = view->view_from_world * camera.world_from_view;
-  const ShadowMap map{.light_from_view = Affine(turn[0], turn[1], turn[2], view->to_view(camera.eye)),
-                      .lens = view->lens,
-                      .size = job.shadows.size,
-                      .is_cube = needs_cube(job.light),
-                      .multisampled = prepared.scene().image.samples > 1};
-  return ShadowView{job.layer, job.placed, map, *view, std::move(casters), SeenTexels(map, camera.lens, size),
-                    camera.eye};
+  // The map is fitted to the layer's own part of the picture.
+  const View& camera = list.views[job.layer];
+  const Rect area = area_of(prepared, list.layers[job.layer]);
+  ShadowSubject subject{
+      std::span(list.draws).subspan(job.draws.begin, job.draws.size()), casts, camera.lens, {area.width, area.height}};
+  subject.lens.cx -= area.x;
+  subject.lens.cy -= area.y;
+  const auto add = [&](const std::optional<glm::vec4>& depths) {
+    const std::optional<View> view = view_from_light(job.light, job.shadows.size, camera, subject, threads);
+    if (!view) return;
+    const ShadowMap map{.light_from_view = light_from_view(*view, camera),
+                        .lens = view->lens,
+                        .size = job.shadows.size,
+                        .is_cube = needs_cube(job.light),
+                        .multisampled = prepared.scene().image.samples > 1,
+                        .depths = depths};
+    shadows.push_back(
+        {job.layer, job.placed, map, *view, casters, SeenTexels(map, subject.lens, subject.picture_size), camera.eye});
+  };
+  if (job.light.type != LightType::directional || !has_cascades(job.shadows)) return add(std::nullopt);
+  for (const Cascade& cascade : plan_cascades(job.shadows, receiving_space(subject, threads), camera.lens)) {
+    subject.slice = cascade.slice;
+    add(cascade.depths);
+  }
+}
+
+ShadowView sharing(const std::vector<ShadowView>& shadows, size_t index, const ShadowJob& job, const View& camera) {
+  const ShadowView& first = shadows[index];
+  ShadowView shared{job.layer, job.placed, first.map, first.view, {}, first.seen, first.camera_eye, index};
+  shared.map.light_from_view = light_from_view(first.view, camera);
+  return shared;
 }
 
 }  // namespace
@@ -196,9 +238,20 @@ std::optional<ShadowView> plan_shadow(const PreparedScene& prepared, const DrawL
 std::vector<ShadowView> plan_shadows(const PreparedScene& prepared, const DrawList& list, ThreadPool& threads) {
   std::vector<ShadowView> shadows;
   if (!prepared.scene().lights) return shadows;
-  for (const ShadowJob& job : shadow_jobs(*prepared.scene().lights, list)) {
-    if (std::optional<ShadowView> shadow = plan_shadow(prepared, list, job, threads))
-      shadows.push_back(std::move(*shadow));
+  const glm::ivec2 size = prepared.picture_size();
+  std::map<LampKey, size_t> lamps;
+  for (const ShadowJob& job : shadow_jobs(prepared, list)) {
+    const Layer& layer = list.layers[job.layer];
+    const Beam picture(Viewport(layer.lens, size.x, size.y), area_of(prepared, layer));
+    if (!picture.may_be_lit_by(layer.lighting.lights[job.placed])) continue;
+    const LampKey key = lamp_key(job.light, list.sources[job.layer]);
+    if (const auto known = lamps.find(key); known != lamps.end()) {
+      shadows.push_back(sharing(shadows, known->second, job, list.views[job.layer]));
+      continue;
+    }
+    const size_t first = shadows.size();
+    add_maps(prepared, list, job, threads, shadows);
+    if (job.light.type != LightType::directional && shadows.size() > first) lamps.emplace(key, first);
   }
   return shadows;
 }

@@ -9,7 +9,7 @@
 
 namespace tessera {
 
-/// The map of one light on one layer.
+/// The map of one light on one layer, or one of its cascades.
 struct ShadowView {
   size_t layer, light;  ///< Into the draw list's layers, and that layer's lights.
   ShadowMap map;        ///< All but its z-buffer.
@@ -17,6 +17,8 @@ struct ShadowView {
   std::vector<uint32_t> casters;  ///< The scene's parts.
   SeenTexels seen;
   glm::dvec3 camera_eye;  ///< What billboards face.
+  /// An earlier one whose z-buffer serves this one too, as a lamp's does for all views of a sector.
+  std::optional<size_t> shares;
 };
 
 /// A light gets no map if no shadow of its can be in the picture. Throws Error.

@@ -23,10 +23,12 @@ glm::dvec2 share_of(Anchor anchor) {
 
 /// Where a label on `screen` sees the object's origin. Absent if it cannot.
 std::optional<glm::dvec2> place_in_picture(const PreparedScene& prepared, uint32_t id, size_t screen) {
-  const std::vector<TreeScreen>& screens = prepared.tree().screens();
-  const size_t own = prepared.tree().screen_of(id);
+  const SceneTree& tree = prepared.tree();
+  const std::vector<TreeScreen>& screens = tree.screens();
+  const size_t own = tree.screen_of(id);
   const size_t seen_on = own == 0 && screens[screen].shows_scene ? screen : own;
   if (!prepared.pose(id).visible || !screens[seen_on].shown) return std::nullopt;
+  if (!prepared.sectors().holds(prepared.sector(seen_on), tree, id)) return std::nullopt;
   const View view = prepared.view(seen_on);
   const Pose pose = prepared.pose(id, view.eye);
   const glm::dvec3 point = view.to_view(pose.world_from_object[3] + view.eye * (1.0 * pose.camera_followers));

@@ -78,6 +78,19 @@ View view_of(const Camera& camera, const glm::ivec2& picture_size) {
   return view;
 }
 
+Lens lens_in(const Camera& camera, const Rect& viewport) {
+  Lens lens = lens_of(camera, {viewport.width, viewport.height});
+  lens.cx += viewport.x;
+  lens.cy += viewport.y;
+  return lens;
+}
+
+View view_in(const Camera& camera, const Rect& viewport) {
+  View view = view_of(camera, {viewport.width, viewport.height});
+  view.lens = lens_in(camera, viewport);
+  return view;
+}
+
 View clipped(View view, const WorldPlane& plane) {
   const glm::dvec3 normal = direction_of(plane.normal);
   view.lens.clip_plane = glm::dvec4(normal * view.world_from_view, glm::dot(normal, view.eye - plane.point));

@@ -41,6 +41,10 @@ Lens lens_of(const Camera& camera, const glm::ivec2& picture_size);
 /// `camera` has passed its checks, and has a position or extrinsics.
 View view_of(const Camera& camera, const glm::ivec2& picture_size);
 
+/// The same two for a camera that fills only a part of the picture.
+Lens lens_in(const Camera& camera, const Rect& viewport);
+View view_in(const Camera& camera, const Rect& viewport);
+
 /// A plane in the world. Its front is the side that `normal` points to.
 struct WorldPlane {
   glm::dvec3 point{0};

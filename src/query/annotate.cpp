@@ -24,7 +24,7 @@ PixelMap<uint32_t> silhouette(Inspection& inspection, uint32_t id) {
     if (inspection.part(draw).id == id) own.push_back(draw);
   }
   std::vector<Draw> room;
-  const Pass alone = with_only(inspection.pass(), own, room);
+  const Pass alone = with_only(inspection.pass(), with_windows(inspection.list(), std::move(own)), room);
   for (Draw& draw : room) draw.geometry.cull = Cull::none;
   PixelMap<uint32_t> map;
   inspection.runner().run(

@@ -18,7 +18,8 @@ JsonValue event_json(const PixelEvent& event) {
                     {"depth", unless(sky, event.depth)},
                     {"outcome", outcome_word(event.outcome)},
                     {"color", hex_color(event.color_after)},
-                    {"alpha", event.color_after.a}};
+                    {"alpha", event.color_after.a},
+                    {"through", event.through}};
 }
 
 }  // namespace
@@ -36,7 +37,8 @@ std::string hit_text(const Hit& hit) {
                         {"normal", hit.normal},
                         {"uv", hit.uv},
                         {"barycentric", hit.barycentric},
-                        {"tags", hit.tags}};
+                        {"tags", hit.tags},
+                        {"through", hit.through}};
   return hit.extras.empty() ? json.text() : json.text_with("extras", hit.extras);
 }
 

@@ -113,7 +113,7 @@ std::vector<Region> Inspector::pick_rect(const Rect& area) {
 }
 
 IdMap Inspector::ids(Unpickable unpickable) {
-  return ids_in(*state_, unpickable == Unpickable::included ? kEveryDraw : kPickableDraws, state_->pass().area());
+  return ids_in(*state_, unpickable == Unpickable::included ? kIdentifiedDraws : kPickableDraws, state_->pass().area());
 }
 
 IdMap Inspector::nodes() { return drawn_buffers(*this, {.nodes = true}).nodes; }

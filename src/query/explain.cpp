@@ -49,13 +49,28 @@ std::vector<Happening> possible_fragments(const TraceTarget& lenient, const Pass
   return happenings;
 }
 
-std::vector<Happening> merged(const TraceTarget& trace, const TraceTarget& lenient, const Pass& pass) {
+size_t layer_of(const DrawList& list, const Visible& source) {
+  return source.is_a_draw() ? list.layer_of(source.draw) : source.primitive;
+}
+
+std::vector<Happening> merged(const TraceTarget& trace, const TraceTarget& lenient, const Pass& pass,
+                              const DrawList& list) {
   const std::vector<Happening> real = real_fragments(trace);
   std::vector<Happening> possible = possible_fragments(lenient, pass);
   const auto turn = [&](const Happening& happening) {
     const Visible& source = happening.source;
-    if (source.is_a_draw()) return std::tuple(source.draw, true, source.primitive, source.corner);
-    return std::tuple(pass.layers.front().sky.value_or(SkyDraw{}).before_draw, false, 0U, uint8_t{0});
+    // What a window shows comes just after the window. A sky or a background comes just before a draw.
+    const size_t layer = layer_of(list, source);
+    std::vector<uint64_t> place;
+    for (const uint32_t window : list.windows[layer]) place.insert(place.end(), {window, UINT64_MAX});
+    if (source.is_a_draw()) {
+      place.insert(place.end(), {source.draw, uint64_t{1} << 32 | source.primitive, source.corner});
+    } else if (source.draw == Visible::kSky) {
+      place.insert(place.end(), {list.layers[layer].sky->before_draw, 2 * layer + 1});
+    } else {
+      place.insert(place.end(), {list.draws_of(layer).begin, 2 * layer});
+    }
+    return place;
   };
   std::vector<Happening> by_turn = real;
   std::ranges::stable_sort(by_turn, {}, turn);
@@ -73,6 +88,7 @@ std::vector<Happening> merged(const TraceTarget& trace, const TraceTarget& lenie
 
 std::vector<Draw> unculled_and_clamped(std::vector<Draw> draws) {
   for (Draw& draw : draws) {
+    if (draw.window != 0) continue;
     draw.geometry.cull = Cull::none;
     draw.geometry.depth_clamp = true;
   }
@@ -86,7 +102,7 @@ Rgba8 background_of(PassRunner& runner, const Pass& pass) {
 }
 
 PixelEvent event_of(Inspection& inspection, const Visible& source, glm::ivec2 pixel) {
-  if (!source.is_a_draw()) return {.queue = "sky"};
+  if (!source.is_a_draw()) return {.queue = source.draw == Visible::kSky ? "sky" : "background"};
   const PreparedPart& drawn = inspection.part(source.draw);
   return {.object = inspection.name(drawn.id),
           .id = drawn.id,
@@ -114,11 +130,12 @@ Explanation Inspector::explain(glm::ivec2 pixel) {
 
   Explanation explanation{.color = picture.at(pixel.x, pixel.y)};
   Rgba8 color = background_of(state_->runner(), pass);
-  for (const Happening& happening : merged(trace, lenient, pass)) {
+  for (const Happening& happening : merged(trace, lenient, pass, state_->list())) {
     color = happening.color_after.value_or(color);
     PixelEvent& event = explanation.events.emplace_back(event_of(*state_, happening.source, pixel));
     event.outcome = happening.outcome;
     event.color_after = color;
+    event.through = state_->portals_to(state_->list().sources[layer_of(state_->list(), happening.source)]);
   }
   return explanation;
 }

@@ -20,10 +20,10 @@ Inspection::Inspection(Renderer& renderer, const Scene& scene, const Predicate& 
       view_(view_of(prepared().camera(), prepared().picture_size())),
       names_(prepared().tree()) {}
 
-std::vector<uint32_t> Inspection::draws_near(const std::function<Ray(const View&)>& line) {
-  while (trees_.size() < list().layers.size()) trees_.emplace_back(list(), trees_.size(), kPickableDraws);
+std::vector<uint32_t> Inspection::draws_near(size_t layer, const Ray& line) {
+  while (trees_.size() <= layer) trees_.emplace_back(list(), trees_.size(), kPickableDraws);
   std::vector<uint32_t> draws;
-  for (size_t layer = 0; layer < trees_.size(); ++layer) trees_[layer].find_near(line(list().views[layer]), draws);
+  trees_[layer].find_near(line, draws);
   std::ranges::sort(draws);
   return draws;
 }
@@ -36,10 +36,17 @@ std::vector<std::string> Inspection::tags(uint32_t id) const {
   return all;
 }
 
-Hit Inspection::describe(const SurfacePoint& point) {
+std::vector<std::string> Inspection::portals_to(const LayerView& seen) {
+  std::vector<std::string> portals;
+  portals.reserve(seen.through.size());
+  for (const uint32_t id : seen.through) portals.push_back(name(id));
+  return portals;
+}
+
+Hit Inspection::describe(const DrawList& draws, const SurfacePoint& point) {
   const SceneTree& tree = prepared().tree();
-  const PreparedPart& drawn = part(point.draw);
-  const Surface on = surface(point.draw);
+  const PreparedPart& drawn = prepared().part(draws.parts[point.draw]);
+  const Surface on(prepared(), draws, point.draw);
   const PrimitiveSource source = source_of(*drawn.mesh, point.primitive);
   Hit hit{.object = name(drawn.id),
           .id = drawn.id,
@@ -62,6 +69,7 @@ Hit Inspection::describe(const SurfacePoint& point) {
     hit.position = on.view().to_world(point.in_view());
     hit.normal = on.normal(point);
     hit.extras = entry.object->extras;
+    hit.through = portals_to(draws.sources[draws.layer_of(point.draw)]);
   }
   return hit;
 }

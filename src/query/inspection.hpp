@@ -28,15 +28,18 @@ class Inspection {
 
   Surface surface(uint32_t draw) const { return {prepared(), list(), draw}; }
   const PreparedPart& part(uint32_t draw) const { return prepared().part(list().parts[draw]); }
-  bool is_sprite(uint32_t draw) const { return (list().draws[draw].mask & kSpatialDraws) == 0; }
+  bool is_sprite(uint32_t draw) const { return !prepared().flags(list().parts[draw]).is_in(kSpatialDraws); }
 
-  /// The pickable draws that a line may meet or whose strokes may cover it, in order. `line` gives it in each view.
-  std::vector<uint32_t> draws_near(const std::function<Ray(const View&)>& line);
+  /// The pickable draws of a layer that a line in its view space may meet, or whose strokes may cover it, in order.
+  std::vector<uint32_t> draws_near(size_t layer, const Ray& line);
 
   const std::string& name(uint32_t id) { return names_.of(id); }
   /// Those that it inherits and then its own, each once.
   std::vector<std::string> tags(uint32_t id) const;
-  Hit describe(const SurfacePoint& point);
+  /// The names of the portals that lead to a view.
+  std::vector<std::string> portals_to(const LayerView& seen);
+  Hit describe(const SurfacePoint& point) { return describe(list(), point); }
+  Hit describe(const DrawList& draws, const SurfacePoint& point);
 
   void check(const glm::ivec2& pixel) const { check_pixel(pixel, prepared().picture_size()); }
   void check(const Rect& area) const { check_area(area, prepared().picture_size()); }

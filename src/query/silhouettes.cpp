@@ -74,7 +74,7 @@ std::vector<PaneJob> plan_panes(const Inspection& inspection, std::span<const Ob
   return jobs;
 }
 
-/// `alone` has only the object's draws.
+/// `alone` has only the object's draws, and the windows that they are seen through.
 Pass pass_for_pane(Pass alone, const PaneJob& job) {
   alone.width = job.pane.width;
   alone.height = job.pane.height;
@@ -82,6 +82,9 @@ Pass pass_for_pane(Pass alone, const PaneJob& job) {
   for (Layer& layer : alone.layers) {
     layer.lens.cx -= job.pane.x;
     layer.lens.cy -= job.pane.y;
+    if (!layer.scissor) continue;
+    layer.scissor->x -= job.pane.x;
+    layer.scissor->y -= job.pane.y;
   }
   return alone;
 }
@@ -91,11 +94,12 @@ void draw_panes(const Inspection& inspection, std::span<const ObjectDraws* const
   const std::vector<PaneJob> jobs = plan_panes(inspection, objects, margin);
   const Pass whole = inspection.pass();
   std::array<std::vector<Draw>, kSilhouettesAtOnce> rooms;
+  std::array<ObjectDraws, kSilhouettesAtOnce> chosen;
   for (auto next = jobs.begin(); next != jobs.end();) {
     std::vector<PassJob> passes;
     for (; next != jobs.end() && passes.size() < rooms.size(); ++next) {
       const PaneJob& job = *next;
-      const ObjectDraws& draws = *objects[job.object];
+      const ObjectDraws& draws = chosen[passes.size()] = with_windows(inspection.list(), *objects[job.object]);
       const auto read_tile = [&](const VisibleTile& tile, int worker) {
         tile.for_each_run([&](int x, int y, int count, int32_t handle) {
           Visible seen = visible_of(tile.sets, handle);

@@ -27,31 +27,29 @@ ObjectSummary summarize_entry(const SceneTree& tree, Names& names, uint32_t id) 
   return summary;
 }
 
-int screen_of_part(const SceneTree& tree, uint32_t index, int at_least) {
-  int screen = at_least;
-  while (index >= tree.screens()[screen].sprite_parts.end) ++screen;
-  return screen;
-}
-
 void summarize_draws(const PreparedScene& prepared, const DrawList& draws, ThreadPool& threads, SceneSummary& summary) {
-  int screen = 0;
-  for (const uint32_t index : draws.parts) {
+  std::vector<bool> counted(prepared.tree().part_count());  // Several views may show a part.
+  for (uint32_t draw = 0; draw < draws.parts.size(); ++draw) {
+    const uint32_t index = draws.parts[draw];
     const PreparedPart& drawn = prepared.part(index);
-    screen = screen_of_part(prepared.tree(), index, screen);
+    const auto screen = static_cast<int>(draws.sources[draws.layer_of(draw)].screen);
     summary.draws.push_back(
         {drawn.id, screen, drawn.part->name, std::string(prepared.queue_name(index)), drawn.depth, drawn.blend});
     ObjectSummary& object = summary.objects[drawn.id - 1];
     object.drawn = true;
-    if (!prepared.flags(index).is_in(kSpatialDraws)) continue;
+    if (!prepared.flags(index).is_in(kSpatialDraws) || counted[index]) continue;
+    counted[index] = true;
 
     if (drawn.part->topology == Topology::triangles) summary.triangles += drawn.part->primitive_count;
     const DoubleBox bounds = bounds_of(reach_of(prepared, {index}, threads));
     object.bounds.add(bounds);
     if (prepared.pose(drawn.id).camera_followers == 0) summary.bounds.add(bounds);
   }
-  const std::vector<Layer>& layers = draws.layers;
-  if (!layers.empty() && layers.front().sky) {
-    summary.draws.insert(summary.draws.begin() + layers.front().sky->before_draw, {.queue = "sky"});
+  for (size_t layer = draws.layers.size(); layer-- > 0;) {
+    if (const std::optional<SkyDraw>& sky = draws.layers[layer].sky) {
+      summary.draws.insert(summary.draws.begin() + sky->before_draw,
+                           {.screen = static_cast<int>(draws.sources[layer].screen), .queue = "sky"});
+    }
   }
 }
 

@@ -68,7 +68,9 @@ Surface::Surface(const PreparedScene& prepared, const DrawList& list, uint32_t d
       geometry_(&list.draws[draw].geometry),
       view_(&list.view_of(draw)),
       pose_(prepared.pose(prepared.part(list.parts[draw]).id, view_->eye)),
-      view_from_mesh_(tessera::view_from_mesh(*view_, pose_, *geometry_->mesh)) {}
+      // A window may have been moved out of the camera's way.
+      view_from_mesh_(list.draws[draw].window != 0 ? Affine(geometry_->view_from_mesh)
+                                                   : tessera::view_from_mesh(*view_, pose_, *geometry_->mesh)) {}
 
 PlacedTriangle Surface::place(uint32_t primitive) const {
   const PlacedCorners corners = placed_corners(view_from_mesh_, *geometry_->mesh, primitive);

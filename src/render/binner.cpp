@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/rect.hpp"
 #include "base/set_bits.hpp"
 
 namespace tessera {
@@ -62,9 +63,14 @@ void Binner::bin_chunk(size_t index, const Kernels& kernels) {
     while (draw >= pass_->layers[layer].end_draw) ++layer;
     const uint64_t first = first_meshlets_[draw];
     const uint64_t stop = std::min({end, first_meshlets_[draw + 1], meshlet + kMeshletsPerJob});
-    kernels.bin_meshlets({pass_->draws[draw].geometry, viewports_[layer], region_, samples_, draw,
-                          static_cast<uint32_t>(meshlet - first), static_cast<uint32_t>(stop - first)},
-                         chunk);
+    TiledArea area = region_;  // It keeps the region's numbering of tiles.
+    if (const std::optional<Rect>& scissor = pass_->layers[layer].scissor)
+      area.pixels = intersection(area.pixels, *scissor);
+    if (!is_empty(area.pixels)) {
+      kernels.bin_meshlets({pass_->draws[draw].geometry, viewports_[layer], area, samples_, draw,
+                            static_cast<uint32_t>(meshlet - first), static_cast<uint32_t>(stop - first)},
+                           chunk);
+    }
     meshlet = stop;
     if (meshlet == end || chunk.size() - reported >= kEntriesPerReport) {
       entries_ += chunk.size() - reported;

@@ -1,6 +1,7 @@
 // A tile's colours: blending, and averaging samples.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -104,6 +105,20 @@ class ColorTile {
     }
   }
 
+  /// Takes these samples from another tile.
+  void copy(const Coverage<kSamples>& coverage, const ColorTile& from) {
+    const int wave = coverage.wave;
+    const int count = coverage.in_all() == kAllLanes ? std::max<int>(from.stored_samples_[wave], 1) : kSamples;
+    // Downward, since the first may still stand for the others.
+    for (int s = count - 1; s >= 0; --s) {
+      const Mask mask = mask_of(coverage.samples[s]);
+      const Rgba& taken = from.sample(wave, s);
+      const Rgba& kept = sample(wave, s);
+      store({select(mask, taken.rgb, kept.rgb), select(mask, taken.alpha, kept.alpha)}, color_[wave][s]);
+    }
+    stored_samples_[wave] = static_cast<uint8_t>(count);
+  }
+
   /// The finished pixels of a wave, an Rgba8 in each lane.
   TESSERA_LANEWISE Ints wave(int index) const {
     return stored_samples_[index] == 0 ? background_pixels_ : encode_pixels(mean(index), opaque_);
@@ -131,6 +146,10 @@ class ColorTile {
     const Rgba blended = blend<kBlend>(color, under);
     const Mask mask = mask_of(lanes);
     store({select(mask, blended.rgb, under.rgb), select(mask, blended.alpha, under.alpha)}, out);
+  }
+
+  TESSERA_LANEWISE const Rgba& sample(int wave, int index) const {
+    return stored_samples_[wave] == 0 ? background_ : color_[wave][stored_samples_[wave] == 1 ? 0 : index];
   }
 
   TESSERA_LANEWISE Rgba mean(int wave) const {

@@ -22,6 +22,8 @@ struct TileJob {
   bool wants_color = false;  ///< If not, only alpha is ever shaded.
   /// If set, the scissor is one pixel, and every fragment there is added to this.
   std::vector<TracedFragment>* trace = nullptr;
+  /// The nested layer to draw, or 0 for all that are not nested. No layer's scissor cuts through `scissor`.
+  size_t nested_layer = 0;
 };
 
 /// One thread's tile: draw it, then read it. Each function reads the scissor of the last drawing.

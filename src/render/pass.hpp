@@ -27,7 +27,13 @@ struct Draw {
   /// Unless it is 0, the fragments of consecutive draws that share it are tested against what came before them all, and
   /// then drawn from far to near at each sample. Only blended draws have one.
   uint32_t sort_group = 0;
+  /// Unless it is 0, the draw is an opaque window, and each sample that it wins shows the pass's nested layer of this
+  /// number, from 1. A number past the last shows only the background.
+  uint32_t window = 0;
+  bool is_fogged = false;
 };
+
+inline constexpr uint32_t kBlindWindow = UINT32_MAX;
 
 inline bool tests_depth(DepthMode mode) { return mode == DepthMode::use || mode == DepthMode::test; }
 inline bool writes_depth(DepthMode mode) { return mode == DepthMode::use || mode == DepthMode::fill; }
@@ -45,6 +51,10 @@ struct Layer {
   Lighting lighting;
   uint32_t end_draw = 0;  ///< Its draws run from the previous layer's end to here.
   std::optional<SkyDraw> sky;
+  std::optional<Rect> scissor;      ///< It draws only these pixels.
+  std::optional<Color> background;  ///< First covers all that is there.
+  /// Whether it is seen only through windows. Such layers come after all others, and after those that look into them.
+  bool is_nested = false;
 };
 
 struct Pass {
@@ -57,9 +67,13 @@ struct Pass {
   std::optional<Rect> scissor;
 
   Rect area() const { return scissor.value_or(Rect{0, 0, width, height}); }
+  size_t first_nested_layer() const {
+    return std::ranges::partition_point(layers, [](const Layer& layer) { return !layer.is_nested; }) - layers.begin();
+  }
+  uint32_t first_draw_of(size_t layer) const { return layer == 0 ? 0 : layers[layer - 1].end_draw; }
 };
 
-/// `pass` with no sky, and only the draws of these rising indices. It refers to `room`.
+/// `pass` with no sky and no layer's background, and only the draws of these rising indices. It refers to `room`.
 inline Pass with_only(Pass pass, std::span<const uint32_t> indices, std::vector<Draw>& room) {
   room.clear();
   for (const uint32_t index : indices) room.push_back(pass.draws[index]);
@@ -67,6 +81,7 @@ inline Pass with_only(Pass pass, std::span<const uint32_t> indices, std::vector<
   for (Layer& layer : pass.layers) {
     layer.end_draw = static_cast<uint32_t>(std::ranges::lower_bound(indices, layer.end_draw) - indices.begin());
     layer.sky.reset();
+    layer.background.reset();
   }
   return pass;
 }

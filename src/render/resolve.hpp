@@ -27,8 +27,8 @@ class Resolver {
     for (int wave = 0; wave < kWavesPerTile; ++wave) whole_waves_[wave] = Coverage<kSamples>::whole(wave);
   }
 
-  /// Shades every sample that has a handle, and then blends and empties the queue. The handles stay.
-  HWY_NOINLINE void resolve() {
+  /// Shades every sample that has a handle. The handles stay.
+  HWY_NOINLINE void resolve_opaque() {
     VisibilityBuffer<kSamples>& visibility = tile_.visibility;
     if (!visibility.has_handles()) return;
     visibility.fill_handles();
@@ -37,6 +37,10 @@ class Resolver {
     for (const auto& run : tile_.blended.runs()) shown_.of_handle[run.handle] = 1;
     shown_.set_up(visibility.sets(), tile_.pass->draws, *tile_.view.viewport);
     if (!shown_.shaders().empty()) shade_opaque();
+  }
+
+  /// After that, blends and empties the queue.
+  void resolve_blended() {
     if (!tile_.blended.empty()) shade_blended();
     tile_.blended.clear();
   }
@@ -168,7 +172,7 @@ class Resolver {
 
   // Draws that shade and blend alike go on in one batch.
   HWY_NOINLINE const Draw& switch_to(const Draw& next, const Draw* last) {
-    const Shader shader = full_shader(*next.material, *next.geometry.mesh);
+    const Shader shader = shader_of(next);
     if (last != nullptr) {
       if (shader == tile_.batcher.shader() && next.blend == last->blend && next.alpha_cutoff == last->alpha_cutoff)
         return next;

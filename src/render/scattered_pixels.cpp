@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 #include <numeric>
 
+#include "base/rect.hpp"
 #include "raster/bins.hpp"
 
 namespace tessera {
@@ -55,7 +56,7 @@ std::vector<Visible> visible_at(PassRunner& runner, Pass pass, DrawMask group, s
   const auto read = [&](const VisibleTile& tile, int /*worker*/) {
     for (const size_t i : grouped.in_tile_of(tile.area)) {
       const glm::ivec2 pixel = pixels[i];
-      if (pixel.y >= tile.area.y && pixel.y < tile.area.y + tile.area.height) visible[i] = tile.at(pixel.x, pixel.y);
+      if (contains(tile.area, pixel.x, pixel.y)) visible[i] = tile.at(pixel.x, pixel.y);
     }
   };
   pass.scissor = grouped.area();

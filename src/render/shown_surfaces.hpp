@@ -7,10 +7,17 @@
 #include "raster/setup.hpp"
 #include "render/pass.hpp"
 #include "render/visible.hpp"
+#include "shade/material.hpp"
 #include "shade/surfaces.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
+
+TESSERA_LANEWISE Shader shader_of(const Draw& draw) {
+  Shader shader = full_shader(*draw.material, *draw.geometry.mesh);
+  if (draw.is_fogged) shader.inputs |= Shader::kFog;
+  return shader;
+}
 
 class ShownSurfaces {
  public:

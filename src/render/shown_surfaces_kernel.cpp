@@ -1,5 +1,4 @@
 #include "render/shown_surfaces.hpp"
-#include "shade/material.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
@@ -40,7 +39,7 @@ HWY_NOINLINE void ShownSurfaces::list_shown(std::span<const SourceSet> sets, std
     if (stretches_.empty() || stretches_.back().draw != set.draw) {
       if (count == before) continue;
       const Draw& draw = draws[set.draw];
-      stretches_.push_back({set.draw, count, full_shader(*draw.material, *draw.geometry.mesh)});
+      stretches_.push_back({set.draw, count, shader_of(draw)});
       if (draw.blend == Blend::none) shader_index = index_of(stretches_.back().shader);
     }
     stretches_.back().end = count;

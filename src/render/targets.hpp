@@ -37,7 +37,7 @@ struct TraceTarget {
 struct Targets {
   Image* color = nullptr;
   LinearImage* linear = nullptr;  ///< The same colours, before they are rounded.
-  ZImage* z = nullptr;            ///< The last layer's z-buffer goes into its `face`.
+  ZImage* z = nullptr;            ///< The z-buffer of the last layer that isn't nested goes into its `face`.
   int face = 0;
   std::vector<VisibilityTarget> visibility;
   /// For a pass whose scissor is one pixel. It is sampled at its centre.

@@ -2,12 +2,14 @@
 #include <optional>
 
 #include "assets/deform.hpp"
+#include "base/rect.hpp"
 #include "raster/assembly.hpp"
 #include "raster/binning.hpp"
 #include "raster/measures.hpp"
 #include "render/kernels.hpp"
 #include "render/resolve.hpp"
 #include "render/tracer.hpp"
+#include "render/windows.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
@@ -35,9 +37,13 @@ class TileRenderer final : public TileWorker {
       if (job.trace != nullptr) tracer_.emplace(tile_, *job.trace);
     }
     if (job.wants_color) tile_.color.clear(job.pass.background);
-    if (job.pass.layers.empty()) return;
-    begin_layer(0);
-    for (const std::span<const BinEntry> entries : job.bins) {
+    has_windows_ = false;
+    first_nested_ = job.pass.first_nested_layer();
+    end_layer_ = job.nested_layer != 0 ? job.nested_layer + 1 : first_nested_;
+    if (end_layer_ == 0) return;
+    begin_layer(job.nested_layer);
+    for (std::span<const BinEntry> entries : job.bins) {
+      if (HWY_UNLIKELY(first_nested_ < job.pass.layers.size())) entries = own_entries(entries);
       for (size_t i = 0; i < entries.size(); ++i) {
         if (i + kEntriesAhead < entries.size()) prefetch(entries[i + kEntriesAhead]);
         add(entries[i]);
@@ -46,6 +52,7 @@ class TileRenderer final : public TileWorker {
     draw_queued();
     end_sort_group();
     advance_to(UINT32_MAX);
+    if (has_windows_ && !job.wants_color) look_through_windows();
   }
 
   // The assembler's sink.
@@ -56,7 +63,9 @@ class TileRenderer final : public TileWorker {
     visibility.fill_handles();
     if constexpr (kSamples == 1) {
       if (HWY_UNLIKELY(tracer_.has_value())) {
+        const size_t before = job_->trace->size();
         tracer_->draw(triangles, draw_index_);
+        if (tile_.pass->draws[draw_index_].window != 0 && job_->trace->size() > before) trace_through_window();
         return;
       }
     }
@@ -150,6 +159,11 @@ class TileRenderer final : public TileWorker {
     draw_queued();
     if (HWY_UNLIKELY(sort_group_ != 0) && (next.sort_group != sort_group_ || index >= next_event_)) end_sort_group();
     if (index >= next_event_) advance_to(index);
+    if (HWY_UNLIKELY(!layer_is_here_)) return false;
+    if (HWY_UNLIKELY(next.window != 0)) {
+      has_windows_ = true;
+      if (tile_.wants_color) other_groups_ = kAllGroups;  // The window's own handles stay.
+    }
     sort_group_ = next.sort_group;
     draw_index_ = index;
     source_ = PacketSource(next.geometry);
@@ -176,7 +190,61 @@ class TileRenderer final : public TileWorker {
 
   void resolve() {
     depth_stage_.settle();
-    if (tile_.wants_color && !std::exchange(resolved_, true)) resolver_.resolve();
+    if (!tile_.wants_color || std::exchange(resolved_, true)) return;
+    resolver_.resolve_opaque();
+    if (HWY_UNLIKELY(has_windows_)) look_through_windows();
+    resolver_.resolve_blended();
+  }
+
+  std::span<const BinEntry> own_entries(std::span<const BinEntry> entries) const {
+    const auto from = [&](size_t layer) {
+      return std::ranges::lower_bound(entries, tile_.pass->first_draw_of(layer), {}, &BinEntry::draw);
+    };
+    return {from(job_->nested_layer), from(end_layer_)};
+  }
+
+  // A tile of the background that windows of this layer start from.
+  TileRenderer& blank_inner() {
+    if (!inner_) inner_ = std::make_unique<TileRenderer>();
+    inner_->tile_.color.clear(tile_.layer->background ? tile_.layer->background : tile_.pass->background);
+    inner_->tile_.visibility.begin(job_->scissor);
+    return *inner_;
+  }
+
+  // Draws what a window shows, as far as this tile can see it.
+  TileState<kSamples>& view_through(uint32_t window) {
+    TileRenderer& inner = blank_inner();
+    if (window > tile_.pass->layers.size() - first_nested_) return inner.tile_;
+    TileJob job = *job_;
+    job.nested_layer = first_nested_ + window - 1;
+    job.scissor = intersection(job.scissor, job.pass.layers[job.nested_layer].scissor.value_or(job.scissor));
+    if (!is_empty(job.scissor)) inner.draw(job);
+    return inner.tile_;
+  }
+
+  // Only a window that has won a sample costs anything.
+  HWY_NOINLINE void look_through_windows() {
+    for (const WindowHandles& handles : windows_of(tile_)) {
+      const std::vector<Coverage<kSamples>> won = samples_of(handles, tile_.visibility);
+      if (won.empty()) continue;
+      TileState<kSamples>& seen = view_through(handles.window);
+      if (tile_.wants_color) {
+        for (const Coverage<kSamples>& coverage : won) tile_.color.copy(coverage, seen.color);
+      } else if constexpr (kSamples == 1) {
+        take_handles(won, seen.visibility, tile_.visibility);
+      }
+    }
+  }
+
+  HWY_NOINLINE void trace_through_window() {
+    if constexpr (kSamples == 1) {
+      const TracedFragment window = job_->trace->back();
+      if (window.fate != TracedFragment::Fate::drawn) return;
+      job_->trace->pop_back();
+      tile_.color.copy(tracer_->pixel(), blank_inner().tile_.color);
+      tracer_->record(window.source, window.fate);
+      tile_.color.copy(tracer_->pixel(), view_through(tile_.pass->draws[draw_index_].window).color);
+    }
   }
 
   HWY_NOINLINE void end_sort_group() {
@@ -199,9 +267,18 @@ class TileRenderer final : public TileWorker {
   void begin_layer(size_t index) {
     layer_index_ = index;
     tile_.begin_layer(tile_.pass->layers[index], job_->viewports[index]);
-    const std::optional<SkyDraw>& sky = tile_.layer->sky;
-    sky_waits_ = sky.has_value();
-    next_event_ = sky ? sky->before_draw : tile_.layer->end_draw;
+    const Layer& layer = *tile_.layer;
+    layer_is_here_ = !layer.scissor || contains(*layer.scissor, job_->scissor.x, job_->scissor.y);
+    sky_waits_ = layer.sky && layer_is_here_;
+    next_event_ = sky_waits_ ? layer.sky->before_draw : layer.end_draw;
+    if (layer.background && layer_is_here_) draw_background(layer);
+  }
+
+  HWY_NOINLINE void draw_background(const Layer& layer) {
+    tile_.color.clear(layer.background);
+    tile_.visibility.clear_handles(kNoHandle);
+    if (!tracer_ || layer.is_nested) return;
+    tracer_->record({Visible::kNothing, static_cast<uint32_t>(layer_index_)}, TracedFragment::Fate::drawn);
   }
 
   // Draws the skies and ends the layers that come before draw `index`.
@@ -213,7 +290,7 @@ class TileRenderer final : public TileWorker {
         continue;
       }
       resolve();
-      if (layer_index_ + 1 == tile_.pass->layers.size()) return;
+      if (layer_index_ + 1 == end_layer_) return;
       begin_layer(layer_index_ + 1);
     }
   }
@@ -226,7 +303,7 @@ class TileRenderer final : public TileWorker {
     resolved_ = false;
     if (!tracer_) return;
     resolve();
-    tracer_->record({Visible::kSky}, TracedFragment::Fate::drawn);
+    tracer_->record({Visible::kSky, static_cast<uint32_t>(layer_index_)}, TracedFragment::Fate::drawn);
   }
 
   TileState<kSamples> tile_;
@@ -241,7 +318,9 @@ class TileRenderer final : public TileWorker {
   std::vector<int32_t> rows_;
   uint64_t run_ends_[kTileSide];
   const TileJob* job_ = nullptr;
-  size_t layer_index_ = 0;
+  std::unique_ptr<TileRenderer> inner_;  // Draws what windows show.
+  size_t layer_index_ = 0, end_layer_ = 0, first_nested_ = 0;
+  bool layer_is_here_ = false, has_windows_ = false;
   uint32_t draw_index_ = 0, sort_group_ = 0;
   uint32_t next_event_ = 0;  // The first draw after the sky, if that is still to come, or else after the layer.
   bool sky_waits_ = false;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "render/depth_stage.hpp"
+#include "render/shown_surfaces.hpp"
 #include "render/targets.hpp"
 #include "render/tile_layout.hpp"
 #include "shade/pbr_traits.hpp"
@@ -51,6 +52,8 @@ class Tracer {
     z_ = z[0][first_lane(pixel_)];
   }
 
+  Coverage<1> pixel() const { return {static_cast<uint16_t>(wave_), {static_cast<uint16_t>(pixel_)}}; }
+
   /// With the pixel's colour as it now is.
   void record(const Visible& source, TracedFragment::Fate fate) {
     Rgba8 color;
@@ -68,8 +71,8 @@ class Tracer {
 
   HWY_NOINLINE void trace(const Fragment& fragment) {
     const Draw& draw = tile_.pass->draws[fragment.source.draw];
-    const Coverage<1> coverage{static_cast<uint16_t>(wave_), {static_cast<uint16_t>(pixel_)}};
-    const Shader shader = full_shader(*draw.material, *draw.geometry.mesh);
+    const Coverage<1> coverage = pixel();
+    const Shader shader = shader_of(draw);
     const PrimitiveLanes primitive{static_cast<int32_t>(fragment.source.primitive), fragment.origin, 1};
     WaveBatcher<1>& batcher = tile_.batcher;
     surfaces_.clear();

@@ -71,6 +71,13 @@ class VisibilityBuffer {
     set.lanes = triangles.lanes;
     return index * kHandlesPerSet;
   }
+  /// The same for a set of another buffer.
+  int32_t add_set(const SourceSet& set) {
+    const int index = set_count_++;
+    if (sets_.size() < static_cast<size_t>(set_count_)) sets_.resize(2 * sets_.size());
+    sets_[index] = set;
+    return index * kHandlesPerSet;
+  }
   std::span<const SourceSet> sets() const { return {sets_.data(), static_cast<size_t>(set_count_)}; }
   const SourceSet& set_of(int32_t handle) const { return sets_[handle / kHandlesPerSet]; }
 

@@ -15,7 +15,7 @@ struct Visible {
   static constexpr uint32_t kNothing = UINT32_MAX, kSky = UINT32_MAX - 1;
 
   uint32_t draw = kNothing;  ///< Into the pass's draws, or one of the two above.
-  uint32_t primitive = 0;    ///< Into the mesh's primitives.
+  uint32_t primitive = 0;    ///< Into the mesh's primitives. In a trace, a sky or a background has its layer here.
   /// Of a wireframe, the edge from this corner to the next; of point fill, this corner. Otherwise 0.
   uint8_t corner = 0;
   bool back_face = false;

@@ -81,6 +81,7 @@ struct CameraKeys {
     key("far", &Camera::far, Number{}, "The depth past which all is cut off. Default none.");
     key("intrinsics", &Camera::intrinsics, Record<IntrinsicsKeys>{}, "OpenCV's pinhole model, in place of `fov`.");
     key("parent", &Camera::parent, Text{}, "An object's name: the pose is then given in that object's space.");
+    key("sector", &Camera::sector, Text{}, "The sector that it stands in. Default `main`.");
     key(kAnimate, &Camera::animate, Animate<Camera>{"camera_tracks"}, kAnimateHelp);
   }
 

@@ -5,6 +5,7 @@
 
 #include "model/words.hpp"
 #include "scene/record.hpp"
+#include "scene/sectors.hpp"
 #include "scene/tracks.hpp"
 
 namespace tessera::form {
@@ -42,6 +43,10 @@ struct ShadowKeys {
 
   static void list(auto& key) {
     key("size", &Shadows::size, Whole{rule::kShadowSize}, "Texels along a side. Default 2048.");
+    key("cascades", &Shadows::cascades, Whole{rule::kCascades},
+        "For a directional light: how many maps share the view's depth, the finest nearest. Default 1.");
+    key("distance", &Shadows::distance, Number{rule::kShadowDistance},
+        "For a directional light: the view depth at which shadows end. Default none.");
     key("casters", &Shadows::casters, Terms{},
         "Only what matches one of these terms casts: name:GLOB, tag:TAG, queue:NAME or kind:KIND. Default all.");
   }
@@ -88,11 +93,16 @@ struct LightKeys {
     if (type != LightType::ambient) key("shadows", &Light::shadows, ShadowSwitch{}, "Default false.");
     key("name", &Light::name, Text{}, "For pointers to find it by.");
     key("parent", &Light::parent, Text{}, "An object's name: position and direction are then in that object's space.");
+    key("sector", &Light::sector, SectorNames{}, "The sector that it lights, or a list of them. Default all.");
     key(kAnimate, &Light::animate, Animate<Light>{"light_tracks"}, kAnimateHelp);
   }
 
   void finish(Json json, const Light& light) const {
     refuse(json, slip_in_cone(light));
+    for (const char* name : {"cascades", "distance"}) {
+      const Json value = light.shadows ? json.find("shadows").find(name) : Json();
+      if (value && type != LightType::directional) value.fail("this is for the shadows of a directional light only");
+    }
     for (const auto& track : light.animate) {
       if (std::ranges::count(Record<LightKeys>{*this}.names(), track.first) > 0) continue;
       refuse_tracks(json, {track.first}, std::string(noun()) + " has no such key");

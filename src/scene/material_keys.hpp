@@ -40,6 +40,7 @@ struct MaterialKeys {
     key("uv_offset", &Material::uv_offset, Factors<2>{}, "Added to the scaled uvs. Default 0.");
     key("vertex_colors", &Material::vertex_colors, Flag{}, "False ignores the mesh's colours. Default true.");
     key("double_sided", &Material::double_sided, Flag{}, "True makes `cull` default to `none`. Default false.");
+    key("fog", &Material::fog, Flag{}, "False keeps it clear of fog. Default true.");
     key("specular", &Material::specular, Colour{}, "The colour of Phong highlights. Default black.");
     key("shininess", &Material::shininess, Number{rule::kShininess}, "The Phong exponent. Default 32.");
     key("emissive", &Material::emissive, Colour{}, "Light that the surface gives off. Default black.");

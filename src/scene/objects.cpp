@@ -11,6 +11,7 @@
 #include "scene/queues.hpp"
 #include "scene/raster_keys.hpp"
 #include "scene/record.hpp"
+#include "scene/sectors.hpp"
 #include "scene/tracks.hpp"
 
 namespace tessera::form {
@@ -141,6 +142,9 @@ struct ObjectKeys {
     key("raster", &Object::raster, Record<RasterKeys>{}, "Culling, fill and depth bias.");
     key("casts_shadow", &Object::casts_shadow, Flag{}, "Default true.");
     key("follow_camera", &Object::follow_camera, Flag{}, "True adds the camera's position to its own. Default false.");
+    key("sector", &Object::sector, SectorNames{context.scene},
+        "The sector that it is in, or a list of them. Default its parent's, or `main`.");
+    key("portal", &Object::portal, PortalForm{context.scene}, "Makes its flat mesh a window or a mirror.");
     key("billboard", &Object::billboard, BillboardSwitch{},
         "True turns its +Z toward the camera, in place of its rotation; `y` does so about Y only. Default false.");
     key("class_id", &Object::class_id, Whole{rule::kClassId}, "Its class in a data set. Default its parent's, or 0.");
@@ -153,6 +157,10 @@ struct ObjectKeys {
     if (object.matrix) {
       refuse_together(json, "matrix", {"position", "rotation", "scale"});
       refuse_tracks(json, {"position", "rotation", "scale"}, "the object has a matrix; animate a group around it");
+    }
+    if (object.portal) {
+      require_key(json, "mesh", "a portal");
+      context.references.portals.push_back({&object, json.find("portal")});
     }
     if (!object.on.empty()) context.references.standing.push_back({&object, json.find("on")});
     if (const Json clip = json.find("clip"); clip && object.clip) context.references.clips.push_back({&object, clip});
@@ -223,6 +231,17 @@ struct SpriteKeys {
   }
 };
 
+struct ViewportRect : Vector<4, Whole> {
+  ViewportRect() : Vector{{rule::kRectNumber}} {}
+
+  Rect read(Json json) const {
+    const glm::ivec4 numbers = Vector::read(json);
+    const Rect viewport{numbers[0], numbers[1], numbers[2], numbers[3]};
+    if (const char* problem = problem_with_viewport(viewport)) json.fail(problem);
+    return viewport;
+  }
+};
+
 struct ScreenKeys {
   static std::string_view noun() { return "a screen"; }
   ObjectContext& context;
@@ -234,6 +253,11 @@ struct ScreenKeys {
     key("camera", &Screen::camera, CameraOrName{context.scene},
         "Its own, or a name in `cameras`. Default the scene's.");
     key("visible", &Screen::visible, Flag{}, "Default true.");
+    key("viewport", &Screen::viewport, ViewportRect{},
+        "[x, y, width, height]: what its camera fills, and what clips it.");
+    key("background", &Screen::background, Colour{}, "Covers the screens below, within the viewport.");
+    key("show_scene", &Screen::show_scene, Flag{},
+        "True draws the top level's objects and sky too, through this screen's camera. Default false.");
     key("blocks_draw", &Screen::blocks_draw, Flag{}, "True hides the screens below it and the sky. Default false.");
     key("override_blocked", &Screen::override_blocked, Flag{}, "True shows it even when blocked. Default false.");
   }

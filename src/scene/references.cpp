@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "assets/flat_mesh.hpp"
 #include "assets/mesh.hpp"
 #include "base/text.hpp"
 #include "model/walk.hpp"
@@ -126,6 +127,10 @@ void ObjectReferences::check(const Scene& scene) const {
   check_part_names(parts);
   form::check_clips(clips);
   check_attachments(attached, scene);
+  std::set<const Mesh*> checked;
+  for (const auto& [object, portal] : portals) {
+    if (checked.insert(object->mesh.get()).second && !flat_mesh(*object->mesh)) portal.fail(kNotFlat);
+  }
   if (standing.empty()) return;
   PlacementGraph graph(scene);
   for (const auto& [object, on] : standing) graph.stand(*object, on);

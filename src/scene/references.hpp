@@ -17,6 +17,7 @@ struct ObjectReferences {
   std::vector<Reference> parts;     ///< Each `parts` of an object with a mesh.
   std::vector<Reference> standing;  ///< Each `on`.
   std::vector<Reference> clips;     ///< Each `clip` that is not null.
+  std::vector<Reference> portals;   ///< Each `portal`.
   std::vector<Json> attached;       ///< Each sprite's `attach`.
 
   /// Throws Error.

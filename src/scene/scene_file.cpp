@@ -16,6 +16,7 @@
 #include "scene/parents.hpp"
 #include "scene/queues.hpp"
 #include "scene/sections.hpp"
+#include "scene/sectors.hpp"
 #include "scene/settings.hpp"
 #include "scene/sky.hpp"
 
@@ -63,6 +64,7 @@ void read_assetless_sections(const Sections& sections, Scene& scene) {
   if (camera_is_named) scene.camera = form::CameraOrName{&scene}.read(sections.camera);
   scene.time = sections.time;
   if (sections.lights) form::List<form::LightForm>{}.read_into(sections.lights, scene.lights.emplace());
+  if (sections.fog) form::FogForm::read_into(sections.fog, scene.fog);
   form::read_queues(sections.queues, scene.queues);
   if (sections.test) form::TestForm::read_into(sections.test, scene.test);
 }
@@ -76,8 +78,9 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   Scene scene;
   read_assetless_sections(sections, scene);
   AssetLoads loads;
+  form::read_sectors(sections, {&sources, &loads}, scene);
   form::MeshReader meshes(sections.meshes, sources, loads, options.up);
-  form::TextureReader textures(sections.textures, sources, loads);
+  form::TextureReader textures(sections.textures, sources, loads, scene.cameras);
   form::MaterialReader materials(sections.materials, sources, textures, scene.materials);
   form::TextReader texts(sources, loads);
   form::ObjectContext context{&scene, &meshes, &materials, &textures, &texts};

@@ -9,6 +9,7 @@
 #include "scene/objects.hpp"
 #include "scene/queues.hpp"
 #include "scene/record.hpp"
+#include "scene/sectors.hpp"
 #include "scene/settings.hpp"
 #include "scene/sky.hpp"
 
@@ -65,6 +66,8 @@ struct SectionKeys {
     key("textures", &Sections::textures, Merged<TextureForm>{}, "Named textures.");
     key("queues", &Sections::queues, Merged<QueueForm>{}, "New draw queues, and changes to the built-in ones.");
     key("skybox", &Sections::skybox, Later<SkyForm>{}, "A picture of every direction, infinitely far away.");
+    key("fog", &Sections::fog, Later<FogForm>{}, "Hides what is far away.");
+    key("sectors", &Sections::sectors, Merged<SectorForm>{}, "Spaces of their own, besides `main`, that portals join.");
     key("objects", &Sections::objects, Joined<ObjectForm>{}, "The 3D objects of the bottom screen.");
     key("sprites", &Sections::sprites, Joined<SpriteForm>{}, "The rectangles drawn over the bottom screen's objects.");
     key("screens", &Sections::screens, Joined<ScreenForm>{}, "Layers above the bottom screen, lowest first.");

@@ -14,9 +14,9 @@ inline constexpr int kSceneVersion = 1;
 
 /// What a scene's files say under each top-level key, merged but not yet read.
 struct Sections {
-  Json image, camera, lights, skybox, test;
+  Json image, camera, lights, skybox, fog, test;
   std::optional<double> time;
-  Table cameras, meshes, materials, textures, queues;
+  Table cameras, meshes, materials, textures, queues, sectors;
   std::vector<Json> objects, sprites, screens;  ///< One list from each file that has one.
 
   /// Lays a file's top level over what is there.

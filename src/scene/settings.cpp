@@ -43,6 +43,8 @@ struct ImageKeys {
     key("samples", &ImageSettings::samples, SampleCount{}, "Coverage samples in a pixel; 4 smooths edges. Default 1.");
     key("tone_map", &ImageSettings::tone_map, Choice<ToneMap>{kToneMapWords},
         "`neutral` is Khronos PBR Neutral, for lit surfaces. Default `none`.");
+    key("portal_depth", &ImageSettings::portal_depth, Whole{rule::kPortalDepth},
+        "How many portals a view may pass through, one after another. Default 5.");
     key("exposure", &ImageSettings::exposure, Number{rule::kExposure},
         "Multiplies lit colours before tone mapping. Default 1.");
   }

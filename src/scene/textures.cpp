@@ -11,7 +11,8 @@ namespace tessera::form {
 namespace {
 
 struct TextureDefinition : Texture {
-  Json file;
+  Json file, camera;
+  int width = 256, height = 256;
   std::optional<Rgba8> key_color;
 };
 
@@ -67,10 +68,12 @@ struct UvMatrix : Record<UvTransformKeys> {
 
 struct TextureKeys {
   static std::string_view noun() { return "a texture"; }
-  static constexpr auto kRequired = std::to_array<std::string_view>({"file"});
 
   static void list(auto& key) {
     key("file", &TextureDefinition::file, FileName{}, "An image.");
+    key("camera", &TextureDefinition::camera, Later<Text>{}, "A name in `cameras`: what it sees, in place of a file.");
+    key("width", &TextureDefinition::width, Whole{rule::kImageSide}, "Of a camera's picture. Default 256.");
+    key("height", &TextureDefinition::height, Whole{rule::kImageSide}, "Of a camera's picture. Default 256.");
     key("wrap", kItself, Wraps{},
         "What lies outside 0..1, or a pair for u and v. Default `repeat`; a sprite's clamps.");
     key("filter", &Texture::filter, Choice<Filter>{kFilterWords}, "Only `trilinear`, the default, uses mipmaps.");
@@ -79,9 +82,16 @@ struct TextureKeys {
     key("uv_set", &Texture::uv_set, Whole{rule::kUvSet}, "Which of the mesh's sets of uvs to use. Default 0.");
     key("transform", &Texture::transform, UvMatrix{}, "Applied to the uvs after the material's scale and offset.");
   }
+
+  static void finish(Json json, const TextureDefinition& texture) {
+    if (!texture.camera) require_key(json, "file", noun());
+    refuse_together(json, "camera", {"file", "key_color"});
+    refuse_together(json, "file", {"width", "height"});
+  }
 };
 
-TextureDefinition read_texture_definition(Json reference, const Table& table, Wrap wrap) {
+TextureDefinition read_texture_definition(Json reference, const Table& table, Wrap wrap,
+                                          const std::map<std::string, Camera>& cameras) {
   const Json json = table.resolve(reference);
   TextureDefinition definition{{.wrap_u = wrap, .wrap_v = wrap}};
   if (json.is(JsonType::object)) {
@@ -94,21 +104,28 @@ TextureDefinition read_texture_definition(Json reference, const Table& table, Wr
   } else {
     definition.file = json;
   }
+  if (const Json name = definition.camera; name && !cameras.contains(std::string(Text{}.read(name))))
+    name.fail("unknown camera " + name.shown() + suggestion(name.text(), keys_of(cameras), "the cameras are"));
   return definition;
 }
 
 }  // namespace
 
-TextureReader::TextureReader(const Table& table, SceneSources& sources, AssetLoads& loads)
-    : table_(table), sources_(sources), loads_(loads) {
+TextureReader::TextureReader(const Table& table, SceneSources& sources, AssetLoads& loads,
+                             const std::map<std::string, Camera>& cameras)
+    : table_(table), sources_(sources), loads_(loads), cameras_(cameras) {
   for (const Json entry : table.entries()) check(entry);
 }
 
-void TextureReader::check(Json reference) const { read_texture_definition(reference, table_, Wrap::repeat); }
+void TextureReader::check(Json reference) const { read_texture_definition(reference, table_, Wrap::repeat, cameras_); }
 
 void TextureReader::use(Json reference, TexelKind kind, Wrap wrap, Texture& texture) {
-  const TextureDefinition definition = read_texture_definition(reference, table_, wrap);
+  const TextureDefinition definition = read_texture_definition(reference, table_, wrap, cameras_);
   texture = static_cast<const Texture&>(definition);
+  if (definition.camera) {
+    texture.image = make_camera_image(std::string(definition.camera.text()), definition.width, definition.height);
+    return;
+  }
 
   const Json name = definition.file;
   const std::optional<Rgba8> color = definition.key_color;
@@ -123,7 +140,10 @@ void TextureReader::use(Json reference, TexelKind kind, Wrap wrap, Texture& text
 
 JsonObject TextureForm::schema(SchemaDefinitions& definitions) {
   return definitions.refer("texture", [&] {
-    return any_of_schemas({Text{}.schema(definitions), Record<TextureKeys>{}.schema(definitions)});
+    const auto needs = [](std::string_view name) { return JsonObject{{"required", JsonArray{name}}}; };
+    return any_of_schemas(
+        {Text{}.schema(definitions),
+         Record<TextureKeys>{}.schema(definitions).add("oneOf", JsonArray{needs("file"), needs("camera")})});
   });
 }
 

@@ -14,7 +14,8 @@ namespace tessera::form {
 class TextureReader {
  public:
   /// Checks every entry of the table.
-  TextureReader(const Table& table, SceneSources& sources, AssetLoads& loads);
+  TextureReader(const Table& table, SceneSources& sources, AssetLoads& loads,
+                const std::map<std::string, Camera>& cameras);
 
   /// Reads no file.
   void check(Json reference) const;
@@ -28,6 +29,7 @@ class TextureReader {
   const Table& table_;
   SceneSources& sources_;
   AssetLoads& loads_;
+  const std::map<std::string, Camera>& cameras_;
   std::map<ImageKey, AssetSlots<TextureImage>*> images_;
 };
 

@@ -9,5 +9,8 @@ namespace tessera::HWY_NAMESPACE {
 /// For a material that is lit. `unfilled` is as `reflect_lights` left it.
 void finish_lit(const Batch& batch, const Lighting& lighting, const Vec3* unfilled, bool blended, Rgba* colors);
 
+/// For a shader that needs `Shader::kFog`, lit or not. It comes last.
+void add_fog(const Batch& batch, const Lighting& lighting, Rgba* colors);
+
 }  // namespace tessera::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

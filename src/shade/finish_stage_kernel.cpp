@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "shade/finish_stage.hpp"
 #include "shade/glass.hpp"
 #include "shade/pbr_traits.hpp"
@@ -33,6 +35,21 @@ HWY_NOINLINE void map_tones(const Lighting& lighting, Waves waves, Rgba* colors)
 void finish_lit(const Batch& batch, const Lighting& lighting, const Vec3* unfilled, bool blended, Rgba* colors) {
   if (lighting.exposure != 1 || lighting.tone_map != ToneMap::none) map_tones(lighting, batch.waves, colors);
   if (is_see_through(*batch.shader.material, lighting)) make_see_through(batch.waves, unfilled, blended, colors);
+}
+
+HWY_NOINLINE void add_fog(const Batch& batch, const Lighting& lighting, Rgba* colors) {
+  if (lighting.fog == nullptr) return;
+  const Fog& fog = *lighting.fog;
+  // What is added or multiplied fades to the colour that changes nothing.
+  const std::optional<Blend>& mode = batch.shader.material->blend;
+  const Vec3 far = saturate(splat(mode == Blend::add ? Color(0) : mode == Blend::multiply ? Color(1) : fog.color));
+  const auto start = static_cast<float>(fog.density ? 0 : fog.start);
+  const auto rate =
+      static_cast<float>(fog.density ? *fog.density * std::numbers::log2e : 1 / std::max(fog.end - fog.start, 1e-30));
+  for (const int i : batch.waves) {
+    const Floats thickness = max((view_position(batch.fragments[i], batch.viewport).z - start) * rate, 0.0F);
+    colors[i].rgb = mix(saturate(colors[i].rgb), far, saturate(fog.density ? 1.0F - exp2(-thickness) : thickness));
+  }
 }
 
 }  // namespace tessera::HWY_NAMESPACE

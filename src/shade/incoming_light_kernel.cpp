@@ -36,7 +36,8 @@ HWY_NOINLINE Waves receive_light(const ViewLight& light, const Receiver& receive
     lit.add_if(any(arriving.arrives()), i);
   }
   if (light.shadow == nullptr || lit.empty()) return lit;
-  apply_shadow(*light.shadow, receiver.batch.only(lit), incoming);
+  for (const ShadowMap* map = light.shadow; map != nullptr; map = map->next)
+    apply_shadow(*map, receiver.batch.only(lit), incoming);
   Waves unshadowed;
   for (const int i : lit) unshadowed.add_if(any(incoming[i].arrives()), i);
   return unshadowed;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glm/mat3x3.hpp>
+#include <optional>
 #include <vector>
 
 #include "raster/z_image.hpp"
@@ -24,6 +25,10 @@ struct ShadowMap {
   bool is_cube = false;
   bool multisampled = false;  ///< Whether the picture that it serves is.
   const ZImage* z = nullptr;
+
+  /// Set for a cascade. Its shadows fade in between the view depths x and y, and out between z and w.
+  std::optional<glm::vec4> depths;
+  const ShadowMap* next = nullptr;  ///< Another cascade of the same light.
 
   int face_count() const { return is_cube ? 6 : 1; }
 };
@@ -49,6 +54,7 @@ struct Lighting {
   glm::mat3 world_from_view{1};
   const SkyLight* sky = nullptr;       ///< Null unless the sky lights `pbr` materials.
   const Backdrop* backdrop = nullptr;  ///< What glass shows. Null if the layer has none.
+  const Fog* fog = nullptr;
 };
 
 }  // namespace tessera

@@ -71,9 +71,11 @@ HWY_NOINLINE void shade_alpha(const Batch& batch, Rgba* colors) { find_base(batc
 
 HWY_NOINLINE void shade(const Batch& batch, const LightList& lights, bool blended, Rgba* colors) {
   find_base(batch, false, colors);
-  if (batch.shader.material->type == MaterialType::unlit) return;
-  const Waves seen = waves_to_light(batch, blended, colors);
-  if (!seen.empty()) shade_lit(batch.only(seen), lights, blended, colors);
+  if (batch.shader.material->type != MaterialType::unlit) {
+    const Waves seen = waves_to_light(batch, blended, colors);
+    if (!seen.empty()) shade_lit(batch.only(seen), lights, blended, colors);
+  }
+  if (batch.shader.needs(Shader::kFog)) add_fog(batch, lights.lighting(), colors);
 }
 
 }  // namespace tessera::HWY_NAMESPACE

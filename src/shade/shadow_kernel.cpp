@@ -114,9 +114,7 @@ TESSERA_LANEWISE Floats blocked_weight(const int32_t* texels, ptrdiff_t size, co
   return blocked;
 }
 
-}  // namespace
-
-HWY_NOINLINE void apply_shadow(const ShadowMap& map, const Batch& batch, IncomingLight* incoming) {
+HWY_NOINLINE void apply_map(const ShadowMap& map, const Batch& batch, IncomingLight* incoming) {
   const Lens& lens = map.lens;
   const glm::vec4 projection(lens.fx, lens.fy, lens.cx, lens.cy);
   const int size = map.size;
@@ -147,6 +145,32 @@ HWY_NOINLINE void apply_shadow(const ShadowMap& map, const Batch& batch, Incomin
     const Floats lit = max(1.0F - blocked_weight(texels, size, at) * (1.00001F / 36), 0.0F);
     incoming[i].strength = select(mask_of(at.on_map), incoming[i].strength * lit, incoming[i].strength);
   }
+}
+
+// Of each fragment's shadow, only the share that its depth gives this cascade.
+HWY_NOINLINE void apply_cascade(const ShadowMap& map, const Batch& batch, IncomingLight* incoming) {
+  const glm::vec4& depths = *map.depths;
+  const auto per_length = [](float from, float to) { return 1 / std::max(to - from, 1e-30F); };
+  const float rise = per_length(depths.x, depths.y);
+  const float fall = per_length(depths.z, depths.w);
+  Floats shares[kBatchSize];
+  Floats before[kBatchSize];
+  Waves within;
+  for (const int i : batch.waves) {
+    const Floats depth = view_position(batch.fragments[i], batch.viewport).z;
+    shares[i] = min(saturate((depth - depths.x) * rise), saturate((depths.w - depth) * fall));
+    before[i] = incoming[i].strength;
+    within.add_if(any(shares[i] > 0.0F), i);
+  }
+  if (within.empty()) return;
+  apply_map(map, batch.only(within), incoming);
+  for (const int i : within) incoming[i].strength = mix(before[i], incoming[i].strength, shares[i]);
+}
+
+}  // namespace
+
+void apply_shadow(const ShadowMap& map, const Batch& batch, IncomingLight* incoming) {
+  (map.depths ? apply_cascade : apply_map)(map, batch, incoming);
 }
 
 }  // namespace tessera::HWY_NAMESPACE

@@ -40,13 +40,19 @@ class Picks(Case):
         self.assertEqual(second, {"x": 12, "y": 7, "hits": []})
         hit = {"object": "left", "id": 1, "ancestors": [], "node": None, "part": None, "triangle": 0, "distance": 5,
                "depth": 5, "position": [-0.8125, 0.1875, 0], "normal": [0, 0, 1], "uv": [0.1875, 0.6875],
-               "barycentric": [0.5, 0.3125, 0.1875], "tags": ["warm"], "extras": {"sku": [1, "a"]}}
+               "barycentric": [0.5, 0.3125, 0.1875], "tags": ["warm"], "through": [], "extras": {"sku": [1, "a"]}}
         self.assertEqual(first, {"x": 1, "y": 2, "hits": [hit]})
 
     def test_all_and_rect(self):
         self.assertEqual(names(self.pick("--pixel", "1,3", "--all")[0]), ["left", "back"])
         seen = self.pick("--rect", "6,0,5,2")[0]["hits"]
         self.assertEqual([(hit["object"], hit["pixels"]) for hit in seen], [("right", 6), ("left", 4)])
+
+    def test_a_ray(self):
+        (answer,) = self.pick("--ray", "-0.5,0.1,-3,0,0,2")
+        self.assertEqual((answer["origin"], names(answer), answer["hits"][0]["distance"]), ([-0.5, 0.1, -3], ["back"], 2))
+        self.assertEqual(names(self.pick("--ray", "-0.5,0.1,-3,0,0,2", "--all")[0]), ["back", "left"])
+        self.refused("pick", "a.json", "--ray", "0,0,0,0,0,0", saying="not zero")
 
     def test_a_file_of_queries(self):
         self.write("q.txt", "1,1\r\n\r\n# a comment\r\n 12 , 1".encode("utf-16"))

@@ -81,7 +81,7 @@ class RandomScenes(Case):
             "picks",
             "pixel",
         }
-        only_naming = {"cameras", "meshes", "textures"}
+        only_naming = {"meshes", "textures"}
         self.assertEqual(known - used, drawing_nothing | only_naming)
 
         results = self.json_lines("render", *scenes[:20], "-o", "out/")
