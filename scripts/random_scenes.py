@@ -194,7 +194,8 @@ class SceneMaker(random.Random):
             return lens | {"intrinsics": intrinsics | {"width": 100, "height": 100}, "extrinsics": extrinsics}
         projection = self.choice([{"fov": self.real(30, 100)}] * 2 + [{"projection": "orthographic", "height": 6}])
         if self.flag(0.25):
-            return {"view": [self.real(-180, 180), self.real(-30, 90)]} | self.some(0.3, projection="orthographic")
+            view = [self.real(-180, 180), self.real(-30, 90)]
+            return {"view": view} | self.some(0.3, projection="orthographic", frame=["kind:3d"])
         position = [self.real(-4, 4), self.real(0, 3), self.real(2, 5)]
         lens |= self.animated(target=lambda: self.reals(-1, 1)) | self.some(0.15, parent="pivot")
         return lens | projection | {"position": position} | self.some(0.4, target=self.reals(-1, 1), up=[0.3, 1, 0])
@@ -243,7 +244,19 @@ class SceneMaker(random.Random):
 
     def skybox(self) -> Json:
         files: list[Json] = [{"file": "_assets/" + name} for name in ("cross.png", "panorama.png", "panorama.hdr")]
-        return self.choice(files + [{"faces": ["_assets/" + name for name in SKY_FACES]}]) | {"lighting": self.flag()}
+        sky = self.choice(files + [{"faces": ["_assets/" + name for name in SKY_FACES]}, {"preset": "studio"}])
+        turned = self.some(0.25, visible=False, rotation=self.real(0, 360), intensity=self.real(0, 2), follow_camera=True)
+        return sky | turned | {"lighting": self.choice([True, False, "all"])}
+
+    def effects(self) -> Json:
+        return self.some(
+            0.12,
+            supersample=self.randint(2, 4),
+            ambient_occlusion=self.some(0.5, radius=self.real(0.02, 0.3), strength=self.real(0, 3)),
+            edges=self.some(0.5, color=self.color(), width=self.real(0.5, 4), angle=self.real(5, 90)),
+            splats=True,
+            background={"file": "_assets/" + self.choice(IMAGES)},
+        )
 
     def fog(self) -> Json:
         amount = self.choice([{"start": self.real(0, 4), "end": self.real(5, 15)}, {"density": self.real(0, 0.3)}])
@@ -278,12 +291,14 @@ class SceneMaker(random.Random):
     def single_space(self) -> Json:
         image = {"width": self.randint(65, 160), "height": self.randint(49, 120), "samples": self.choice([1, 4])}
         background = self.choice([self.color(), "transparent"])
+        image |= self.some(0.5, background=background, tone_map="neutral", exposure=self.real(0.5, 2)) | self.effects()
+        floor = self.some(0.4, height=self.real(-4, 0), opacity=self.real(0, 1), softness=self.real(0, 3))
         pivot = {"name": "pivot", "rotation": self.reals(-20, 20)} | self.animated(position=self.color)
         things = [self.thing() for _ in range(self.randint(3, 9))]
         return (
             {
                 "include": ["_assets/library.json"],
-                "image": image | self.some(0.5, background=background, tone_map="neutral", exposure=self.real(0.5, 2)),
+                "image": image,
                 "camera": self.camera(),
                 "materials": {"base": self.material(), "instance": {"extends": "base", "color": self.color()}},
                 "queues": {
@@ -292,6 +307,7 @@ class SceneMaker(random.Random):
                 },
                 "objects": (self.ground() if self.flag() else []) + things + [pivot],
             }
+            | self.some(0.1, look=self.choice(["studio", "cad"]), ground=floor)
             | self.some(0.7, lights=self.lights(), time=self.real(-1, 5))
             | self.some(0.35, skybox=self.skybox(), sprites=self.sprites(), screens=[self.screen(), self.screen()])
         )

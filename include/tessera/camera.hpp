@@ -6,6 +6,7 @@
 
 #include "tessera/animation.hpp"
 #include "tessera/glm_layout.hpp"
+#include "tessera/predicate.hpp"
 
 namespace tessera {
 
@@ -38,6 +39,7 @@ struct Camera {
   std::string parent;  ///< The name of the object in whose space the pose is given; empty for the world.
   Tracks animate;
   std::string sector;  ///< The one that it stands in; empty for "main".
+  Predicate frame;     ///< What a camera with no position frames. Empty takes all that is visible.
 };
 
 }  // namespace tessera

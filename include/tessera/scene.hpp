@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "tessera/camera.hpp"
+#include "tessera/look.hpp"
 #include "tessera/mesh.hpp"
 #include "tessera/predicate.hpp"
 #include "tessera/raster_state.hpp"
@@ -31,6 +32,11 @@ struct ImageSettings {
   ToneMap tone_map = ToneMap::none;
   float exposure = 1;
   int portal_depth = 5;  ///< How many portals a view may pass through, one after another.
+  int supersample = 1;   ///< Up to kMaxSupersample.
+  std::optional<AmbientOcclusion> ambient_occlusion;
+  std::optional<Edges> edges;
+  std::shared_ptr<const TextureImage> photo;  ///< Laid over the background, and cropped to fill the picture.
+  bool splats = false;                        ///< Draws clouds of points as discs that close their gaps.
 };
 
 /// Turns about the fixed X, Y and Z axes and then moves, as an object's transform does.
@@ -156,6 +162,11 @@ std::map<std::string, Queue> default_queues();
 struct Skybox {
   std::shared_ptr<const SkyImage> image;
   bool lighting = false;
+  bool lights_phong = false;  ///< With `lighting`, what a file calls "all".
+  bool visible = true;
+  double rotation = 0;  ///< Degrees about +Y.
+  float intensity = 1;
+  bool follow_camera = false;  ///< Its axes are then the camera's: +X right, +Y up and -Z ahead.
 };
 
 /// With a `density`, it hides 1 - exp(-density z) of what is at view depth z. Otherwise that share rises evenly from 0
@@ -207,6 +218,7 @@ struct Scene {
   std::optional<double> time;             ///< In seconds. Absent, nothing is animated.
   std::map<std::string, Sector> sectors;  ///< "main" exists whether it is here or not.
   std::optional<Fog> fog;
+  std::optional<Ground> ground;
 };
 
 /// Names each object and sprite that has no name by its kind and a count, as loading does. Throws Error if two share

@@ -54,4 +54,7 @@ struct SkyImage;
 /// From six square faces of one size: right, left, top, bottom, front, back. Throws Error.
 std::shared_ptr<const SkyImage> make_sky_image(const std::array<Image, 6>& faces);
 
+/// The built-in photographer's studio.
+std::shared_ptr<const SkyImage> studio_sky();
+
 }  // namespace tessera

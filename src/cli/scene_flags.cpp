@@ -20,21 +20,6 @@ SceneEdit parse_edit(const std::string& text) {
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-std::optional<Color> parse_background(const std::string& text) {
-  if (equal_ignoring_case(text, "transparent")) return std::nullopt;
-  if (const std::optional<Color> color = parse_color(text)) return color;
-  // The scene file's third spelling, [r, g, b].
-  const size_t first = text.find(',');
-  const size_t last = text.rfind(',');
-  if (first == last || !text.starts_with('[') || !text.ends_with(']')) {
-    throw Error("expected '#rgb' or '#rrggbb' (quoted, or the shell takes it for a comment), [r,g,b] or transparent");
-  }
-  const auto channel = [&](size_t after, size_t end) {
-    return parse_real(text.substr(after + 1, end - after - 1), 0, 1);
-  };
-  return srgb(channel(0, first), channel(first, last), channel(last, text.size() - 1));
-}
-
 // A clip may have a name such as "1.5" or "true", which --set would not take for a string.
 std::string clip_as_json(const std::string& text) {
   const bool is_index = !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
@@ -71,19 +56,13 @@ void SceneFlags::declare(Flags& flags) {
   declare_overrides(flags);
   declare_scalars(flags);
   declare_choices(flags);
+  flags.section("The look");
+  look_.declare(flags, options_);
 }
 
 void SceneFlags::declare_overrides(Flags& flags) {
   flags.option("--size", "WxH", "The picture's size in pixels",
                [this](const std::string& value) { size_ = parse_size(value); });
-  flags.option("--samples", "N", "Samples a pixel: 1, or 4 for smooth edges", [this](const std::string& value) {
-    if (value != "1" && value != "4") throw Error("expected 1 or 4");
-    samples_ = value == "1" ? 1 : 4;
-  });
-  flags.option("--background", "COLOR", "'#rgb', '#rrggbb' or transparent", [this](const std::string& value) {
-    background_ = parse_background(value);
-    transparent_ = !background_;
-  });
   flags.option("--camera", "NAME", "Look through this one of the scene's \"cameras\"", camera_);
   flags.option("--view", "AZ,EL", "Look from this azimuth and elevation, in degrees",
                [this](const std::string& value) { view_ = parse_view(value); });
@@ -147,6 +126,7 @@ Scene SceneFlags::load(const std::string& input, Context& context, const Warning
   Scene scene = input == "-" ? parse_scene(read_standard_input(), input_label(input), context.assets(), options)
                              : load_scene(input, context.assets(), options);
   override_scene(scene, input);
+  look_.apply(scene, context.assets(), options);
   return scene;
 }
 
@@ -155,8 +135,6 @@ void SceneFlags::override_scene(Scene& scene, const std::string& input) const {
     scene.image.width = size_->x;
     scene.image.height = size_->y;
   }
-  if (samples_) scene.image.samples = *samples_;
-  if (background_ || transparent_) scene.image.background = background_;
   if (camera_) scene.camera = named_camera(scene, *camera_, input);
   if (time_) scene.time = time_;
   if (view_) scene.camera = viewed_from(scene.camera, *view_, scene.time.value_or(0));

@@ -7,6 +7,7 @@
 
 #include "cli/context.hpp"
 #include "cli/flags.hpp"
+#include "cli/look_flags.hpp"
 #include "tessera/scene_file.hpp"
 
 namespace tessera::cli {
@@ -42,10 +43,8 @@ class SceneFlags {
 
   LoadOptions options_;
   std::optional<glm::ivec2> size_;
-  std::optional<int> samples_;
-  std::optional<Color> background_;
+  LookFlags look_;
   bool shows_scalars_ = false;
-  bool transparent_ = false;
   std::optional<std::string> camera_;
   std::optional<glm::dvec2> view_;
   std::optional<double> time_;

@@ -1,11 +1,13 @@
 #include "frame/frame.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "assets/sky_light.hpp"
 #include "base/stopwatch.hpp"
 #include "plan/behind_glass.hpp"
+#include "post/downsample.hpp"
 
 namespace tessera {
 namespace {
@@ -20,13 +22,40 @@ void add_stats(const PassStats& more, PassStats& sum) {
   sum.drew_something |= more.drew_something;
 }
 
+/// The large picture is drawn and averaged in strips, which bounds its memory.
+void add_supersampling(Frame& frame, PassRunner& runner, LinearImage& strip, Image& picture) {
+  constexpr int kStripPixels = 1 << 22;
+  Pass pass = frame.lit_pass();
+  const int factor = pass.width / picture.width();
+  const int rows = std::max(kStripPixels / (pass.width * factor * kTileSide), 1) * kTileSide;
+  strip = LinearImage(pass.width, pass.height, std::min(rows * factor, pass.height));
+  for (int top = 0; top < picture.height(); top += rows) {
+    const Rect area{0, top, picture.width(), std::min(rows, picture.height() - top)};
+    pass.scissor = {0, top * factor, pass.width, area.height * factor};
+    frame.add({{pass, {.linear = &strip}}}, [&, factor, area, opaque = pass.background.has_value()] {
+      downsample(strip, factor, area, opaque, runner, picture);
+    });
+  }
+}
+
+VisibilityTarget coverage_target(std::atomic<bool>& shows_something) {
+  return {kEveryDraw, [&shows_something](const VisibleTile& tile, int /*worker*/) {
+            tile.for_each_run([&](int /*x*/, int /*y*/, int /*count*/, int32_t handle) {
+              if (handle != kNoHandle) shows_something.store(true, std::memory_order_relaxed);
+            });
+          }};
+}
+
 }  // namespace
 
-Frame::Frame(const PicturePlan& plan) : plan_(plan), lit_pass_(pass_of(plan.prepared(), plan.list())) {
+Frame::Frame(const PicturePlan& plan, Kind kind)
+    : plan_(plan), lit_pass_(pass_of(plan.prepared(), plan.list())), effects_(plan) {
   Stopwatch watch;
   camera_textures_.draw(plan, lit_pass_);
   add_shadow_maps();
   add_sky_light();
+  effects_.occlude(lit_pass_);
+  if (kind == Kind::decorated) effects_.decorate(lit_pass_);
   lighting_steps_ = steps_.size();
   lighting_ms_ = watch.lap_ms();
   add_backdrops();
@@ -59,11 +88,14 @@ void Frame::add_shadow_maps() {
 
 void Frame::add_sky_light() {
   const DrawList& list = plan_.list();
-  const auto is_pbr = [](const Draw& draw) { return draw.material->type == MaterialType::pbr; };
   for (size_t layer = 0; layer < list.layers.size(); ++layer) {
     const Skybox* skybox = plan_.prepared().sectors().skybox(list.sources[layer].sector);
+    const auto takes_it = [&](const Draw& draw) {
+      return draw.material->type == MaterialType::pbr ||
+             (draw.material->type == MaterialType::phong && skybox->lights_phong);
+    };
     const std::span draws = lit_pass_.draws.subspan(list.draws_of(layer).begin, list.draws_of(layer).size());
-    if (skybox == nullptr || !skybox->lighting || std::ranges::none_of(draws, is_pbr)) continue;
+    if (skybox == nullptr || !skybox->lighting || std::ranges::none_of(draws, takes_it)) continue;
     lit_pass_.layers[layer].lighting.sky = &light_of(*skybox->image, plan_.renderer().runner.threads());
   }
 }
@@ -79,8 +111,9 @@ void Frame::add_backdrops() {
   }
 }
 
-void Frame::add(std::vector<PassJob> jobs) {
+void Frame::add(std::vector<PassJob> jobs, std::function<void()> finish) {
   Step& step = steps_.emplace_back();
+  step.finish = std::move(finish);
   for (PassJob& job : jobs) {
     step.passes.push_back(
         {[pass = std::move(job.pass)](std::vector<Draw>& /*room*/) { return pass; }, 0, std::move(job.targets)});
@@ -117,21 +150,26 @@ FrameStats Frame::run() {
           .drew_something = drawn.drew_something};
 }
 
-FrameStats draw_picture(const PicturePlan& plan, Image& picture, std::vector<VisibilityTarget> visibility,
-                        std::span<const PostStage* const> stages) {
-  Frame frame(plan);
-  const Pass& pass = frame.lit_pass();
-  if (picture.width() != pass.width || picture.height() != pass.height) picture = Image(pass.width, pass.height);
-  if (stages.empty()) {
-    frame.add({{pass, {.color = &picture, .visibility = std::move(visibility)}}});
+FrameStats draw_picture(const PicturePlan& plan, Image& picture, std::vector<VisibilityTarget> visibility) {
+  const Scene& scene = plan.prepared().scene();
+  const glm::ivec2 size = plan.prepared().picture_size();
+  if (picture.width() != size.x || picture.height() != size.y) picture = Image(size.x, size.y);
+  Frame frame(plan, Frame::Kind::decorated);
+  if (!is_decorated(scene)) {
+    frame.add({{frame.lit_pass(), {.color = &picture, .visibility = std::move(visibility)}}});
     return frame.run();
   }
-  LinearImage linear(pass.width, pass.height);
-  frame.add({{pass, {.linear = &linear, .visibility = std::move(visibility)}}});
-  const FrameStats stats = frame.run();
-  PassRunner& runner = plan.renderer().runner;
-  run_stages(stages, linear, runner.threads());
-  runner.encode(linear, pass.background.has_value(), picture);
+  LinearImage strip;
+  if (scene.image.supersample > 1) {
+    add_supersampling(frame, plan.renderer().runner, strip, picture);
+  } else {
+    frame.add({{frame.lit_pass(), {.color = &picture}}});
+  }
+  std::atomic<bool> covers_photo = false;
+  if (scene.image.photo) visibility.push_back(coverage_target(covers_photo));
+  if (!visibility.empty()) frame.add({{pass_of(plan.prepared(), plan.list()), {.visibility = std::move(visibility)}}});
+  FrameStats stats = frame.run();
+  if (scene.image.photo) stats.drew_something = covers_photo;
   return stats;
 }
 

@@ -4,22 +4,24 @@
 
 #include <deque>
 #include <functional>
-#include <span>
 #include <vector>
 
 #include "frame/backdrop_images.hpp"
 #include "frame/camera_textures.hpp"
+#include "frame/effects.hpp"
 #include "frame/renderer_state.hpp"
 #include "plan/shadows.hpp"
-#include "post/stage.hpp"
 
 namespace tessera {
 
 /// It draws in its renderer's memory, so a renderer has one at a time.
 class Frame {
  public:
+  /// A plain frame's draws are the plan's, so they can be told from what its pass shows. See `Effects::decorate`.
+  enum class Kind { plain, decorated };
+
   /// Starts with the steps that the picture's lighting needs. `plan` must outlast it. Throws Error.
-  explicit Frame(const PicturePlan& plan);
+  explicit Frame(const PicturePlan& plan, Kind kind = Kind::plain);
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
   ~Frame() = default;
@@ -28,8 +30,8 @@ class Frame {
   /// this frame.
   const Pass& lit_pass() const { return lit_pass_; }
 
-  /// Adds a step.
-  void add(std::vector<PassJob> jobs);
+  /// Adds a step. `finish`, if set, works on what its passes have drawn.
+  void add(std::vector<PassJob> jobs, std::function<void()> finish = {});
 
   /// Runs the steps in order. Of the times, those of the lighting's steps are `shadows_ms`.
   FrameStats run();
@@ -43,7 +45,7 @@ class Frame {
   };
   struct Step {
     std::vector<FramePass> passes;
-    std::function<void()> finish;  ///< If set, it works on what the passes have drawn.
+    std::function<void()> finish;
   };
 
   void add_shadow_maps();
@@ -54,6 +56,7 @@ class Frame {
   const PicturePlan& plan_;
   Pass lit_pass_;
   CameraTextures camera_textures_;
+  Effects effects_;
   std::vector<ShadowView> shadows_;
   std::deque<BackdropImages> backdrops_;
   std::vector<Step> steps_;
@@ -61,9 +64,8 @@ class Frame {
   double lighting_ms_ = 0;
 };
 
-/// Draws the plan's picture, reusing `picture`'s memory if it has the right size, and fills `visibility` in the same
-/// pass. With no `stages`, each tile goes straight to 8 bits.
-FrameStats draw_picture(const PicturePlan& plan, Image& picture, std::vector<VisibilityTarget> visibility = {},
-                        std::span<const PostStage* const> stages = {});
+/// Draws the plan's picture, reusing `picture`'s memory if it has the right size, and fills `visibility`. Unless the
+/// picture is decorated, that is one pass, in which each tile goes straight to 8 bits.
+FrameStats draw_picture(const PicturePlan& plan, Image& picture, std::vector<VisibilityTarget> visibility = {});
 
 }  // namespace tessera

@@ -21,6 +21,8 @@ inline constexpr uint64_t kMaxTextPixels = uint64_t{1} << 28;
 inline constexpr size_t kMaxPortalViews = 1024, kMaxPortalDraws = size_t{1} << 23;
 /// Each such view that has glass in it takes a linear picture. This bounds their pixels.
 inline constexpr uint64_t kMaxPortalGlassPixels = uint64_t{1} << 27;
+/// With ambient occlusion, each such view has a map as large as its portal is in the picture.
+inline constexpr uint64_t kMaxPortalOcclusionPixels = uint64_t{1} << 27;
 /// The different camera textures that one picture shows, and their texels.
 inline constexpr size_t kMaxCameraTextures = 256;
 inline constexpr uint64_t kMaxCameraTexels = uint64_t{1} << 28;

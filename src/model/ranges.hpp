@@ -40,6 +40,11 @@ inline constexpr double kLargestInt = std::numeric_limits<int>::max();
 inline constexpr Rule kImageSide{{1, kMaxImageSide}};
 inline constexpr Rule kExposure{kNotNegative};
 inline constexpr Rule kColorChannel{kFraction, kAnyNumber};
+inline constexpr Rule kSupersample{{1, kMaxSupersample}};
+inline constexpr Rule kOcclusionRadius{{0, 1, true}};
+inline constexpr Rule kEffectStrength{{0, 10}};
+inline constexpr Rule kEdgeWidth{{0, 16, true}};
+inline constexpr Rule kCreaseAngle{{0, 180}};
 
 // Cameras.
 inline constexpr Rule kFov{{0, 180, true, true}, {1e-9, 180, false, true}};

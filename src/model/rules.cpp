@@ -1,5 +1,6 @@
 #include "model/rules.hpp"
 
+#include <algorithm>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
@@ -94,6 +95,22 @@ const char* problem_with_extensions(const Material& m) {
   return absorbs_soundly ? nullptr : "attenuation_distance must be finite and above 0";
 }
 
+const char* problem_with_effects(const ImageSettings& image) {
+  if (!keeps(rule::kSupersample, image.supersample)) return "supersample must be in 1..4";
+  if (!keeps(rule::kImageSide, std::max(image.width, image.height) * image.supersample)) {
+    return "width and height times supersample must be at most 16384; lower supersample or the size";
+  }
+  const AmbientOcclusion occlusion = image.ambient_occlusion.value_or(AmbientOcclusion{});
+  if (!keeps(rule::kOcclusionRadius, occlusion.radius) || !keeps(rule::kEffectStrength, occlusion.strength)) {
+    return "ambient occlusion needs a radius above 0 and up to 1, and a strength in 0..10";
+  }
+  const Edges edges = image.edges.value_or(Edges{});
+  if (!keeps(rule::kEdgeWidth, edges.width) || !keeps(rule::kCreaseAngle, edges.angle) || !is_usable(edges.color)) {
+    return "edges need a finite colour, a width above 0 and up to 16, and an angle in 0..180";
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 bool is_affine(const glm::dmat4& matrix) {
@@ -107,7 +124,20 @@ const char* problem_with(const ImageSettings& image) {
   if (!is_sample_count(image.samples)) return "samples must be 1 or 4";
   if (!keeps(rule::kPortalDepth, image.portal_depth)) return "portal_depth must be in 0..64";
   if (image.background && !is_usable(*image.background)) return "background must be finite";
-  return keeps(rule::kExposure, image.exposure) ? nullptr : "exposure must be finite and not negative";
+  if (!keeps(rule::kExposure, image.exposure)) return "exposure must be finite and not negative";
+  return problem_with_effects(image);
+}
+
+const char* problem_with(const Skybox& skybox) {
+  if (!skybox.image) return "it has no image";
+  return is_usable(skybox.rotation) && is_usable(skybox.intensity) ? nullptr : "rotation and intensity must be finite";
+}
+
+const char* problem_with(const Ground& ground) {
+  if (!is_usable(ground.height.value_or(0)) || !keeps(rule::kAlpha, ground.opacity)) {
+    return "height and opacity must be finite";
+  }
+  return keeps(rule::kEffectStrength, ground.softness) ? nullptr : "softness must be in 0..10";
 }
 
 const char* problem_with(const Camera& camera) {

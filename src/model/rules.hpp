@@ -31,6 +31,8 @@ bool is_usable(const glm::mat<Columns, Rows, T>& matrix) {
 bool is_affine(const glm::dmat4& matrix);
 
 const char* problem_with(const ImageSettings& image);
+const char* problem_with(const Skybox& skybox);
+const char* problem_with(const Ground& ground);
 const char* problem_with(const Camera& camera);
 const char* problem_with(const Light& light);
 const char* problem_with(const Material& material);

@@ -10,6 +10,7 @@ namespace tessera {
 inline constexpr std::string_view kMainSector = "main";
 
 inline constexpr auto kToneMapWords = std::to_array<std::string_view>({"none", "neutral"});
+inline constexpr auto kLookWords = std::to_array<std::string_view>({"studio", "cad"});
 inline constexpr auto kProjectionWords = std::to_array<std::string_view>({"perspective", "orthographic"});
 inline constexpr auto kLightWords = std::to_array<std::string_view>({"ambient", "directional", "point", "spot"});
 

@@ -29,6 +29,9 @@ void write_draw(const PreparedScene& prepared, uint32_t index, const View& view,
   geometry.line_width = raster.line_width;
   geometry.point_size = raster.point_size;
   geometry.depth_bias = raster.depth_bias;
+  geometry.round_points = part.part->topology == Topology::points && prepared.scene().image.splats;
+  if (geometry.round_points && raster.point_size == 1)
+    geometry.point_size = prepared.cloud(*part.part)->splat_size(geometry.view_from_mesh, view.lens);
   draw.material = part.material;
   draw.depth = part.depth;
   draw.blend = part.blend;

@@ -175,18 +175,25 @@ std::vector<uint32_t> parts_before_camera(const PreparedScene& prepared, const T
 
 }  // namespace
 
+bool counts_in_framing(const PreparedScene& prepared, uint32_t part) {
+  if (!prepared.flags(part).is_in(kEveryDraw)) return false;
+  const Pose& pose = prepared.pose(prepared.part(part).id);
+  // Scaling to nothing is a common way to hide an object.
+  return pose.camera_followers == 0 && glm::dmat3(pose.world_from_object) != glm::dmat3(0);
+}
+
 Reach subject_of(const PreparedScene& prepared, const Camera& camera, ThreadPool& threads) {
+  const std::vector<bool> chosen = camera.frame ? prepared.accepted_by(camera.frame) : std::vector<bool>();
   std::vector<uint32_t> parts;
   for (const TreeScreen& screen : prepared.tree().screens()) {
     if (!screen.shown || screen.camera != &camera) continue;
     for (const uint32_t index : parts_before_camera(prepared, screen)) {
-      if (!prepared.flags(index).is_in(kEveryDraw)) continue;
-      const Pose& pose = prepared.pose(prepared.part(index).id);
-      // Scaling to nothing is a common way to hide an object.
-      if (pose.camera_followers == 0 && glm::dmat3(pose.world_from_object) != glm::dmat3(0)) parts.push_back(index);
+      if (counts_in_framing(prepared, index) && (!camera.frame || chosen[index])) parts.push_back(index);
     }
   }
-  return reach_of(prepared, std::move(parts), threads);
+  if (camera.frame && parts.empty() && frames_itself(camera))
+    throw Error({.pointer = "/camera/frame"}, "no object that the camera draws matches these terms");
+  return reach_without_strays(prepared, std::move(parts), threads);
 }
 
 Camera framed(const Camera& camera, const glm::ivec2& picture_size, const Reach& subject) {

@@ -8,6 +8,9 @@ namespace tessera {
 
 inline bool frames_itself(const Camera& camera) { return !camera.position && !camera.extrinsics; }
 
+/// Whether the part is drawn, and stays put when the camera moves.
+bool counts_in_framing(const PreparedScene& prepared, uint32_t part);
+
 /// What `camera`, which belongs to the prepared scene, has to show: all that the picture draws through it, apart from
 /// what follows it. It refers to `prepared` and `threads`.
 Reach subject_of(const PreparedScene& prepared, const Camera& camera, ThreadPool& threads);

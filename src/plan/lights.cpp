@@ -41,6 +41,17 @@ ViewLight in_view_space(const Light& light, const View& view) {
   return placed;
 }
 
+glm::dmat3 sky_from_view(const Skybox& skybox, const PreparedScene& prepared, const View& view) {
+  glm::dmat3 turn = view.world_from_view;
+  if (skybox.follow_camera) {
+    const glm::dmat3 y_up(1, 0, 0, 0, -1, 0, 0, 0, -1);
+    turn = y_up * view_of(prepared.camera(), prepared.picture_size()).view_from_world * turn;
+  }
+  if (skybox.rotation == 0) return turn;
+  const auto [sin, cos] = portable::sin_cos_degrees(skybox.rotation);
+  return glm::dmat3(cos, 0, sin, 0, 1, 0, -sin, 0, cos) * turn;
+}
+
 }  // namespace
 
 Lighting lighting_for(const PreparedScene& prepared, const LayerView& seen) {
@@ -49,6 +60,11 @@ Lighting lighting_for(const PreparedScene& prepared, const LayerView& seen) {
   Lighting lighting{
       .tone_map = scene.image.tone_map, .exposure = scene.image.exposure, .world_from_view = view.world_from_view};
   lighting.fog = prepared.sectors().fog(seen.sector);
+  if (const Skybox* skybox = prepared.sectors().skybox(seen.sector)) {
+    lighting.sky_from_view = sky_from_view(*skybox, prepared, view);
+    lighting.sky_intensity = skybox->intensity;
+    lighting.sky_lights_phong = skybox->lights_phong;
+  }
   if (!scene.lights) {
     lighting.ambient = Color(kRigAmbient);
     for (const RigLight& light : kRigLights) {

@@ -38,7 +38,8 @@ const Scene& checked(const Scene& scene) {
   for (size_t i = 0; scene.lights && i < scene.lights->size(); ++i) {
     if (const char* problem = problem_with((*scene.lights)[i])) refuse("/lights/" + std::to_string(i), problem);
   }
-  if (scene.skybox && !scene.skybox->image) refuse("/skybox", "it has no image");
+  if (const char* problem = scene.skybox ? problem_with(*scene.skybox) : nullptr) refuse("/skybox", problem);
+  if (const char* problem = scene.ground ? problem_with(*scene.ground) : nullptr) refuse("/ground", problem);
   return scene;
 }
 
@@ -359,6 +360,7 @@ PreparedScene::PreparedScene(const Scene& scene, const Predicate& filter, Thread
     }
   }
   settle_portals();
+  if (scene.image.splats) find_clouds(threads);
   settle_cameras(threads);
   if (lays_out_sprites_) settle_sprites(threads);
   settle_lights();
@@ -394,6 +396,23 @@ void PreparedScene::settle_portals() {
     if (!shape) throw tree_.error_in(id, kNotFlat);
     portal_shapes_.emplace(object.mesh.get(), *shape);
   }
+}
+
+void PreparedScene::find_clouds(ThreadPool& threads) {
+  std::vector<std::pair<const PreparedPart*, std::optional<PointCloud>*>> found;
+  for (uint32_t index = 0; index < tree_.part_count(); ++index) {
+    const PreparedPart& drawn = parts_[index];
+    if (!flags_[index].is_in(kEveryDraw) || drawn.part->topology != Topology::points) continue;
+    const auto [entry, is_new] = clouds_.try_emplace(drawn.part);
+    if (is_new) found.emplace_back(&drawn, &entry->second);
+  }
+  threads.for_each(found.size(),
+                   [&](size_t i, int) { found[i].second->emplace(*found[i].first->mesh, *found[i].first->part); });
+}
+
+const PointCloud* PreparedScene::cloud(const MeshPart& part) const {
+  const auto found = clouds_.find(&part);
+  return found == clouds_.end() ? nullptr : &*found->second;
 }
 
 void PreparedScene::settle_cameras(ThreadPool& threads) {

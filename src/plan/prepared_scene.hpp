@@ -14,6 +14,7 @@
 #include "base/memory.hpp"
 #include "base/thread_pool.hpp"
 #include "model/material_set.hpp"
+#include "plan/point_cloud.hpp"
 #include "plan/poses.hpp"
 #include "plan/queue_table.hpp"
 #include "plan/scene_tree.hpp"
@@ -96,7 +97,7 @@ class PreparedScene {
   Camera unframed_camera(size_t screen = 0) const;
   /// Absent if no sky is drawn.
   std::optional<QueueRank> sky_queue() const { return sky_queue_; }
-  bool shows_sky(SectorIndex sector) const { return sky_queue_ && sectors_.skybox(sector) != nullptr; }
+  bool shows_sky(SectorIndex sector) const { return sky_queue_ && sectors_.shows_sky(sector); }
 
   const Pose& pose(uint32_t id) const { return poses_[id]; }
   /// The same, with its billboards turned toward a camera at `eye`.
@@ -108,6 +109,8 @@ class PreparedScene {
   /// Empty for a sprite.
   std::string_view queue_name(uint32_t index) const;
   IndexRange parts_of(uint32_t id) const;
+  /// Null unless the part is one of points, and the picture has `splats`.
+  const PointCloud* cloud(const MeshPart& part) const;
 
   /// By part, whether it is drawn and `predicate` accepts it.
   std::vector<bool> accepted_by(const Predicate& predicate) const;
@@ -118,6 +121,7 @@ class PreparedScene {
   Pose turned(uint32_t id, const glm::dvec3& eye) const;
   void place_parts(ThreadPool& threads);
   void settle_portals();
+  void find_clouds(ThreadPool& threads);
   void settle_cameras(ThreadPool& threads);
   void settle_sprites(ThreadPool& threads);
   void settle_lights();
@@ -133,6 +137,7 @@ class PreparedScene {
   Buffer<PartFlags> flags_;
   MaterialSet made_materials_;  ///< Overridden and live ones, and sprites'.
   std::shared_ptr<const Mesh> quad_;
+  std::map<const MeshPart*, std::optional<PointCloud>> clouds_;
   std::vector<Camera> cameras_;
   std::optional<QueueRank> sky_queue_;
   std::map<const Mesh*, FlatMesh> portal_shapes_;

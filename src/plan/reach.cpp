@@ -1,6 +1,7 @@
 #include "plan/reach.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <span>
 #include <utility>
@@ -141,6 +142,25 @@ Reach reach_of(const PreparedScene& prepared, std::vector<uint32_t> parts, Threa
     });
     std::vector<double> reach(directions.size(), kNoReach);
     for (const std::vector<double>& found : by_task) keep_greater(found, reach);
+    return reach;
+  };
+}
+
+Reach reach_without_strays(const PreparedScene& prepared, std::vector<uint32_t> parts, ThreadPool& threads) {
+  if (!prepared.scene().image.splats) return reach_of(prepared, std::move(parts), threads);
+  const auto is_cloud = [&prepared](uint32_t index) { return prepared.cloud(*prepared.part(index).part) != nullptr; };
+  std::vector<uint32_t> clouds;
+  std::ranges::copy_if(parts, std::back_inserter(clouds), is_cloud);
+  std::erase_if(parts, is_cloud);
+  return [&prepared, clouds,
+          others = reach_of(prepared, std::move(parts), threads)](const std::vector<glm::dvec3>& directions) {
+    std::vector<double> reach = others(directions);
+    for (const uint32_t index : clouds) {
+      const PreparedPart& drawn = prepared.part(index);
+      const Affine placed = around_eye(glm::dvec3(0), prepared.pose(drawn.id), *drawn.mesh);
+      for (size_t i = 0; i < reach.size(); ++i)
+        reach[i] = std::max(reach[i], prepared.cloud(*drawn.part)->reach(placed, directions[i]));
+    }
     return reach;
   };
 }

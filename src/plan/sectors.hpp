@@ -30,6 +30,7 @@ class SectorTable {
   /// Null for none.
   const Skybox* skybox(SectorIndex sector) const { return sectors_[sector].skybox; }
   const Fog* fog(SectorIndex sector) const { return sectors_[sector].fog; }
+  bool shows_sky(SectorIndex sector) const { return sectors_[sector].shows_sky(); }
   bool has_sky() const;
 
   bool is_lit_by(SectorIndex sector, const Light& light) const;
@@ -43,6 +44,8 @@ class SectorTable {
     const Skybox* skybox = nullptr;
     const Fog* fog = nullptr;
     std::vector<IndexRange> parts;  ///< Rising. They are not listed if "main" is the only sector.
+
+    bool shows_sky() const { return skybox != nullptr && skybox->visible; }
   };
 
   void check_names(const SceneTree& tree) const;

@@ -260,11 +260,16 @@ Pass shadow_pass(const PreparedScene& prepared, const ShadowView& shadow, int fa
                  std::vector<Draw>& draws) {
   assert(face >= 0 && face < shadow.map.face_count());
   const View view = shadow.map.is_cube ? cube_face_view(shadow.view, face) : shadow.view;
-  draws.resize(shadow.casters.size());
+  return depth_pass(prepared, shadow.casters, shadow.camera_eye, view, shadow.map.size, threads, draws);
+}
+
+Pass depth_pass(const PreparedScene& prepared, std::span<const uint32_t> casters, const glm::dvec3& camera_eye,
+                const View& view, int size, ThreadPool& threads, std::vector<Draw>& draws) {
+  draws.resize(casters.size());
   threads.for_ranges(draws.size(), kPlanGrain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
-      const PreparedPart& part = prepared.part(shadow.casters[i]);
-      const Affine placed = view_from_mesh(view, prepared.pose(part.id, shadow.camera_eye), *part.mesh);
+      const PreparedPart& part = prepared.part(casters[i]);
+      const Affine placed = view_from_mesh(view, prepared.pose(part.id, camera_eye), *part.mesh);
       draws[i] = {.geometry = {.mesh = part.mesh,
                                .part = part.part,
                                .view_from_mesh = sunk_by_rounding(placed, part.part->bounds, view.lens),
@@ -274,8 +279,8 @@ Pass shadow_pass(const PreparedScene& prepared, const ShadowView& shadow, int fa
                   .alpha_cutoff = std::max(part.alpha_cutoff, part.blend == Blend::none ? 0 : kLeastCastingAlpha)};
     }
   });
-  return {.width = shadow.map.size,
-          .height = shadow.map.size,
+  return {.width = size,
+          .height = size,
           .layers = {{.lens = view.lens, .end_draw = static_cast<uint32_t>(draws.size())}},
           .draws = draws};
 }

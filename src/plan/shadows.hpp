@@ -28,4 +28,8 @@ std::vector<ShadowView> plan_shadows(const PreparedScene& prepared, const DrawLi
 Pass shadow_pass(const PreparedScene& prepared, const ShadowView& shadow, int face, ThreadPool& threads,
                  std::vector<Draw>& draws);
 
+/// The same for any view of these parts of the scene, on a square map.
+Pass depth_pass(const PreparedScene& prepared, std::span<const uint32_t> casters, const glm::dvec3& camera_eye,
+                const View& view, int size, ThreadPool& threads, std::vector<Draw>& draws);
+
 }  // namespace tessera

@@ -127,6 +127,7 @@ Explanation Inspector::explain(glm::ivec2 pixel) {
   TraceTarget lenient;
   frame.add({{pass, {.color = &picture, .trace = &trace}}, {lenient_pass, {.trace = &lenient}}});
   frame.run();
+  if (is_decorated(state_->prepared().scene())) draw_picture(state_->plan(), picture);
 
   Explanation explanation{.color = picture.at(pixel.x, pixel.y)};
   Rgba8 color = background_of(state_->runner(), pass);

@@ -16,7 +16,7 @@ class Assembler {
   HWY_NOINLINE void assemble(const Primitives& primitives, const Geometry& geometry) {
     if (effective_fill(geometry) == Fill::solid) {
       if (HWY_LIKELY(assemble_triangles(primitives, geometry))) return;
-    } else if (geometry.part->topology == Topology::points) {
+    } else if (geometry.part->topology == Topology::points && !has_round_points(geometry)) {
       assemble_points(primitives, geometry);
       return;
     }

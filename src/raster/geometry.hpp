@@ -33,6 +33,7 @@ struct Geometry {
   bool clockwise_front = false;
   Fill fill = Fill::solid;
   bool depth_clamp = false;
+  bool round_points = false;
   float line_width = 1, point_size = 1;  ///< Above 0, up to kMaxStrokeSize.
   DepthBias depth_bias;
 };

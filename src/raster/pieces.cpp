@@ -144,6 +144,7 @@ class Stroker {
         slope_(slope),
         facing_(facing),
         reach_(stroke_subpixels(geometry)),
+        round_(has_round_points(geometry)),
         pieces_(pieces) {}
 
   // As OpenGL's aliased lines, a parallelogram whose ends are upright if it runs across, and level if it runs down.
@@ -167,14 +168,25 @@ class Stroker {
     if (point.settled == nullptr) return;
     const Subpixel at = point.settled->at;
     const float z = point.settled->z;
+    if (round_) return add_octagon(at, z, corner);
     add_band({{at.x - reach_, at.y}, z}, {{at.x + reach_, at.y}, z}, {0, reach_}, corner);
   }
 
  private:
+  float biased(float z) const { return z * bias_.scale + (bias_.offset + bias_.per_slope * slope_); }
+
+  void add_octagon(Subpixel at, float z, int32_t corner) {
+    const int32_t r = reach_;
+    const int32_t s = r * 53 / 128;  // r tan(22.5 degrees)
+    const std::array<Subpixel, 8> rim{{{r, s}, {s, r}, {-s, r}, {-r, s}, {-r, -s}, {-s, -r}, {s, -r}, {r, -s}}};
+    const auto vertex = [&](size_t i) { return ScreenVertex{{at.x + rim[i].x, at.y + rim[i].y}, biased(z)}; };
+    for (size_t i = 2; i < rim.size(); ++i)
+      pieces_.items[pieces_.count++] = {{vertex(0), vertex(i - 1), vertex(i)}, corner | facing_};
+  }
+
   void add_band(const ScreenVertex& from, const ScreenVertex& to, Subpixel aside, int32_t source) {
     const auto moved = [&](const ScreenVertex& v, int side) {
-      return ScreenVertex{{v.at.x + side * aside.x, v.at.y + side * aside.y},
-                          v.z * bias_.scale + (bias_.offset + bias_.per_slope * slope_)};
+      return ScreenVertex{{v.at.x + side * aside.x, v.at.y + side * aside.y}, biased(v.z)};
     };
     pieces_.items[pieces_.count++] = {{moved(from, -1), moved(from, 1), moved(to, -1)}, source | facing_};
     pieces_.items[pieces_.count++] = {{moved(to, -1), moved(from, 1), moved(to, 1)}, source | facing_};
@@ -184,6 +196,7 @@ class Stroker {
   ZBias bias_;
   float slope_;
   int32_t facing_, reach_;
+  bool round_;
   Pieces& pieces_;
 };
 

@@ -80,6 +80,9 @@ inline Fill effective_fill(const Geometry& geometry) {
   return geometry.part->topology == Topology::lines ? Fill::wireframe : geometry.fill;
 }
 
+/// Whether its points are octagons. Smaller ones would show no more than squares do.
+inline bool has_round_points(const Geometry& geometry) { return geometry.round_points && geometry.point_size >= 3; }
+
 /// How far a draw's lines or points reach beyond their vertices, in pixels.
 inline float stroke_reach(const Geometry& geometry) {
   const Fill fill = effective_fill(geometry);

@@ -149,14 +149,4 @@ PassStats PassRunner::run(std::span<const PassJob> jobs) {
   return stats;
 }
 
-void PassRunner::encode(const LinearImage& linear, bool opaque, Image& picture) {
-  constexpr size_t kRowsPerTask = 16;
-  assert(picture.width() == linear.width() && picture.height() == linear.height());
-  threads().for_ranges(linear.height(), kRowsPerTask, [&](size_t begin, size_t end) {
-    for (auto y = static_cast<int>(begin); y < static_cast<int>(end); ++y) {
-      state_->kernels.encode_row(linear.row(y), opaque, &picture.at(0, y));
-    }
-  });
-}
-
 }  // namespace tessera

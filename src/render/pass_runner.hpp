@@ -35,9 +35,6 @@ class PassRunner {
   PassStats run(std::span<const PassJob> jobs);
   PassStats run(const PassJob& job) { return run({&job, 1}); }
 
-  /// Rounds to the bytes that a pass would have given. `picture` has the size of `linear`.
-  void encode(const LinearImage& linear, bool opaque, Image& picture);
-
  private:
   struct State;
   std::unique_ptr<State> state_;

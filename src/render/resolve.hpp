@@ -11,13 +11,12 @@ HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 
 /// The fragments' rays are those of the layer's lens, and the sky has a lens of its own.
-inline glm::mat3 world_from_sky_ray(const Layer& layer) {
+inline glm::mat3 sky_from_ray(const Layer& layer) {
   const Lens& lens = layer.lens;
   const Lens& sky = layer.sky->lens;
-  const glm::mat3& world_from_view = layer.lighting.world_from_view;
-  return {world_from_view[0] * static_cast<float>(lens.fx / sky.fx),
-          world_from_view[1] * static_cast<float>(lens.fy / sky.fy),
-          world_from_view * glm::vec3((lens.cx - sky.cx) / sky.fx, (lens.cy - sky.cy) / sky.fy, 1)};
+  const glm::mat3& turn = layer.lighting.sky_from_view;
+  return {turn[0] * static_cast<float>(lens.fx / sky.fx), turn[1] * static_cast<float>(lens.fy / sky.fy),
+          turn * glm::vec3((lens.cx - sky.cx) / sky.fx, (lens.cy - sky.cy) / sky.fy, 1)};
 }
 
 template <int kSamples>
@@ -147,7 +146,8 @@ class Resolver {
     if (batch.shader.material != nullptr) {
       shade(batch, tile_.lights(), false, batcher.colors);
     } else {
-      shade_sky(*tile_.layer->sky->image, world_from_sky_ray(*tile_.layer), batch, batcher.colors);
+      shade_sky(*tile_.layer->sky->image, sky_from_ray(*tile_.layer), tile_.layer->lighting.sky_intensity, batch,
+                batcher.colors);
     }
     batcher.deal_out(false);
     if (batch.shader.material != nullptr && is_see_through(*batch.shader.material, tile_.layer->lighting)) {

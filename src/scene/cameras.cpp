@@ -5,6 +5,7 @@
 
 #include "model/words.hpp"
 #include "scene/record.hpp"
+#include "scene/terms.hpp"
 #include "scene/tracks.hpp"
 
 namespace tessera::form {
@@ -71,6 +72,9 @@ struct CameraKeys {
     key("up", &Camera::up, Direction{}, "The direction that is up in the picture. Default +Y.");
     key("view", &Camera::view, Vector<2>{},
         "[azimuth, elevation] in degrees, without a position. Azimuth 0 looks from +Z, 90 from +X. Default [30, 20].");
+    key("frame", &Camera::frame, Terms{},
+        "Without a position, it frames only what matches one of these terms: name:GLOB, tag:TAG, queue:NAME or "
+        "kind:KIND. Default all.");
     key("extrinsics", &Camera::extrinsics, Extrinsics{},
         "World to camera as four rows, in OpenCV's axes (+Z forward, +Y down), in place of the pose.");
     key("projection", &Camera::projection, Choice<Projection>{kProjectionWords}, "Default `perspective`.");

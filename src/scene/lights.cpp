@@ -6,6 +6,7 @@
 #include "model/words.hpp"
 #include "scene/record.hpp"
 #include "scene/sectors.hpp"
+#include "scene/terms.hpp"
 #include "scene/tracks.hpp"
 
 namespace tessera::form {
@@ -13,30 +14,6 @@ namespace {
 
 constexpr auto kLightNouns =
     std::to_array<std::string_view>({"an ambient light", "a directional light", "a point light", "a spot light"});
-
-struct Term {
-  static std::string read(Json json) {
-    std::string term(Text{}.read(json));
-    try {
-      match_terms({term});
-    } catch (const Error& error) {
-      json.fail(error.diagnostic().message);
-    }
-    return term;
-  }
-  static JsonObject schema(SchemaDefinitions& /*definitions*/) {
-    const std::string fields = in_any_case("name|tag|queue");
-    return pattern_schema("^((" + fields + "):.+|" + in_any_case("kind:(2d|3d|terrain|sky)") + ")$");
-  }
-};
-
-struct Terms : List<Term> {
-  void read_into(Json json, Predicate& predicate) const {
-    std::vector<std::string> terms;
-    List::read_into(json, terms);
-    predicate = match_terms(terms);
-  }
-};
 
 struct ShadowKeys {
   static std::string_view noun() { return "a shadow map"; }
@@ -52,16 +29,9 @@ struct ShadowKeys {
   }
 };
 
-struct ShadowSwitch {
-  static void read_into(Json json, std::optional<Shadows>& shadows) {
-    if (json.is(JsonType::object)) return Record<ShadowKeys>{}.read_into(json, shadows);
-    if (!json.is(JsonType::boolean)) expected(json, "true, false or an object with size and casters");
-    if (Flag::read(json)) shadows.emplace();
-  }
-  static JsonObject schema(SchemaDefinitions& definitions) {
-    return definitions.refer("shadows", [&] {
-      return any_of_schemas({Flag::schema(definitions), Record<ShadowKeys>{}.schema(definitions)});
-    });
+struct ShadowSwitch : Switch<ShadowKeys> {
+  JsonObject schema(SchemaDefinitions& definitions) const {
+    return definitions.refer("shadows", [&] { return Switch::schema(definitions); });
   }
 };
 

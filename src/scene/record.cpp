@@ -12,6 +12,10 @@ void fail_on_unknown_key(Json key, std::string_view noun, const std::vector<std:
   key.fail("unknown key " + key.shown() + suggestion(key.text(), known, std::string(noun) + " takes"));
 }
 
+void fail_on_switch(Json json, const std::vector<std::string>& keys) {
+  expected(json, "true, false or an object with " + quoted_list(keys));
+}
+
 void refuse_misspellings(Json object, const std::vector<std::string>& wanted) {
   for (const Json member : object) {
     if (nearest_spelling(member.key().text(), wanted)) fail_on_unknown_key(member.key(), "", wanted);

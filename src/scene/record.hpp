@@ -27,6 +27,7 @@ inline constexpr std::identity kItself;
 
 void expect_object(Json json, std::string_view noun);
 [[noreturn]] void fail_on_unknown_key(Json key, std::string_view noun, const std::vector<std::string>& known);
+[[noreturn]] void fail_on_switch(Json json, const std::vector<std::string>& keys);
 /// Fails if a key of `object` looks like a misspelling of one of `wanted`, none of which it has.
 void refuse_misspellings(Json object, const std::vector<std::string>& wanted);
 void require_key(Json object, std::string_view name, std::string_view noun);
@@ -92,6 +93,21 @@ struct Record {
       result.add("required", std::vector<std::string_view>(Keys::kRequired.begin(), Keys::kRequired.end()));
     }
     return result;
+  }
+};
+
+/// A record that `true` gives its defaults and `false` leaves out.
+template <typename Keys>
+struct Switch : Record<Keys> {
+  template <typename T>
+  void read_into(Json json, std::optional<T>& value) const {
+    if (!json.is(JsonType::object) && !json.is(JsonType::boolean)) fail_on_switch(json, this->names());
+    if (json.is(JsonType::boolean) && !Flag::read(json)) return value.reset();
+    if (!value) value.emplace();
+    if (json.is(JsonType::object)) Record<Keys>::read_into(json, *value);
+  }
+  JsonObject schema(SchemaDefinitions& definitions) const {
+    return any_of_schemas({Flag::schema(definitions), Record<Keys>::schema(definitions)});
   }
 };
 

@@ -12,6 +12,7 @@
 #include "scene/cameras.hpp"
 #include "scene/includes.hpp"
 #include "scene/lights.hpp"
+#include "scene/look_keys.hpp"
 #include "scene/objects.hpp"
 #include "scene/parents.hpp"
 #include "scene/queues.hpp"
@@ -55,7 +56,9 @@ void read_joined(const std::vector<Json>& lists, const Form& form, std::vector<I
 }
 
 void read_assetless_sections(const Sections& sections, Scene& scene) {
+  if (sections.look) apply_look(scene, *sections.look);
   if (sections.image) form::ImageForm::read_into(sections.image, scene.image);
+  if (sections.ground) form::Switch<form::GroundKeys>{}.read_into(sections.ground, scene.ground);
   const bool camera_is_named = sections.camera && sections.camera.is(JsonType::string);
   if (sections.camera && !camera_is_named) scene.camera = form::CameraForm{}.read(sections.camera);
   for (const Json entry : sections.cameras.entries()) {
@@ -87,7 +90,9 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   read_joined(sections.objects, form::ObjectForm{&context}, scene.objects);
   read_joined(sections.sprites, form::SpriteForm{&context}, scene.sprites);
   read_joined(sections.screens, form::ScreenForm{&context}, scene.screens);
-  if (sections.skybox) form::SkyForm{&sources, &loads}.read_into(sections.skybox, scene.skybox.emplace());
+  if (sections.skybox)
+    form::SkyForm{&sources, &loads}.read_into(sections.skybox, scene.skybox ? *scene.skybox : scene.skybox.emplace());
+  if (sections.image) form::read_photo(sections.image, sources, loads, scene.image);
 
   loads.run(sources, scene);
   assign_names(scene);

@@ -2,8 +2,10 @@
 
 #include <type_traits>
 
+#include "model/words.hpp"
 #include "scene/cameras.hpp"
 #include "scene/lights.hpp"
+#include "scene/look_keys.hpp"
 #include "scene/materials.hpp"
 #include "scene/meshes.hpp"
 #include "scene/objects.hpp"
@@ -55,6 +57,8 @@ struct SectionKeys {
     key("include", kItself, Elsewhere<List<Text>>{},
         "Scene files that this one builds on, in order. Tables merge by name; objects, sprites and screens are joined; "
         "any other key is replaced.");
+    key("look", &Sections::look, OrNull<Choice<Look>>{{kLookWords}},
+        "A named set of defaults for `image`, `lights`, `skybox` and `ground`. Any key that is given wins.");
     key("image", &Sections::image, Later<ImageForm>{}, "The picture's size, background, sampling and tone mapping.");
     key("camera", &Sections::camera, Later<CameraOrName>{}, "Where the picture is taken from, or a name in `cameras`.");
     key("cameras", &Sections::cameras, Merged<CameraForm>{},
@@ -68,6 +72,8 @@ struct SectionKeys {
     key("skybox", &Sections::skybox, Later<SkyForm>{}, "A picture of every direction, infinitely far away.");
     key("fog", &Sections::fog, Later<FogForm>{}, "Hides what is far away.");
     key("sectors", &Sections::sectors, Merged<SectorForm>{}, "Spaces of their own, besides `main`, that portals join.");
+    key("ground", &Sections::ground, Later<Switch<GroundKeys>>{},
+        "An endless floor under the scene that shows only shadow. Default false.");
     key("objects", &Sections::objects, Joined<ObjectForm>{}, "The 3D objects of the bottom screen.");
     key("sprites", &Sections::sprites, Joined<SpriteForm>{}, "The rectangles drawn over the bottom screen's objects.");
     key("screens", &Sections::screens, Joined<ScreenForm>{}, "Layers above the bottom screen, lowest first.");

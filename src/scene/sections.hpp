@@ -7,6 +7,7 @@
 
 #include "scene/schema.hpp"
 #include "scene/table.hpp"
+#include "tessera/look.hpp"
 
 namespace tessera {
 
@@ -14,7 +15,8 @@ inline constexpr int kSceneVersion = 1;
 
 /// What a scene's files say under each top-level key, merged but not yet read.
 struct Sections {
-  Json image, camera, lights, skybox, fog, test;
+  Json image, camera, lights, skybox, fog, ground, test;
+  std::optional<Look> look;
   std::optional<double> time;
   Table cameras, meshes, materials, textures, queues, sectors;
   std::vector<Json> objects, sprites, screens;  ///< One list from each file that has one.

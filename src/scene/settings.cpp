@@ -5,15 +5,31 @@
 
 #include "base/text.hpp"
 #include "model/words.hpp"
+#include "scene/look_keys.hpp"
 #include "scene/record.hpp"
 
 namespace tessera::form {
 namespace {
 
+struct Photo {
+  Json file;
+};
+
+struct PhotoKeys {
+  static std::string_view noun() { return "a photo"; }
+  static constexpr auto kRequired = std::to_array<std::string_view>({"file"});
+
+  static void list(auto& key) {
+    key("file", &Photo::file, FileName{}, "An image, which is cropped to fill the picture.");
+  }
+};
+
+/// A photo has nothing behind it, and is loaded by `read_photo`.
 struct Background {
   static constexpr auto kWords = std::to_array<std::string_view>({"transparent"});
 
   static std::optional<Color> read(Json json) {
+    if (json.is(JsonType::object)) return std::nullopt;
     if (json.is(JsonType::string) && equal_ignoring_case(json.text(), kWords[0])) return std::nullopt;
     if (json.is(JsonType::string) && !parse_color(json.text())) {
       expected(json, R"("transparent" or a colour: "#rgb", "#rrggbb" or [r, g, b] from 0 to 1)");
@@ -21,7 +37,7 @@ struct Background {
     return Colour::read(json);
   }
   static JsonObject schema(SchemaDefinitions& definitions) {
-    return any_of_schemas({Colour::schema(definitions), words_schema(kWords)});
+    return any_of_schemas({Colour::schema(definitions), words_schema(kWords), Record<PhotoKeys>{}.schema(definitions)});
   }
 };
 
@@ -39,7 +55,7 @@ struct ImageKeys {
   static void list(auto& key) {
     key("width", &ImageSettings::width, Whole{rule::kImageSide}, "In pixels. Default 800.");
     key("height", &ImageSettings::height, Whole{rule::kImageSide}, "In pixels. Default 600.");
-    key("background", &ImageSettings::background, Background{}, "A colour or `transparent`. Default black.");
+    key("background", &ImageSettings::background, Background{}, "A colour, `transparent` or a photo. Default black.");
     key("samples", &ImageSettings::samples, SampleCount{}, "Coverage samples in a pixel; 4 smooths edges. Default 1.");
     key("tone_map", &ImageSettings::tone_map, Choice<ToneMap>{kToneMapWords},
         "`neutral` is Khronos PBR Neutral, for lit surfaces. Default `none`.");
@@ -47,6 +63,15 @@ struct ImageKeys {
         "How many portals a view may pass through, one after another. Default 5.");
     key("exposure", &ImageSettings::exposure, Number{rule::kExposure},
         "Multiplies lit colours before tone mapping. Default 1.");
+    key("supersample", &ImageSettings::supersample, Whole{rule::kSupersample},
+        "N makes each pixel the mean of N x N pixels of a picture N times the size. Default 1.");
+    key("ambient_occlusion", &ImageSettings::ambient_occlusion, Switch<OcclusionKeys>{},
+        "Darkens hollows and corners. Default false.");
+    key("edges", &ImageSettings::edges, Switch<EdgeKeys>{},
+        "Lines on silhouettes, on creases and between objects. Default false.");
+    key("splats", &ImageSettings::splats, Flag{},
+        "Draws clouds of points as discs that close their gaps, and leaves their strays out of framing. Default "
+        "false.");
   }
 };
 
@@ -104,6 +129,17 @@ struct TestKeys {
 
 void ImageForm::read_into(Json json, ImageSettings& image) { Record<ImageKeys>{}.read_into(json, image); }
 JsonObject ImageForm::schema(SchemaDefinitions& definitions) { return Record<ImageKeys>{}.schema(definitions); }
+
+void read_photo(Json image, SceneSources& sources, AssetLoads& loads, ImageSettings& settings) {
+  const Json background = image.find("background");
+  if (!background || !background.is(JsonType::object)) return;
+  Photo photo;
+  Record<PhotoKeys>{}.read_into(background, photo);
+  const auto load = [file = sources.find(photo.file)](AssetCache& assets, const AssetRequest& request) {
+    return assets.texture(file, {}, request);
+  };
+  loads.add<TextureImage>(photo.file, load).push_back(&settings.photo);
+}
 
 void TestForm::read_into(Json json, TestSettings& test) { Record<TestKeys>{}.read_into(json, test); }
 JsonObject TestForm::schema(SchemaDefinitions& definitions) { return Record<TestKeys>{}.schema(definitions); }

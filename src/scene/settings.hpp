@@ -1,6 +1,7 @@
 // Reading `image` and `test`.
 #pragma once
 
+#include "scene/asset_loads.hpp"
 #include "scene/values.hpp"
 #include "tessera/scene.hpp"
 
@@ -10,6 +11,9 @@ struct ImageForm {
   static void read_into(Json json, ImageSettings& image);
   static JsonObject schema(SchemaDefinitions& definitions);
 };
+
+/// Has the photo loaded, if `image` gives one as its background.
+void read_photo(Json image, SceneSources& sources, AssetLoads& loads, ImageSettings& settings);
 
 struct TestForm {
   static void read_into(Json json, TestSettings& test);

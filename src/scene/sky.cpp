@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
 #include "scene/record.hpp"
 
 namespace tessera::form {
@@ -10,10 +11,26 @@ namespace {
 
 constexpr size_t kSkyFaces = 6;
 
-struct SkyDefinition {
+enum class SkyPreset { studio };
+constexpr auto kPresetWords = std::to_array<std::string_view>({"studio"});
+
+struct SkyDefinition : Skybox {
   Json file;
   std::vector<Json> faces;
-  bool lighting = false;
+  std::optional<SkyPreset> preset;
+};
+
+struct SkyLighting {
+  static constexpr auto kWords = std::to_array<std::string_view>({"all"});
+
+  static void read_into(Json json, Skybox& skybox) {
+    skybox.lights_phong = json.is(JsonType::string) && equal_ignoring_case(json.text(), kWords[0]);
+    if (!skybox.lights_phong && !json.is(JsonType::boolean)) expected(json, R"(true, false or "all")");
+    skybox.lighting = skybox.lights_phong || Flag::read(json);
+  }
+  static JsonObject schema(SchemaDefinitions& definitions) {
+    return any_of_schemas({Flag::schema(definitions), words_schema(kWords)});
+  }
 };
 
 struct FaceNames {
@@ -33,12 +50,20 @@ struct SkyKeys {
     key("faces", &SkyDefinition::faces, FaceNames{},
         "Six square images of one size: right, left, top, bottom, front and back.");
     key("file", &SkyDefinition::file, FileName{}, "A 4:3 cross or a 2:1 panorama, in place of `faces`.");
-    key("lighting", &SkyDefinition::lighting, Flag{}, "Whether the sky also lights `pbr` materials. Default false.");
+    key("preset", &SkyDefinition::preset, Choice<SkyPreset>{kPresetWords}, "A built-in sky, in place of either.");
+    key("lighting", kItself, SkyLighting{},
+        "Whether the sky also lights `pbr` materials; `all` lights `phong` ones too. Default false.");
+    key("visible", &Skybox::visible, Flag{}, "False leaves only its light. Default true.");
+    key("rotation", &Skybox::rotation, Number{}, "Degrees about +Y. Default 0.");
+    key("intensity", &Skybox::intensity, Number{rule::kIntensity}, "Multiplies its picture and its light. Default 1.");
+    key("follow_camera", &Skybox::follow_camera, Flag{}, "True turns it with the camera. Default false.");
   }
 
   static void finish(Json json, const SkyDefinition& sky) {
-    refuse_together(json, "file", {"faces"});
-    if (!sky.file && sky.faces.empty()) json.fail(R"(a skybox needs the key "faces" or "file")");
+    refuse_together(json, "file", {"faces", "preset"});
+    refuse_together(json, "faces", {"preset"});
+    if (!sky.file && sky.faces.empty() && !sky.preset && !sky.image)
+      json.fail(R"(a skybox needs the key "faces", "file" or "preset")");
   }
 };
 
@@ -50,17 +75,22 @@ AssetLoads::Load<SkyImage> sky_load(Files files) {
 }  // namespace
 
 void SkyForm::read_into(Json json, Skybox& skybox) const {
-  SkyDefinition sky;
+  // A look's sky is there already. Another image in its place keeps only its way of lighting.
+  const bool is_another = json.is(JsonType::object) && (json.find("file") || json.find("faces"));
+  SkyDefinition sky{is_another ? Skybox{.lighting = skybox.lighting, .lights_phong = skybox.lights_phong} : skybox};
   Record<SkyKeys>{}.read_into(json, sky);
-  skybox.lighting = sky.lighting;
+  skybox = static_cast<const Skybox&>(sky);
+  if (sky.preset) skybox.image = studio_sky();
+  if (!is_another) return;
   std::array<std::filesystem::path, kSkyFaces> faces;
   std::ranges::transform(sky.faces, faces.begin(), [&](Json name) { return sources->find(name); });
   loads->add(json, sky.file ? sky_load(sources->find(sky.file)) : sky_load(faces)).push_back(&skybox.image);
 }
 
 JsonObject SkyForm::schema(SchemaDefinitions& definitions) {
-  const auto needs = [](std::string_view name) { return JsonObject{{"required", JsonArray{name}}}; };
-  return Record<SkyKeys>{}.schema(definitions).add("oneOf", JsonArray{needs("faces"), needs("file")});
+  const auto has = [](std::string_view a, std::string_view b) { return JsonObject{{"required", JsonArray{a, b}}}; };
+  const JsonArray clashes{has("faces", "file"), has("faces", "preset"), has("file", "preset")};
+  return Record<SkyKeys>{}.schema(definitions).add("minProperties", 1).add("not", JsonObject{{"anyOf", clashes}});
 }
 
 }  // namespace tessera::form

@@ -11,6 +11,7 @@
 namespace tessera {
 
 struct Backdrop;
+struct OcclusionMap;
 struct SkyLight;
 
 /// What a light sees: one square z-buffer, or the six of a cube.
@@ -55,6 +56,11 @@ struct Lighting {
   const SkyLight* sky = nullptr;       ///< Null unless the sky lights `pbr` materials.
   const Backdrop* backdrop = nullptr;  ///< What glass shows. Null if the layer has none.
   const Fog* fog = nullptr;
+  glm::mat3 sky_from_view{1};
+  float sky_intensity = 1;
+  bool sky_lights_phong = false;
+  const OcclusionMap* occlusion = nullptr;
+  bool shows_normals = false;  ///< Makes each fragment's colour (N + 1) / 2, with N the mesh's own normal.
 };
 
 }  // namespace tessera

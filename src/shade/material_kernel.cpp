@@ -3,6 +3,7 @@
 #include "shade/finish_stage.hpp"
 #include "shade/light_stage.hpp"
 #include "shade/material.hpp"
+#include "shade/occlusion.hpp"
 #include "shade/pbr_traits.hpp"
 #include "shade/surface_stage.hpp"
 
@@ -47,8 +48,14 @@ TESSERA_LANEWISE void shade_lit(const Batch& batch, const LightList& lights, boo
   Vec3 unfilled[kBatchSize];
   find_normals(batch, normals);
   reflect_lights(Receiver(batch, normals, lights), lights, colors, unfilled);
+  if (const OcclusionMap* map = lights.lighting().occlusion) apply_occlusion(*map, batch, colors);
   if (batch.shader.material->emissive != Color(0)) add_emission(batch, colors);
   finish_lit(batch, lights.lighting(), unfilled, blended, colors);
+}
+
+HWY_NOINLINE void show_normals(const Batch& batch, Rgba* colors) {
+  for (const int i : batch.waves)
+    colors[i] = {batch.fragments[i].unit_direction(0) * 0.5F + Vec3{0.5F, 0.5F, 0.5F}, 1.0F};
 }
 
 }  // namespace
@@ -70,12 +77,16 @@ Shader full_shader(const Material& material, const Mesh& mesh) {
 HWY_NOINLINE void shade_alpha(const Batch& batch, Rgba* colors) { find_base(batch, true, colors); }
 
 HWY_NOINLINE void shade(const Batch& batch, const LightList& lights, bool blended, Rgba* colors) {
+  const Lighting& lighting = lights.lighting();
+  if (HWY_UNLIKELY(lighting.shows_normals)) return show_normals(batch, colors);
   find_base(batch, false, colors);
   if (batch.shader.material->type != MaterialType::unlit) {
     const Waves seen = waves_to_light(batch, blended, colors);
     if (!seen.empty()) shade_lit(batch.only(seen), lights, blended, colors);
+  } else if (lighting.occlusion != nullptr) {
+    apply_occlusion(*lighting.occlusion, batch, colors);
   }
-  if (batch.shader.needs(Shader::kFog)) add_fog(batch, lights.lighting(), colors);
+  if (batch.shader.needs(Shader::kFog)) add_fog(batch, lighting, colors);
 }
 
 }  // namespace tessera::HWY_NAMESPACE

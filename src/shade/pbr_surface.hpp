@@ -24,7 +24,9 @@ struct PbrSurface {
 /// `colors` are the base colours.
 void find_pbr_surfaces(const Receiver& receiver, const Rgba* colors, PbrSurface* out);
 
-/// The ambient light and the sky's, from around each of `rays`. These are in view space, and are used up.
+/// The sky's light from around each of `rays`. These are in view space, and are used up.
+void gather_sky_light(const Lighting& lighting, Waves waves, SkyRay* rays, Vec3* out);
+/// The same with the ambient light, and for a layer that may have no sky.
 void gather_surroundings(const Lighting& lighting, Waves waves, SkyRay* rays, Vec3* out);
 
 /// Dims `colors` by the material's occlusion map, which it must have.

@@ -22,11 +22,14 @@ HWY_NOINLINE void find_pbr_surfaces(const Receiver& receiver, const Rgba* colors
   }
 }
 
+HWY_NOINLINE void gather_sky_light(const Lighting& lighting, Waves waves, SkyRay* rays, Vec3* out) {
+  for (const int i : waves) rays[i].direction = transform(lighting.sky_from_view, rays[i].direction);
+  sample_sky_light(*lighting.sky, waves, rays, out);
+  for (const int i : lighting.sky_intensity != 1 ? waves : Waves()) out[i] = out[i] * lighting.sky_intensity;
+}
+
 HWY_NOINLINE void gather_surroundings(const Lighting& lighting, Waves waves, SkyRay* rays, Vec3* out) {
-  if (lighting.sky != nullptr) {
-    for (const int i : waves) rays[i].direction = transform(lighting.world_from_view, rays[i].direction);
-    sample_sky_light(*lighting.sky, waves, rays, out);
-  }
+  if (lighting.sky != nullptr) gather_sky_light(lighting, waves, rays, out);
   for (const int i : waves)
     out[i] = lighting.sky != nullptr ? splat(lighting.ambient) + out[i] : splat(lighting.ambient);
 }

@@ -167,6 +167,10 @@ HWY_NOINLINE void light_matte(const Receiver& receiver, const LightList& lights,
 // base (ambient + sum of C max(N.L, 0)) + specular (sum of C max(R.V, 0)^shininess), with C the light that arrives and
 // R the mirrored L (Phong, "Illumination for Computer Generated Pictures", 1975).
 void light_phong(const Receiver& receiver, const LightList& lights, Rgba* colors) {
+  const Lighting& lighting = lights.lighting();
+  const Waves under_sky = lighting.sky != nullptr && lighting.sky_lights_phong ? receiver.batch.waves : Waves();
+  Vec3 from_sky[kBatchSize];
+  if (!under_sky.empty()) reflect_sky_phong(receiver, lighting, colors, from_sky);
   if (receiver.batch.shader.material->specular != Color(0)) {
     add_lights<true>(receiver, lights, colors);
   } else if (lights.are_uniform()) {
@@ -174,6 +178,7 @@ void light_phong(const Receiver& receiver, const LightList& lights, Rgba* colors
   } else {
     add_lights<false>(receiver, lights, colors);
   }
+  for (const int i : under_sky) colors[i].rgb = colors[i].rgb + from_sky[i];
 }
 
 }  // namespace tessera::HWY_NAMESPACE

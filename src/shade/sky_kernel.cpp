@@ -110,13 +110,14 @@ HWY_NOINLINE void sample_sky_light(const SkyLight& light, Waves waves, const Sky
   for (const int i : between) out[i] = mix(out[i], blurred[i], light_level(rays[i]) - floor(light_level(rays[i])));
 }
 
-void shade_sky(const SkyImage& sky, const glm::mat3& world_from_ray, const Batch& batch, Rgba* colors) {
+void shade_sky(const SkyImage& sky, const glm::mat3& sky_from_ray, float intensity, const Batch& batch, Rgba* colors) {
   Footprint footprints[kBatchSize];
   for (const int i : batch.waves) {
-    locate_in_sky(sky, transform(world_from_ray, {batch.fragments[i].ray_x, batch.fragments[i].ray_y, 1.0F}),
+    locate_in_sky(sky, transform(sky_from_ray, {batch.fragments[i].ray_x, batch.fragments[i].ray_y, 1.0F}),
                   footprints[i]);
   }
   for (const int i : batch.waves) colors[i] = unpack(filter_footprint(sky.texels.data(), sky.width + 2, footprints[i]));
+  for (const int i : intensity != 1 ? batch.waves : Waves()) colors[i].rgb = colors[i].rgb * intensity;
 }
 
 }  // namespace tessera::HWY_NAMESPACE

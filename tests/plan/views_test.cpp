@@ -30,17 +30,6 @@ int pixels_apart(const Image& a, const Image& b) {
   return count;
 }
 
-// The mean of each pixel and those beside, above and below it.
-class CrossBlur : public PostStage {
- public:
-  int border() const override { return 1; }
-  void run(const Neighborhood& in, std::span<glm::vec4> out) const override {
-    for (int x = 0; x < static_cast<int>(out.size()); ++x) {
-      out[x] = (in.at(x, 0) + in.at(x - 1, 0) + in.at(x + 1, 0) + in.at(x, -1) + in.at(x, 1)) / 5.0F;
-    }
-  }
-};
-
 }  // namespace
 
 TEST_CASE("views of one prepared scene are planned at once, and none disturbs another") {
@@ -103,22 +92,6 @@ TEST_CASE("a lamp gets a shadow map only if its range reaches something in view"
   CHECK(maps_for({0, -5, -20}, 2) == 0);
   CHECK(maps_for({100, 0, 0}, 2) == 0);
   CHECK(maps_for({100, 0, 0}, 200) == 1);
-}
-
-TEST_CASE("whole-picture stages see across the borders of tiles, each after the one before") {
-  // A white column one pixel wide, the last of the first tile.
-  Scene scene{.image = {.width = 130, .height = 70}, .sprites = {{.rect = {63, 0, 1, 70}}}};
-  Renderer renderer({.threads = make_thread_pool(3)});
-  const PicturePlan plan(renderer.state(), scene, {});
-  const CrossBlur blur;
-  const std::vector<const PostStage*> twice{&blur, &blur};
-  Image picture;
-  draw_picture(plan, picture, {}, twice);
-  for (const int y : {0, 63, 64, 69}) {
-    // 0, 1, 6, 11, 6, 1 and 0 twenty-fifths of white.
-    const std::vector<int> expected{0, 56, 134, 177, 134, 56, 0};
-    for (int i = 0; i < 7; ++i) CHECK(picture.at(60 + i, y).g == expected[i]);
-  }
 }
 
 }  // namespace tessera::test

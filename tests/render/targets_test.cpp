@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "post/downsample.hpp"
 #include "twin/comparison.hpp"
 #include "twin/random_pass.hpp"
 
@@ -24,7 +25,7 @@ TEST_CASE("linear colours are not rounded, and round to the picture") {
     LinearImage linear(83, 70);
     runner.run({built.pass, {.linear = &linear}});
     Image rounded(83, 70);
-    runner.encode(linear, built.pass.background.has_value(), rounded);
+    downsample(linear, 1, {0, 0, 83, 70}, built.pass.background.has_value(), runner, rounded);
     CHECK(rounded == run(runner, built.pass).color);
   }
 }

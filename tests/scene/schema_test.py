@@ -18,6 +18,7 @@ GOOD: list[Any] = [
     {},
     {"$schema": "x", "extras": [1], "materials": {"extras": 1}, "image": {"width": 160.0, "background": "Transparent"}},
     {"objects": [{"mesh": {"shape": "Cone"}, "depth": "ZUSE", "override": {"texture": None, "blend": None}}]},
+    {"look": "CAD", "ground": {"height": 1}, "skybox": {"intensity": 2}, "image": {"edges": False}},
     {"lights": [{"type": "SPOT", "shadows": {"casters": ["tag:a", "kind:3D"]}}], "test": {"max_pixels": "0.5%"}},
 ]
 BAD: list[Any] = [
@@ -37,6 +38,11 @@ BAD: list[Any] = [
     {"materials": {"a": {"extends": {"opacity": 2}}}},
     {"textures": {"a": {"file": "a.png", "wrap": "tile"}}},
     {"skybox": {}},
+    {"skybox": {"preset": "studio", "file": "a.png"}},
+    {"image": {"supersample": 5}},
+    {"image": {"edges": {"width": 0}}},
+    {"image": {"background": {}}},
+    {"ground": 1},
     {"objects": [{"name": ""}]},
     {"objects": [{"children": [{"raster": {"cull": "rear"}}]}]},
     {"screens": [{"sprites": [{}]}]},
@@ -86,7 +92,7 @@ class SchemaTest(unittest.TestCase):
                     self.assertEqual(reader_accepts(scene), valid)
 
     def test_every_key_and_word_is_described_and_in_the_manual(self) -> None:
-        manual = Path("docs/scenes.md").read_text(encoding="utf-8")
+        manual = "".join(page.read_text(encoding="utf-8") for page in Path("docs").glob("*.md"))
         for schema in objects_in(SCHEMA):
             keys = schema["properties"] if schema.get("additionalProperties") is False else {}
             for key, value in keys.items():

@@ -1,0 +1,22 @@
+// Finding edges in a picture's depths, normals and objects (Saito and Takahashi, "Comprehensible Rendering of 3-D
+// Shapes", 1990). Whatever is hidden is not in those, so it gets no line.
+#pragma once
+
+#include "base/grid.hpp"
+#include "post/depth_image.hpp"
+#include "tessera/look.hpp"
+
+namespace tessera {
+
+/// It has `scale` x `scale` pixels for each of the picture's.
+struct GBuffer {
+  const DepthImage& depths;
+  const Image& normals;  ///< As Lighting::shows_normals draws them.
+  const Grid<uint32_t>& ids;
+  int scale;
+};
+
+/// White, with each pixel's alpha the share of it that lines cover.
+Image draw_edges(const GBuffer& buffer, const Edges& settings, ThreadPool& threads);
+
+}  // namespace tessera
