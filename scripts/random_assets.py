@@ -93,18 +93,25 @@ def gltf_text(points: Points) -> str:
     floats = {"bufferView": 0, "componentType": 5126, "count": len(corners)}
     bounds = {"min": [min(axis) for axis in zip(*points)], "max": [max(axis) for axis in zip(*points)]}
     texture = {"index": 0, "texCoord": 1, "extensions": {"KHR_texture_transform": {"rotation": 0.7}}}
+    attributes = {"POSITION": 0, "TEXCOORD_0": 1, "TEXCOORD_1": 1}
+    variants = {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}
+    eye = {"name": "eye", "camera": 0, "translation": [0, 0, 4], "extensions": {"KHR_lights_punctual": {"light": 0}}}
     uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
     return json.dumps(
         {
             "asset": {"version": "2.0"},
-            "extensionsUsed": ["KHR_texture_transform"],
+            "extensionsUsed": ["KHR_texture_transform", "KHR_lights_punctual", "KHR_materials_variants"],
+            "extensions": {
+                "KHR_lights_punctual": {"lights": [{"type": "spot", "intensity": 30}]},
+                "KHR_materials_variants": {"variants": [{"name": "clear"}]},
+            },
             "scenes": [{"nodes": [0]}],
-            "nodes": [{"mesh": 0, "children": [1]}, {"mesh": 0, "rotation": [0.5, 0.1, 0.7, 0.5]}],
-            "meshes": [
-                {"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1, "TEXCOORD_1": 1}, "material": 0}]}
-            ],
+            "nodes": [{"mesh": 0, "children": [1, 2]}, {"mesh": 0, "rotation": [0.5, 0.1, 0.7, 0.5]}, eye],
+            "cameras": [{"type": "perspective", "perspective": {"yfov": 0.9, "znear": 0.1}}],
+            "meshes": [{"primitives": [{"attributes": attributes, "material": 0, "extensions": variants}]}],
             "materials": [
-                {"pbrMetallicRoughness": {"baseColorTexture": texture, "roughnessFactor": 0.4}, "doubleSided": True}
+                {"pbrMetallicRoughness": {"baseColorTexture": texture, "roughnessFactor": 0.4}, "doubleSided": True},
+                {"pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 0.2, 0.6]}, "alphaMode": "BLEND"},
             ],
             "textures": [{"source": 0}],
             "images": [{"uri": "soft.png"}],

@@ -51,6 +51,7 @@ class SceneMaker(random.Random):
             filter=self.choice(["trilinear", "bilinear", "nearest"]),
             anisotropy=self.choice([2, 5, 16]),
             uv_set=self.randrange(2),
+            turns_tangents=True,
             transform={"offset": self.reals(-1, 1, 2), "rotation": self.real(0, 360), "scale": self.reals(0.5, 3, 2)},
         )
 
@@ -177,6 +178,11 @@ class SceneMaker(random.Random):
             thing["children"] = [self.thing(depth + 1) for _ in range(self.randint(1, 2))]
         return thing
 
+    def model(self) -> Json:
+        """The glTF whose camera and light a scene may use."""
+        mesh = {"file": "_assets/model.gltf"} | self.some(0.4, variant="clear")
+        return {"name": "model", "mesh": mesh, "rotation": self.reals(-30, 30)}
+
     def ground(self) -> list[Json]:
         layers = [{"texture": self.texture(), "uv_scale": self.real(1, 12)} for _ in range(self.randint(1, 4))]
         material = self.choice([{"layers": layers, "splat": self.texture("noise.png")}, self.material()])
@@ -187,6 +193,8 @@ class SceneMaker(random.Random):
         return [{"name": "ground", "mesh": mesh, "position": [0, -2, 0], "material": material}, standing]
 
     def camera(self) -> Json:
+        if self.flag(0.05):
+            return {"model_camera": "eye", "parent": "model"}
         lens = self.some(0.3, near=self.real(0.5, 3), far=self.real(6, 30))
         if self.flag(0.15):
             intrinsics = dict(zip(["fx", "fy", "cx", "cy"], self.reals(60, 90, 2) + self.reals(40, 60, 2)))
@@ -305,7 +313,7 @@ class SceneMaker(random.Random):
                     "object": {"priority": 700, "sort": self.choice(SORTS)},
                     "alpha": {"priority": 1000, "sort": self.choice(["back_to_front", "per_pixel"])},
                 },
-                "objects": (self.ground() if self.flag() else []) + things + [pivot],
+                "objects": (self.ground() if self.flag() else []) + things + [pivot, self.model()],
             }
             | self.some(0.1, look=self.choice(["studio", "cad"]), ground=floor)
             | self.some(0.7, lights=self.lights(), time=self.real(-1, 5))
@@ -314,7 +322,8 @@ class SceneMaker(random.Random):
 
     def lights(self) -> list[Json]:
         ambient: Json = {"type": "ambient", "intensity": self.real(0.05, 0.4)}
-        return [ambient] + [self.light() for _ in range(self.randint(1, 4))]
+        of_model: list[Json] = [{"type": "model", "parent": "model"}] if self.flag(0.15) else []
+        return [ambient] + [self.light() for _ in range(self.randint(1, 4))] + of_model
 
 
 def main() -> None:

@@ -38,6 +38,8 @@ foreach(layer base image assets model loaders raster shade render post scene ani
   endif()
 endforeach()
 tessera_add_kernels(base_tests ${CMAKE_CURRENT_SOURCE_DIR}/base)
+find_package(meshoptimizer REQUIRED)
+target_link_libraries(loaders_tests PRIVATE meshoptimizer::meshoptimizer)
 if(TARGET cli_tests)
   add_dependencies(cli_tests tessera_cli)
 endif()

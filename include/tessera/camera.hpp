@@ -40,6 +40,9 @@ struct Camera {
   Tracks animate;
   std::string sector;  ///< The one that it stands in; empty for "main".
   Predicate frame;     ///< What a camera with no position frames. Empty takes all that is visible.
+  /// The name of a camera in the file of the `parent`'s model, or with no parent, of the first model that has one. It
+  /// takes the place of the pose and the lens.
+  std::string model_camera;
 };
 
 }  // namespace tessera

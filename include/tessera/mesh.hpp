@@ -108,6 +108,13 @@ struct Mesh;
 /// Throws Error if an index, a count or a position is out of range.
 std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options = {});
 
+/// The names of what a model's file holds beside its geometry. What has no name goes by its index.
+struct ModelContents {
+  std::vector<std::string> cameras, lights, variants, clips;
+};
+
+ModelContents contents_of(const Mesh& mesh);
+
 enum class Shape { quad, plane, cube, sphere, cylinder, cone, torus };
 
 inline constexpr int kMinSegments = 3, kMaxSegments = 2048;

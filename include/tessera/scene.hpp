@@ -120,7 +120,9 @@ struct Screen {
   bool show_scene = false;          ///< Whether it draws the scene's own objects and sky, below its own.
 };
 
-enum class LightType { ambient, directional, point, spot };
+/// `model` stands for the lights in the file of its `parent`'s model, or with no parent, of every model. Its colour and
+/// intensity multiply theirs.
+enum class LightType { ambient, directional, point, spot, model };
 
 inline constexpr int kMinShadowSize = 16, kMaxShadowSize = 8192;
 

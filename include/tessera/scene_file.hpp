@@ -31,6 +31,8 @@ struct LoadOptions {
   bool coverage_only = false;
   /// Lets `warn` turn advisories into errors too. Later releases may add advisories.
   bool advisories_may_fail = false;
+  /// Replaces `variant` in every mesh file that has one of this name. It is an error if none has.
+  std::string variant;
 };
 
 /// Loads a scene file with its assets, or a bare model as a scene that shows it. Throws Error.

@@ -44,6 +44,8 @@ struct Texture {
   int uv_set = 0;      ///< 0 or 1.
   /// Applied to (u, v, 1), after the material's `uv_scale` and `uv_offset`.
   glm::mat3x2 transform{1};
+  /// For a normal map on a mesh without tangents: its slopes turn with `transform`, as its image does.
+  bool turns_tangents = false;
 
   explicit operator bool() const { return image != nullptr; }
 };

@@ -89,6 +89,35 @@ def write_trophy(file: Path) -> None:
                 "baseColorFactor": [0.1, 0.5, 0.6, 0.6], "metallicFactor": 0, "roughnessFactor": 0.2}}]})
 
 
+def write_showroom(file: Path) -> None:
+    """Three vases with a choice of glazes, and the camera and the two lamps that show them."""
+    def paint(name: str, color: list[float], **extensions: object) -> dict[str, object]:
+        return {"name": name, "extensions": extensions,
+                "pbrMetallicRoughness": {"baseColorFactor": [*color, 1], "metallicFactor": 0, "roughnessFactor": 0.6}}
+
+    def lamp(name: str, index: int, **pose: list[float]) -> dict[str, object]:
+        return {"name": name, **pose, "extensions": {"KHR_lights_punctual": {"light": index}}}
+
+    write_glb(file, [meshes.lathe([(1.5, 0), (1.5, 0.1), (0, 0.1)], 32), buildings.vase(20)], {
+        "nodes": [{"name": "table", "mesh": 0, "children": [1, 2, 3, 4, 5, 6]},
+                  *({"mesh": 1, "translation": [x, 0.1, -abs(x) / 2]} for x in (-0.85, 0, 0.85)),
+                  {"name": "front", "camera": 0, "translation": [0, 1.9, 4], "rotation": [-0.18, 0, 0, 0.9837]},
+                  lamp("spot", 0, translation=[0.3, 3.5, 2], rotation=[-0.5, 0, 0, 0.866]),
+                  lamp("fill", 1, translation=[-2.5, 1.5, 1.5])],
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 0.62, "znear": 0.1}}],
+        "extensionsUsed": ["KHR_lights_punctual", "KHR_materials_clearcoat", "KHR_materials_variants"],
+        "extensions": {
+            "KHR_materials_variants": {"variants": [{"name": "glazed"}]},
+            "KHR_lights_punctual": {"lights": [
+                {"type": "spot", "intensity": 40, "spot": {"innerConeAngle": 0.25, "outerConeAngle": 0.4}},
+                {"type": "point", "intensity": 10, "color": [0.4, 0.6, 1]}]}},
+        "primitives": [{}, {"extensions": {"KHR_materials_variants": {
+            "mappings": [{"material": 2, "variants": [0]}]}}}],
+        "materials": [paint("cloth", [0.6, 0.6, 0.55]), paint("clay", [0.6, 0.25, 0.12]),
+                      paint("glaze", [0.03, 0.35, 0.25], KHR_materials_clearcoat={
+                          "clearcoatFactor": 1, "clearcoatRoughnessFactor": 0.15})]})
+
+
 def write_models(folder: Path) -> None:
     write_obj(folder / "cottage.obj", buildings.cottage(), {
         "brick": ["map_Kd bricks.jpg", "norm bricks-normal.jpg"],
@@ -103,6 +132,7 @@ def write_models(folder: Path) -> None:
     write_ply(folder / "cypress.ply", foliage.cypress(110, seed=7))
     write_trophy(folder / "trophy.glb")
     write_octopus(folder / "octopus.glb", 7)
+    write_showroom(folder / "showroom.glb")
 
 
 def write(folder: Path) -> None:

@@ -99,6 +99,10 @@ class Glb:
 
 
 def write_glb(file: Path, meshes: list[Mesh], document: Json) -> None:
-    """Adds the geometry to a glTF document. Each mesh takes the material of its index."""
+    """Adds the geometry to a glTF document. Each mesh takes the material of its index, and the keys of the document's
+    `primitives` there, if it has any."""
+    document = dict(document)
+    more_keys = document.pop("primitives", [{}] * len(meshes))
     glb = Glb()
-    glb.write(file, document, [{"primitives": [glb.primitive(index, mesh)]} for index, mesh in enumerate(meshes)])
+    glb.write(file, document,
+              [{"primitives": [glb.primitive(index, mesh) | more_keys[index]]} for index, mesh in enumerate(meshes)])

@@ -48,6 +48,14 @@ class Sides:
         self.old, self.new = Side(options.release, folder / "release"), Side(options.tessera, folder / "current")
         self.runs = self.files = 0
         self.copy(self.source / "scenes", "scenes")
+        self.undo_corrections()
+
+    def undo_corrections(self) -> None:
+        """A glTF's blended parts are now sorted. The one scene that has any must be as it was in all else."""
+        file = self.new.folder / "scenes/model-gltf.json"
+        scene = json.loads(file.read_text())
+        scene["objects"][0]["override"] = {"sort_fragments": False}
+        file.write_text(json.dumps(scene))
 
     def copy(self, folder: Path, name: str) -> None:
         for side in self.old, self.new:

@@ -108,6 +108,18 @@ std::shared_ptr<const Mesh> make_mesh(std::shared_ptr<const Rig> rig, const Mesh
   return build_rigged(std::move(rigging), rest, std::nullopt, sharing, pool);
 }
 
+ModelContents contents_of(const Mesh& mesh) {
+  if (!mesh.rigging) return {};
+  const Fixtures& fixtures = *mesh.rigging->fixtures;
+  ModelContents contents{.variants = fixtures.variants};
+  for (const Fixture<Camera>& camera : fixtures.cameras) contents.cameras.push_back(camera.name);
+  for (const Fixture<Light>& light : fixtures.lights) contents.lights.push_back(light.name);
+  for (const std::string& clip : fixtures.clips) {
+    contents.clips.push_back(clip.empty() ? std::to_string(contents.clips.size()) : clip);
+  }
+  return contents;
+}
+
 Rigging posed_rigging(Rigging rigging, const RigPose& pose) {
   const auto fixtures = std::make_shared<Fixtures>(*rigging.fixtures);
   for (Fixture<Camera>& camera : fixtures->cameras) camera.model_from_node = pose.model_from_node[camera.node];

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cli/values.hpp"
 #include "frame/orbit.hpp"
+#include "model/model_contents.hpp"
 #include "model/ranges.hpp"
 
 namespace tessera::cli {
@@ -40,13 +41,26 @@ Flags::Reader read_term_into(std::vector<std::string>& terms) {
   };
 }
 
-const Camera& named_camera(const Scene& scene, const std::string& name, const std::string& input) {
+Camera named_camera(const Scene& scene, const std::string& name, const std::string& input) {
   const auto camera = scene.cameras.find(name);
   if (camera != scene.cameras.end()) return camera->second;
-  const std::vector<std::string> names = camera_names(scene);
+  std::vector<std::string> names = camera_names(scene);
+  for (std::string& own : contents_of_models(scene).cameras) {
+    if (own == name) return {.model_camera = name};
+    names.push_back(std::move(own));
+  }
   std::string remedy = did_you_mean(name, names);
   if (remedy.empty()) remedy = names.empty() ? "; the scene has no \"cameras\"" : "; it has " + quoted_list(names);
   throw Error({.file = input_label(input)}, "--camera: no camera is called " + quoted(name) + remedy);
+}
+
+void use_model_lights(Scene& scene, const std::string& input, const WarningHandler& warn) {
+  if (contents_of_models(scene).lights.empty()) {
+    return warn({{.file = input_label(input)}, "--model-lights: no model has lights, so the usual ones are used"});
+  }
+  if (!scene.lights) scene.lights.emplace();
+  if (std::ranges::count(*scene.lights, LightType::model, &Light::type) == 0)
+    scene.lights->push_back({.type = LightType::model});
 }
 
 }  // namespace
@@ -63,7 +77,7 @@ void SceneFlags::declare(Flags& flags) {
 void SceneFlags::declare_overrides(Flags& flags) {
   flags.option("--size", "WxH", "The picture's size in pixels",
                [this](const std::string& value) { size_ = parse_size(value); });
-  flags.option("--camera", "NAME", "Look through this one of the scene's \"cameras\"", camera_);
+  flags.option("--camera", "NAME", "Look through this one of the scene's \"cameras\", or of a model's", camera_);
   flags.option("--view", "AZ,EL", "Look from this azimuth and elevation, in degrees",
                [this](const std::string& value) { view_ = parse_view(value); });
   flags.option("--time", "T", "The moment to show, in seconds; without one, nothing is animated",
@@ -75,6 +89,9 @@ void SceneFlags::declare_overrides(Flags& flags) {
     if (axis != "y" && axis != "z") throw Error("expected y or z");
     options_.up = axis == "y" ? UpAxis::y : UpAxis::z;
   });
+  flags.option("--variant", "NAME", "Use this material variant in each glTF that has it",
+               [this](const std::string& value) { options_.variant = value; });
+  flags.toggle("--model-lights", "Use the lights in the models' files, in place of the default ones", model_lights_);
   flags.repeatable("--set", "POINTER=JSON", "Change or add a value of the scene; what isn't JSON is a string",
                    [this](const std::string& value) { options_.edits.push_back(parse_edit(value)); });
 }
@@ -126,6 +143,7 @@ Scene SceneFlags::load(const std::string& input, Context& context, const Warning
   Scene scene = input == "-" ? parse_scene(read_standard_input(), input_label(input), context.assets(), options)
                              : load_scene(input, context.assets(), options);
   override_scene(scene, input);
+  if (model_lights_) use_model_lights(scene, input, warn);
   look_.apply(scene, context.assets(), options);
   return scene;
 }

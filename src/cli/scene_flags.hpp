@@ -44,7 +44,7 @@ class SceneFlags {
   LoadOptions options_;
   std::optional<glm::ivec2> size_;
   LookFlags look_;
-  bool shows_scalars_ = false;
+  bool shows_scalars_ = false, model_lights_ = false;
   std::optional<std::string> camera_;
   std::optional<glm::dvec2> view_;
   std::optional<double> time_;

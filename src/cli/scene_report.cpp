@@ -62,6 +62,9 @@ JsonValue object_json(const SceneSummary& summary, const ObjectSummary& object) 
                     {"parts", json_array(object.parts, part_json)},
                     {"nodes", object.nodes},
                     {"clips", json_array(object.clips, clip_json)},
+                    {"cameras", object.contents.cameras},
+                    {"lights", object.contents.lights},
+                    {"variants", object.contents.variants},
                     {"bounds", bounds_json(object.bounds)}};
 }
 
@@ -127,7 +130,13 @@ Table object_table(const SceneSummary& summary) {
                  "part " + (part.name.empty() ? "without a name" : part.name) + ": " + std::to_string(part.primitives) +
                      " " + word_for(kTopologyWords, part.topology)});
     }
-    if (!object.nodes.empty()) table.add({"", "", "", "", "nodes: " + joined(object.nodes)});
+    const auto list = [&](const std::string& what, const std::vector<std::string>& names) {
+      if (!names.empty()) table.add({"", "", "", "", what + ": " + joined(names)});
+    };
+    list("nodes", object.nodes);
+    list("cameras", object.contents.cameras);
+    list("lights", object.contents.lights);
+    list("variants", object.contents.variants);
     for (size_t index = 0; index < object.clips.size(); ++index) {
       const auto& [name, duration] = object.clips[index];
       table.add(

@@ -47,6 +47,7 @@ Camera viewed_from(Camera camera, const glm::dvec2& view, double time) {
     camera.target = then.target;
   }
   for (const char* key : {"position", "up", "view"}) camera.animate.erase(key);
+  if (!camera.model_camera.empty()) camera.parent = camera.model_camera = "";
   Camera moved = camera;
   moved.view = view;
   moved.extrinsics.reset();
@@ -81,7 +82,7 @@ Turntable::Turntable(Renderer& renderer, const Scene& scene, const Predicate& fi
   const Reach subject = subject_of(prepared, own, threads);
   const DoubleBox bounds = bounds_of(subject);
   if (!own.target && !bounds.empty()) pivot_ = bounds.center();
-  if (own.extrinsics) return;
+  if (!frames_itself(own)) return;
 
   const glm::ivec2 size = prepared.picture_size();
   const Reach all_turns = swept(subject, pivot_, std::min(frame_count_, kMostFramedTurns));

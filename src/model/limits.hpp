@@ -13,6 +13,8 @@ inline constexpr int kMaxObjectDepth = 1024;
 /// The parts of all objects together.
 inline constexpr uint32_t kMaxSceneParts = 1U << 28;
 inline constexpr size_t kMaxQueues = UINT16_MAX;
+/// Each object brings all the lights of its model, so a scene that asks for those is held to this many.
+inline constexpr size_t kMaxLightsWithModels = 65536;
 /// The texels of all shadow maps together. They take four bytes each.
 inline constexpr uint64_t kMaxShadowTexels = uint64_t{1} << 29;
 /// The pixels that all texts of a picture reach over, together. They take eight bytes each.

@@ -11,8 +11,8 @@ namespace {
 
 // A structured binding must name every member, so these stop compiling when a struct gains one.
 auto members_of(const Texture& texture) {
-  const auto& [image, wrap_u, wrap_v, filter, anisotropy, uv_set, transform] = texture;
-  return std::tie(image, wrap_u, wrap_v, filter, anisotropy, uv_set, transform);
+  const auto& [image, wrap_u, wrap_v, filter, anisotropy, uv_set, transform, turns_tangents] = texture;
+  return std::tie(image, wrap_u, wrap_v, filter, anisotropy, uv_set, transform, turns_tangents);
 }
 
 auto members_of(const SplatLayer& layer) {

@@ -12,7 +12,8 @@ inline constexpr std::string_view kMainSector = "main";
 inline constexpr auto kToneMapWords = std::to_array<std::string_view>({"none", "neutral"});
 inline constexpr auto kLookWords = std::to_array<std::string_view>({"studio", "cad"});
 inline constexpr auto kProjectionWords = std::to_array<std::string_view>({"perspective", "orthographic"});
-inline constexpr auto kLightWords = std::to_array<std::string_view>({"ambient", "directional", "point", "spot"});
+inline constexpr auto kLightWords =
+    std::to_array<std::string_view>({"ambient", "directional", "point", "spot", "model"});
 
 inline constexpr auto kShapeWords =
     std::to_array<std::string_view>({"quad", "plane", "cube", "sphere", "cylinder", "cone", "torus"});

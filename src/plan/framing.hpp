@@ -6,7 +6,9 @@
 
 namespace tessera {
 
-inline bool frames_itself(const Camera& camera) { return !camera.position && !camera.extrinsics; }
+inline bool frames_itself(const Camera& camera) {
+  return !camera.position && !camera.extrinsics && camera.model_camera.empty();
+}
 
 /// Whether the part is drawn, and stays put when the camera moves.
 bool counts_in_framing(const PreparedScene& prepared, uint32_t part);

@@ -10,7 +10,9 @@
 namespace tessera {
 
 bool has_light_with_parent(const Scene& scene) {
-  return scene.lights && std::ranges::any_of(*scene.lights, [](const Light& light) { return !light.parent.empty(); });
+  return scene.lights && std::ranges::any_of(*scene.lights, [](const Light& light) {
+           return !light.parent.empty() || light.type == LightType::model;
+         });
 }
 
 uint32_t Parents::id_of(const std::string& name, const std::string& pointer) {

@@ -10,6 +10,7 @@
 
 namespace tessera {
 
+/// A light of the type `model` counts: its parents are the models.
 bool has_light_with_parent(const Scene& scene);
 
 /// Finds parents by name. Its functions throw Error.

@@ -12,6 +12,7 @@
 #include "model/rules.hpp"
 #include "model/slips.hpp"
 #include "plan/framing.hpp"
+#include "plan/model_fixtures.hpp"
 #include "plan/parents.hpp"
 #include "plan/sprite_layout.hpp"
 
@@ -431,18 +432,28 @@ void PreparedScene::settle_cameras(ThreadPool& threads) {
 
 Camera PreparedScene::unframed_camera(size_t screen) const {
   const Camera& own = *tree_.screens()[screen].camera;
-  if (own.parent.empty()) return own;
-  return Parents(tree_, poses_)
-      .in_world(own, screen == 0 ? "/camera" : "/screens/" + std::to_string(screen - 1) + "/camera");
+  if (own.parent.empty() && own.model_camera.empty()) return own;
+  const std::string pointer = screen == 0 ? "/camera" : "/screens/" + std::to_string(screen - 1) + "/camera";
+  return own.model_camera.empty() ? Parents(tree_, poses_).in_world(own, pointer)
+                                  : ModelFixtures(tree_, poses_).in_world(own, pointer);
 }
 
 void PreparedScene::settle_lights() {
   if (!has_light_with_parent(scene())) return;
   const glm::dvec3 eye = view_of(camera(), picture_size()).eye;
   Parents parents(tree_, poses_);
+  std::optional<ModelFixtures> models;
   std::vector<Light>& lights = *posed_->lights;
-  for (size_t i = 0; i < lights.size(); ++i)
-    lights[i] = parents.in_world(lights[i], eye, "/lights/" + std::to_string(i));
+  const std::vector<Light> asked = std::exchange(lights, {});
+  for (size_t i = 0; i < asked.size(); ++i) {
+    const std::string pointer = "/lights/" + std::to_string(i);
+    if (asked[i].type != LightType::model) {
+      lights.push_back(parents.in_world(asked[i], eye, pointer));
+      continue;
+    }
+    if (!models) models.emplace(tree_, poses_);
+    models->add_lights(asked[i], eye, pointer, lights);
+  }
 }
 
 void PreparedScene::settle_sky(const Predicate& filter) {

@@ -17,6 +17,7 @@ ObjectSummary summarize_entry(const SceneTree& tree, Names& names, uint32_t id) 
   summary.kind = mesh.grid ? "terrain" : "mesh";
   summary.nodes = mesh.nodes;
   summary.clips = clips_of(mesh);
+  summary.contents = contents_of(mesh);
   for (const MeshPart& part : mesh.parts) {
     // To the user, doubled faces belong to the part that has the others of their material.
     const MeshPart* const before = part.doubling != Doubling::none && !summary.parts.empty() ? &part - 1 : nullptr;

@@ -27,6 +27,7 @@ struct ObjectSummary {
   std::vector<ClipSummary> clips;
   uint64_t triangles = 0;
   DoubleBox bounds;  ///< In the world, of what is drawn of its own mesh. Empty for a sprite.
+  ModelContents contents;
 };
 
 struct DrawSummary {

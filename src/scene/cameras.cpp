@@ -86,10 +86,15 @@ struct CameraKeys {
     key("intrinsics", &Camera::intrinsics, Record<IntrinsicsKeys>{}, "OpenCV's pinhole model, in place of `fov`.");
     key("parent", &Camera::parent, Text{}, "An object's name: the pose is then given in that object's space.");
     key("sector", &Camera::sector, Text{}, "The sector that it stands in. Default `main`.");
+    key("model_camera", &Camera::model_camera, Text{},
+        "A camera in the file of `parent`, or of the first model that has it, in place of the pose and the lens.");
     key(kAnimate, &Camera::animate, Animate<Camera>{"camera_tracks"}, kAnimateHelp);
   }
 
   static void finish(Json json, Camera& camera) {
+    refuse_together(json, "model_camera",
+                    {"position", "target", "up", "view", "extrinsics", "projection", "fov", "height", "near", "far",
+                     "intrinsics", "animate"});
     refuse_together(json, "extrinsics", {"position", "target", "up", "view"});
     if (camera.extrinsics) refuse_tracks(json, {"position", "target", "up", "view"}, "the camera has extrinsics");
     if (camera.position || camera.animate.contains("position")) {

@@ -12,8 +12,8 @@
 namespace tessera::form {
 namespace {
 
-constexpr auto kLightNouns =
-    std::to_array<std::string_view>({"an ambient light", "a directional light", "a point light", "a spot light"});
+constexpr auto kLightNouns = std::to_array<std::string_view>(
+    {"an ambient light", "a directional light", "a point light", "a spot light", "a model's lights"});
 
 struct ShadowKeys {
   static std::string_view noun() { return "a shadow map"; }
@@ -87,7 +87,7 @@ void LightForm::read_into(Json json, Light& light) {
   const Json type = json.find("type");
   if (!type) {
     refuse_misspellings(json, {"type"});
-    json.fail(R"(a light needs the key "type": "ambient", "directional", "point" or "spot")");
+    json.fail(R"(a light needs the key "type": "ambient", "directional", "point", "spot" or "model")");
   }
   light.type = Choice<LightType>{kLightWords}.read(type);
   Record<LightKeys>{{light.type}}.read_into(json, light);

@@ -70,6 +70,7 @@ struct MeshKeys {
           "The point of the model that the object's position places. Default `file`.");
       key("color_space", &Self::color_space, Choice<ColorSpace>{kColorSpaceWords},
           "Of the colours in an OBJ, MTL, STL or PLY file. Blender's MTL files are `linear`. Default `srgb`.");
+      key("variant", &Self::variant, Text{}, "The name of one of a glTF's material variants.");
     } else if (kind == MeshKind::arrays) {
       key("positions", &Self::positions, List<Vector<3>>{}, "The vertices.");
       key("triangles", &Self::triangles, List<Vector<3, Whole>>{{{rule::kVertexIndex}}},
@@ -152,10 +153,25 @@ std::shared_ptr<const Mesh> make_inline_mesh(MeshDefinition definition, bool ind
   return make_mesh(std::move(data), {.shading = shading, .scalars = std::move(definition.scalars)});
 }
 
+/// A model that lacks the variant stays as its `options` have it. Finding that out costs only the parsing of its JSON.
+std::shared_ptr<const Mesh> load_in_variant(AssetCache& assets, const std::filesystem::path& file,
+                                            const MeshOptions& options, const std::string& variant,
+                                            const AssetRequest& request) {
+  MeshOptions wanted = options;
+  wanted.variant = variant;
+  try {
+    return assets.mesh(file, wanted, request);
+  } catch (const Error&) {
+    std::shared_ptr<const Mesh> usual = assets.mesh(file, options, request);
+    if (std::ranges::count(contents_of(*usual).variants, variant) > 0) throw;
+    return usual;
+  }
+}
+
 }  // namespace
 
-MeshReader::MeshReader(const Table& table, SceneSources& sources, AssetLoads& loads, std::optional<UpAxis> up)
-    : table_(table), sources_(sources), loads_(loads), up_(up) {
+MeshReader::MeshReader(const Table& table, SceneSources& sources, AssetLoads& loads, const LoadOptions& options)
+    : table_(table), sources_(sources), loads_(loads), up_(options.up), variant_(options.variant) {
   for (const Json entry : table.entries()) {
     // An alias's definition is checked as an entry of its own.
     const Json json = table.resolve(entry);
@@ -195,8 +211,9 @@ AssetSlots<Mesh>& MeshReader::plan_load(Json json) {
   }
   MeshOptions options = static_cast<MeshOptions&>(definition);
   options.up = up_.value_or(options.up);
-  return loads_.add<Mesh>(json, [file, options](AssetCache& assets, const AssetRequest& request) {
-    return assets.mesh(file, options, request);
+  return loads_.add<Mesh>(json, [file, options, variant = variant_](AssetCache& assets, const AssetRequest& request) {
+    return variant.empty() ? assets.mesh(file, options, request)
+                           : load_in_variant(assets, file, options, variant, request);
   });
 }
 

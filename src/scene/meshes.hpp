@@ -14,8 +14,8 @@ struct MeshDefinition;
 
 class MeshReader {
  public:
-  /// Checks every entry of the table. `up` replaces that of every mesh file.
-  MeshReader(const Table& table, SceneSources& sources, AssetLoads& loads, std::optional<UpAxis> up);
+  /// Checks every entry of the table.
+  MeshReader(const Table& table, SceneSources& sources, AssetLoads& loads, const LoadOptions& options);
 
   /// `mesh` is set when the loads are run. Definitions that are written alike share one.
   void use(Json reference, std::shared_ptr<const Mesh>& mesh);
@@ -31,6 +31,7 @@ class MeshReader {
   SceneSources& sources_;
   AssetLoads& loads_;
   std::optional<UpAxis> up_;
+  std::string variant_;
   size_t squared_segments_ = 0;
   bool has_scalars_ = false;
   std::unordered_map<Json, AssetSlots<Mesh>*, SameJson, SameJson> meshes_;

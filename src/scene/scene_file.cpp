@@ -9,6 +9,7 @@
 #include "base/folders.hpp"
 #include "base/huge_vector.hpp"
 #include "base/text.hpp"
+#include "model/model_contents.hpp"
 #include "scene/cameras.hpp"
 #include "scene/includes.hpp"
 #include "scene/lights.hpp"
@@ -72,7 +73,15 @@ void read_assetless_sections(const Sections& sections, Scene& scene) {
   if (sections.test) form::TestForm::read_into(sections.test, scene.test);
 }
 
+void check_variant(const std::string& variant, const Scene& scene, const std::filesystem::path& file) {
+  const std::vector<std::string> known = contents_of_models(scene).variants;
+  if (std::ranges::count(known, variant) > 0) return;
+  throw Error({.file = file.string()}, "no model has a variant " + quoted(variant) +
+                                           (known.empty() ? "" : form::suggestion(variant, known, "the variants are")));
+}
+
 Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& options) {
+  const std::filesystem::path top_file = document.file;
   SceneSources sources(assets, options);
   Sections sections;
   for (const Json file : gather_files(sources.add(std::move(document)), options.edits, sources)) sections.merge(file);
@@ -82,7 +91,7 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   read_assetless_sections(sections, scene);
   AssetLoads loads;
   form::read_sectors(sections, {&sources, &loads}, scene);
-  form::MeshReader meshes(sections.meshes, sources, loads, options.up);
+  form::MeshReader meshes(sections.meshes, sources, loads, options);
   form::TextureReader textures(sections.textures, sources, loads, scene.cameras);
   form::MaterialReader materials(sections.materials, sources, textures, scene.materials);
   form::TextReader texts(sources, loads);
@@ -99,6 +108,7 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   context.references.check(scene);
   check_parents(sections, scene);
   texts.warn_of_missing_characters();
+  if (!options.variant.empty()) check_variant(options.variant, scene, top_file);
   // Last, since the readers know sprites by their addresses.
   if (meshes.has_scalars()) {
     add_color_bars(scene);

@@ -81,6 +81,8 @@ struct TextureKeys {
     key("key_color", &TextureDefinition::key_color, KeyColour{}, "Texels of exactly this colour get alpha 0.");
     key("uv_set", &Texture::uv_set, Whole{rule::kUvSet}, "Which of the mesh's sets of uvs to use. Default 0.");
     key("transform", &Texture::transform, UvMatrix{}, "Applied to the uvs after the material's scale and offset.");
+    key("turns_tangents", &Texture::turns_tangents, Flag{},
+        "For a normal map on a mesh without tangents: its slopes turn with `transform`. Default false.");
   }
 
   static void finish(Json json, const TextureDefinition& texture) {

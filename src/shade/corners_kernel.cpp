@@ -209,7 +209,8 @@ void derive_tangents(const Texture& map, const VaryingLayout& at, const Mask& la
   Floats du2 = corners[2].varying[uv] - corners[0].varying[uv];
   Floats dv2 = corners[2].varying[uv + 1] - corners[0].varying[uv + 1];
   // A transform that only moves and stretches changes no direction.
-  if (const glm::mat3x2& m = map.transform; m[0].y != 0 || m[1].x != 0 || m[0].x < 0 || m[1].y < 0) {
+  if (const glm::mat3x2& m = map.transform;
+      map.turns_tangents && (m[0].y != 0 || m[1].x != 0 || m[0].x < 0 || m[1].y < 0)) {
     transform_uv_step(m, du1, dv1);
     transform_uv_step(m, du2, dv2);
   }

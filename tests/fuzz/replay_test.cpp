@@ -70,6 +70,8 @@ TEST_CASE("OBJ seeds, whole and cut short at every byte") { replay("obj", obj); 
 TEST_CASE("STL seeds, whole and cut short at every byte") { replay("stl", stl); }
 TEST_CASE("PLY seeds, whole and cut short at every byte") { replay("ply", ply); }
 TEST_CASE("glTF seeds, whole and cut short at every byte") { replay("gltf", gltf); }
+TEST_CASE("Draco seeds, whole and cut short at every byte") { replay("draco", draco); }
+TEST_CASE("meshopt seeds, whole and cut short at every byte") { replay("meshopt", meshopt); }
 TEST_CASE("image seeds, whole and cut short at every byte") { replay("image", image); }
 TEST_CASE("golden chunk seeds, whole and cut short at every byte") { replay("golden_chunk", golden_chunk); }
 

@@ -18,6 +18,9 @@ Reading stl(std::string_view bytes);
 Reading ply(std::string_view bytes);
 /// Whatever follows the first form feed is the buffer "a.bin".
 Reading gltf(std::string_view bytes);
+Reading draco(std::string_view bytes);
+/// The stream follows four bytes: its mode plus three times its filter, half its stride, and its count in two.
+Reading meshopt(std::string_view bytes);
 /// A PNG needs no valid checksums, and may hold its rows undeflated in a chunk named "rows".
 Reading image(std::string_view bytes);
 Reading golden_chunk(std::string_view bytes);

@@ -73,7 +73,7 @@ TEST_CASE_FIXTURE(SceneFixture, "bad lights") {
       {
           {R"("color": "#fff")", R"(needs the key "type")"},
           {R"("typ": "spot")", R"(did you mean "type")"},
-          {R"("type": "sun")", R"("ambient", "directional", "point" or "spot", found "sun")"},
+          {R"("type": "sun")", R"("ambient", "directional", "point", "spot" or "model", found "sun")"},
           {R"("type": "ambient", "range": 1)",
            R"(unknown key "range"; an ambient light takes "type", "color", "intensity",)"},
           {R"("type": "point", "intensity": -1)", "at least 0"},

@@ -65,6 +65,9 @@ Document::Container Document::open(std::string_view bytes) {
     if (type == "JSON" && container.json.empty()) container.json = data;
     if (type.starts_with("BIN") && !container.binary) container.binary = data;
     at += kChunkHeaderSize + size;
+    // Some exporters pad a chunk to four bytes, but leave the padding out of its size.
+    const size_t padded = (at + 3) / 4 * 4;
+    if (padded + kChunkHeaderSize <= bytes.size() && bytes.substr(padded + 4, 3) == "BIN") at = padded;
   }
   if (container.json.empty()) throw Error("the GLB file has no JSON chunk");
   return container;

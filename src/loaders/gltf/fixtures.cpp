@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 #include <numbers>
+#include <set>
 
 #include "model/ranges.hpp"
 
@@ -48,6 +49,14 @@ Light read_light(const Value& json) {
   return light;
 }
 
+// A scene asks for a camera by its name.
+void make_names_distinct(std::vector<Fixture<Camera>>& cameras) {
+  std::set<std::string> taken;
+  for (size_t i = 0; i < cameras.size(); ++i) {
+    while (!taken.insert(cameras[i].name).second) cameras[i].name += "." + std::to_string(i);
+  }
+}
+
 }  // namespace
 
 void read_cameras_and_lights(Document& document, const NodeTree& tree, const Rig& rig, Fixtures& fixtures) {
@@ -74,6 +83,7 @@ void read_cameras_and_lights(Document& document, const NodeTree& tree, const Rig
       });
     }
   }
+  make_names_distinct(fixtures.cameras);
 }
 
 }  // namespace tessera::gltf

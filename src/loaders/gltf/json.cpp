@@ -89,7 +89,11 @@ const Value& Value::present() const {
 }
 
 Value Value::operator[](std::string_view key) const {
-  expect(json_ == nullptr || json_->is_object(), "an object");
+  if (is_array() && json_->empty()) {
+    forgive("an empty array is read as an empty object");
+  } else {
+    expect(json_ == nullptr || json_->is_object(), "an object");
+  }
   const Json* const member = member_of(json_, key);
   return {tree_, member, member == nullptr ? pointer_ : pointer_ + "/" + printable(key)};
 }

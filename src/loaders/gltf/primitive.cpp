@@ -56,8 +56,9 @@ struct AttributeReader {
     const Value index = attributes[name];
     if (index.index_or_none("accessors") < 0) return {};
     const Accessor accessor(document, index);
-    const size_t stored = accessor.components() == 3 ? 3 : kWanted;
-    if (stored > kWanted) index.forgive("the third number of each uv is ignored");
+    const size_t stored =
+        accessor.components() == 3 || accessor.components() == kWanted + 1 ? accessor.components() : kWanted;
+    if (stored > kWanted) index.forgive("the last number of each value of " + quoted(name) + " is ignored");
 
     std::vector<float> numbers;
     if (const Value id = draco_ids[name]) {

@@ -109,12 +109,16 @@ bool TextureSet::read(const Value& info, TexelKind kind, bool is_extra, Texture&
   warn_of_skipped_extensions(info);
   warn_of_skipped_extensions(json);
 
-  const Value sampler = json["sampler"].index_or_none("samplers") >= 0 ? json["sampler"].follow("samplers") : Value();
+  Value sampler;
+  document_.read_optional("a texture's sampler", [&] {
+    if (json["sampler"].index_or_none("samplers") >= 0) sampler = json["sampler"].follow("samplers");
+  });
   texture = {.wrap_u = wrap_of(sampler["wrapS"]),
              .wrap_v = wrap_of(sampler["wrapT"]),
              .filter = filter_of(sampler),
              .uv_set = static_cast<int>(uv_set),
-             .transform = uv_transform(transform)};
+             .transform = uv_transform(transform),
+             .turns_tangents = true};
   users_[{image, kind}].push_back(&texture);
   return true;
 }
