@@ -34,10 +34,12 @@ function(tessera_stb_options)
 endfunction()
 
 # Adds the .cpp files below `folder` to `target`, as one translation unit if TESSERA_UNITY is on. Kernels.cmake adds the
-# kernels.
+# kernels. Any further arguments match other files to leave out.
 function(tessera_add_folder target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "_kernel\\.cpp$")
+  foreach(pattern "_kernel\\.cpp$" ${ARGN})
+    list(FILTER sources EXCLUDE REGEX ${pattern})
+  endforeach()
   target_sources(${target} PRIVATE ${sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${TESSERA_UNITY} UNITY_BUILD_MODE GROUP)
   cmake_path(GET folder FILENAME group)

@@ -19,8 +19,8 @@ foreach(name archive IN ZIP_LISTS TESSERA_STATIC_LIBRARIES TESSERA_STATIC_ARCHIV
 endforeach()
 
 # The licences of what is compiled in ask that their notices go along.
-foreach(package libcli11-dev libdeflate-dev libdraco-dev libglm-dev libhwy-dev libstb-dev libtinyobjloader-dev
-                libutfcpp-dev libwebp-dev nlohmann-json3-dev)
+foreach(package glslang-dev libcli11-dev libdeflate-dev libdraco-dev libglm-dev libhwy-dev libstb-dev
+                libtinyobjloader-dev libutfcpp-dev libwebp-dev nlohmann-json3-dev spirv-headers)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package} OPTIONAL)
 endforeach()
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Callable, Optional
 
 from random_assets import IMAGES, MODELS, SKY_FACES, write_assets
+from random_shaders import ShaderMaker
 
 Json = dict[str, Any]
 
@@ -82,7 +83,14 @@ class SceneMaker(random.Random):
                 0.3, metallic_roughness_map=self.texture(), occlusion_map=self.texture(), emissive_map=self.texture()
             )
             material |= self.pbr_layers() if self.flag(0.4) else {}
+        if self.flag(0.06):
+            return material | self.shader() | self.animated(**{"parameters/tint": self.color})
         return material | self.animated(color=self.color, opacity=self.random)
+
+    def shader(self) -> Json:
+        source = ShaderMaker(str(self.random())).wild_shader()
+        parameters = {"picture": self.texture() | self.some(0.5, data=True)} | self.some(0.5, steps=self.randrange(5))
+        return {"shader": {"source": source}, "parameters": parameters}
 
     def pbr_layers(self) -> Json:
         factors = ["specular_weight", "anisotropy", "transmission", "thickness", "clearcoat", "clearcoat_roughness"]

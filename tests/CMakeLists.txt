@@ -24,7 +24,7 @@ target_compile_options(twin PRIVATE $<$<CONFIG:Release,Sanitized>:-O1> $<$<CONFI
 target_link_libraries(twin PUBLIC test_support)
 
 # One program for each folder of src/.
-foreach(layer base image assets model loaders raster shade render post scene animate plan frame query batch golden cli)
+foreach(layer base image assets model loaders glsl raster shade render post scene animate plan frame query batch golden cli)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(sources)
     add_executable(${layer}_tests)

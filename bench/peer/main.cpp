@@ -2,6 +2,7 @@
 //
 //   peer render SCENE OUT.png
 //   peer bench SCENE FRAMES
+//   peer shader FILE.glsl WIDTH HEIGHT OUT.png FRAMES     for bench/shaders.py
 //
 // Where there is a choice, it favours Mesa. Meshes are indexed, draws outside the view are dropped, repeated ones are
 // instanced, and each shader is specialised for its material and lights.
@@ -22,12 +23,13 @@
 #include "image/png_writer.hpp"
 #include "painter.hpp"
 #include "plan/draw_list.hpp"
+#include "shader_painter.hpp"
 #include "tessera/scene_file.hpp"
 
 namespace tessera::peer {
 namespace {
 
-double median_frame_ms(Painter& painter, int frames) {
+double median_frame_ms(auto& painter, int frames) {
   std::vector<std::chrono::duration<double, std::milli>> times(std::max(frames, 1));
   for (auto& time : times) {
     const auto start = std::chrono::steady_clock::now();
@@ -38,9 +40,19 @@ double median_frame_ms(Painter& painter, int frames) {
   return times[times.size() / 2].count();
 }
 
+void run_shader(const std::vector<std::string>& arguments) {
+  const std::string driver = open_context();
+  const ShaderPainter painter(read_file(arguments[1]), std::stoi(arguments[2]), std::stoi(arguments[3]));
+  painter.draw_frame();
+  write_file(arguments[4], encode_png(painter.picture(), {}));
+  const double frame_ms = median_frame_ms(painter, std::stoi(arguments[5]));
+  std::cout << JsonObject{{"frame_ms", frame_ms}, {"driver", driver}}.text() << '\n';
+}
+
 void run(const std::vector<std::string>& arguments) {
+  if (arguments.size() == 6 && arguments[0] == "shader") return run_shader(arguments);
   if (arguments.size() != 3 || (arguments[0] != "render" && arguments[0] != "bench")) {
-    throw Error("usage: peer render SCENE OUT.png, or peer bench SCENE FRAMES");
+    throw Error("usage: peer render SCENE OUT.png, peer bench SCENE FRAMES, or peer shader FILE WIDTH HEIGHT OUT.png FRAMES");
   }
   const std::shared_ptr<ThreadPool> threads = make_thread_pool();
   AssetCache assets({.threads = threads});

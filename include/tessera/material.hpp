@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glm/vec2.hpp>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "tessera/animation.hpp"
 #include "tessera/color.hpp"
+#include "tessera/shader.hpp"
 #include "tessera/texture.hpp"
 
 namespace tessera {
@@ -92,6 +94,10 @@ struct Material {
   std::vector<std::string> own_keys;  ///< Such as "color".
 
   bool fog = true;  ///< Whether fog hides it.
+
+  std::shared_ptr<const ShaderProgram> shader;  ///< Null for none.
+  /// The values of its uniforms, by name. A live instance needs no `own_keys` for them, and takes the rest from its base.
+  std::map<std::string, Parameter> parameters;
 };
 
 }  // namespace tessera

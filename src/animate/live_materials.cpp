@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "animate/apply_tracks.hpp"
+#include "glsl/binding.hpp"
 #include "scene/material_keys.hpp"
 
 namespace tessera {
@@ -39,8 +40,15 @@ Material material_at(const Material& material, std::optional<double> time) {
   for (; !chain.empty(); chain.pop_back()) {
     const Material& link = *chain.back();
     for (const std::string& name : link.own_keys) copy_material_key(name, link, result);
+    for (const auto& [name, value] : link.parameters) result.parameters[name] = value;
     if (!time) continue;
-    for (const auto& [name, track] : link.animate) apply_track(name, track, *time, result);
+    for (const auto& [name, track] : link.animate) {
+      if (const std::optional<std::string_view> parameter = glsl::parameter_of_track(name)) {
+        glsl::play_parameter(*parameter, track, *time, result);
+      } else {
+        apply_track(name, track, *time, result);
+      }
+    }
   }
   result.animate.clear();
   result.extends.reset();

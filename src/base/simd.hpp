@@ -110,6 +110,7 @@ TESSERA_DEFINE(Mask, operator<(const Floats& a, const Floats& b), hn::Lt(a.raw, 
 TESSERA_DEFINE(Mask, operator<=(const Floats& a, const Floats& b), hn::Le(a.raw, b.raw))
 TESSERA_DEFINE(Mask, operator>(const Floats& a, const Floats& b), hn::Gt(a.raw, b.raw))
 TESSERA_DEFINE(Mask, operator>=(const Floats& a, const Floats& b), hn::Ge(a.raw, b.raw))
+TESSERA_DEFINE(Mask, are_equal(const Floats& a, const Floats& b), hn::Eq(a.raw, b.raw))
 TESSERA_DEFINE(Floats, select(const Mask& m, const Floats& yes, const Floats& no),
                hn::IfThenElse(m.raw, yes.raw, no.raw))
 
@@ -124,6 +125,11 @@ TESSERA_DEFINE(Ints, operator^(const Ints& a, const Ints& b), hn::Xor(a.raw, b.r
 template <int kBits> TESSERA_DEFINE(Ints, shift_left(const Ints& a), hn::ShiftLeft<kBits>(a.raw))
 /// Keeps the sign, so it rounds down.
 template <int kBits> TESSERA_DEFINE(Ints, shift_right(const Ints& a), hn::ShiftRight<kBits>(a.raw))
+// By a count in 0..31 for each lane. Both shift zeros in.
+TESSERA_DEFINE(Ints, shift_left_by(const Ints& a, const Ints& count),
+               TESSERA_SIGNED(hn::Shl(TESSERA_UNSIGNED(a.raw), TESSERA_UNSIGNED(count.raw))))
+TESSERA_DEFINE(Ints, shift_right_by(const Ints& a, const Ints& count),
+               TESSERA_SIGNED(hn::Shr(TESSERA_UNSIGNED(a.raw), TESSERA_UNSIGNED(count.raw))))
 TESSERA_DEFINE(Ints, min(const Ints& a, const Ints& b), hn::Min(a.raw, b.raw))
 TESSERA_DEFINE(Ints, max(const Ints& a, const Ints& b), hn::Max(a.raw, b.raw))
 TESSERA_DEFINE(Mask, equal(const Ints& a, const Ints& b), TESSERA_AS_MASK(hn::Eq(a.raw, b.raw)))
@@ -132,6 +138,8 @@ TESSERA_DEFINE(Mask, operator>(const Ints& a, const Ints& b), TESSERA_AS_MASK(hn
 TESSERA_DEFINE(Ints, select(const Mask& m, const Ints& yes, const Ints& no),
                hn::IfThenElse(hn::RebindMask(Tag<int32_t>(), m.raw), yes.raw, no.raw))
 
+/// All ones where the mask is set, and 0 elsewhere.
+TESSERA_DEFINE(Floats, mask_words(const Mask& m), hn::VecFromMask(Tag<float>(), m.raw))
 TESSERA_DEFINE(Ints, float_bits(const Floats& a), TESSERA_SIGNED(a.raw))
 TESSERA_DEFINE(Floats, float_from_bits(const Ints& a), hn::BitCast(Tag<float>(), a.raw))
 TESSERA_DEFINE(Floats, to_floats(const Ints& a), hn::ConvertTo(Tag<float>(), a.raw))

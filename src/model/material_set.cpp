@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <concepts>
 #include <functional>
 #include <tuple>
 #include <utility>
@@ -20,6 +21,15 @@ auto members_of(const SplatLayer& layer) {
   return std::tie(texture, uv_scale);
 }
 
+// Nearly anything converts to a Parameter, so this takes nothing else.
+auto members_of(const std::same_as<Parameter> auto& parameter) {
+  const auto& [numbers, texture, is_color] = parameter;
+  return std::tie(numbers, texture, is_color);
+}
+
+using NamedParameter = std::pair<const std::string, Parameter>;
+auto members_of(const NamedParameter& named) { return std::tie(named.first, named.second); }
+
 auto members_of(const Material& material) {
   const auto& [type, color, texture, opacity, uv_scale, uv_offset, vertex_colors, double_sided, specular, shininess,
                emissive, blend, alpha_cutoff, alpha_map, normal_map, normal_scale, layers, splat, metallic, roughness,
@@ -29,7 +39,7 @@ auto members_of(const Material& material) {
                clearcoat_roughness, clearcoat_normal_scale, clearcoat_map, clearcoat_roughness_map,
                clearcoat_normal_map, sheen_color, sheen_roughness, sheen_color_map, sheen_roughness_map, iridescence,
                iridescence_ior, iridescence_thickness, iridescence_map, iridescence_thickness_map, anisotropy,
-               anisotropy_rotation, anisotropy_map, animate, extends, own_keys, fog] = material;
+               anisotropy_rotation, anisotropy_map, animate, extends, own_keys, fog, shader, parameters] = material;
   // `animate`, `extends` and `own_keys` are spent by the time that a material is interned.
   return std::tie(type, color, texture, opacity, uv_scale, uv_offset, vertex_colors, double_sided, specular, shininess,
                   emissive, blend, alpha_cutoff, alpha_map, normal_map, normal_scale, layers, splat, metallic,
@@ -39,11 +49,14 @@ auto members_of(const Material& material) {
                   clearcoat, clearcoat_roughness, clearcoat_normal_scale, clearcoat_map, clearcoat_roughness_map,
                   clearcoat_normal_map, sheen_color, sheen_roughness, sheen_color_map, sheen_roughness_map, iridescence,
                   iridescence_ior, iridescence_thickness, iridescence_map, iridescence_thickness_map, anisotropy,
-                  anisotropy_rotation, anisotropy_map, fog);
+                  anisotropy_rotation, anisotropy_map, fog, shader, parameters);
 }
 
 template <typename T>
 concept HasMembers = requires(const T& value) { members_of(value); };
+
+template <typename T>
+concept HasItems = requires(const T& value) { value.begin(); };
 
 template <typename T>
 bool are_equal(const T& a, const T& b) {
@@ -53,8 +66,8 @@ bool are_equal(const T& a, const T& b) {
     return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
       return (are_equal(std::get<kIndex>(own), std::get<kIndex>(other)) && ...);
     }(std::make_index_sequence<std::tuple_size_v<decltype(own)>>());
-  } else if constexpr (std::is_same_v<T, std::vector<SplatLayer>>) {
-    return std::ranges::equal(a, b, are_equal<SplatLayer>);
+  } else if constexpr (HasItems<T>) {
+    return std::ranges::equal(a, b, are_equal<typename T::value_type>);
   } else {
     return a == b;
   }
@@ -67,8 +80,8 @@ void add_to_hash(const T& value, size_t& hash) {
   }
   if constexpr (HasMembers<T>) {
     std::apply([&](const auto&... member) { (add_to_hash(member, hash), ...); }, members_of(value));
-  } else if constexpr (std::is_same_v<T, std::vector<SplatLayer>>) {
-    for (const SplatLayer& layer : value) add_to_hash(layer, hash);
+  } else if constexpr (HasItems<T>) {
+    for (const auto& item : value) add_to_hash(item, hash);
   } else if constexpr (requires { T::length(); }) {
     for (int i = 0; i < T::length(); ++i) add_to_hash(value[i], hash);
   } else if constexpr (std::is_same_v<T, float>) {

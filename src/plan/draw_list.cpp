@@ -32,6 +32,8 @@ void write_draw(const PreparedScene& prepared, uint32_t index, const View& view,
   geometry.round_points = part.part->topology == Topology::points && prepared.scene().image.splats;
   if (geometry.round_points && raster.point_size == 1)
     geometry.point_size = prepared.cloud(*part.part)->splat_size(geometry.view_from_mesh, view.lens);
+  geometry.carried_by = pose.camera_followers > 0 ? glm::vec3(view.eye * (1.0 * pose.camera_followers)) : glm::vec3(0);
+  geometry.world_from_object = &prepared.pose(part.id).world_from_object;
   draw.material = part.material;
   draw.depth = part.depth;
   draw.blend = part.blend;
@@ -60,6 +62,16 @@ void write_draws(const PreparedScene& prepared, ThreadPool& threads, DrawList& l
     triangles += counted;
   });
   list.triangle_count = triangles;
+}
+
+/// A shader asks where in the world its object is, and a billboard is turned anew for each view.
+void keep_turned_poses(const PreparedScene& prepared, DrawList& list) {
+  for (uint32_t index = 0; index < list.draws.size(); ++index) {
+    const uint32_t id = prepared.part(list.parts[index]).id;
+    if (prepared.pose(id).billboard == 0 || !list.draws[index].material->shader) continue;
+    list.draws[index].geometry.world_from_object =
+        &list.turned_poses.emplace_back(prepared.pose(id, list.view_of(index).eye).world_from_object);
+  }
 }
 
 /// `parts` are the layer's, which start at draw `first`.
@@ -133,6 +145,7 @@ DrawList plan_draws(const PreparedScene& prepared, std::span<const LayerView> vi
     portals.follow(layer);
   }
   write_draws(prepared, threads, list);
+  if (prepared.has_shaders()) keep_turned_poses(prepared, list);
   portals.open_windows();
   return list;
 }

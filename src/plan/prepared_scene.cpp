@@ -310,6 +310,7 @@ class PreparedScene::Worker {
       if (texture.image->feed) use_camera(texture.image->feed->camera, id);
     });
     material_ = &material;
+    if (material.shader || !material.parameters.empty()) prepared_.has_shaders_ = true;
     blend_ = settled_blend(material);
     cutoff_ = settled_cutoff(material);
   }
@@ -354,6 +355,7 @@ PreparedScene::PreparedScene(const Scene& scene, const Predicate& filter, Thread
       parts_(with_room(std::move(storage.parts), tree_.part_count())),
       flags_(with_room(std::move(storage.flags), tree_.part_count())) {
   place_parts(threads);
+  if (has_shaders_) shaded_.prepare(tree_, {parts_.data(), tree_.part_count()}, scene.time.value_or(0), threads);
   if (filter) {
     const std::vector<bool> accepted = accepted_by(filter);
     for (size_t index = 0; index < accepted.size(); ++index) {

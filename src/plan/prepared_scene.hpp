@@ -20,6 +20,7 @@
 #include "plan/scene_tree.hpp"
 #include "plan/sectors.hpp"
 #include "plan/view.hpp"
+#include "plan/shaded_parts.hpp"
 #include "render/pass.hpp"
 
 namespace tessera {
@@ -109,6 +110,7 @@ class PreparedScene {
   /// Empty for a sprite.
   std::string_view queue_name(uint32_t index) const;
   IndexRange parts_of(uint32_t id) const;
+  bool has_shaders() const { return has_shaders_; }
   /// Null unless the part is one of points, and the picture has `splats`.
   const PointCloud* cloud(const MeshPart& part) const;
 
@@ -136,6 +138,8 @@ class PreparedScene {
   Buffer<PreparedPart> parts_;
   Buffer<PartFlags> flags_;
   MaterialSet made_materials_;  ///< Overridden and live ones, and sprites'.
+  std::atomic<bool> has_shaders_ = false;
+  ShadedParts shaded_;
   std::shared_ptr<const Mesh> quad_;
   std::map<const MeshPart*, std::optional<PointCloud>> clouds_;
   std::vector<Camera> cameras_;

@@ -274,14 +274,17 @@ Pass depth_pass(const PreparedScene& prepared, std::span<const uint32_t> casters
                                .part = part.part,
                                .view_from_mesh = sunk_by_rounding(placed, part.part->bounds, view.lens),
                                .cull = Cull::none,
-                               .fill = part.raster.fill},
+                               .fill = part.raster.fill,
+                               .world_from_object = &prepared.pose(part.id).world_from_object},
                   .material = part.material,
                   .alpha_cutoff = std::max(part.alpha_cutoff, part.blend == Blend::none ? 0 : kLeastCastingAlpha)};
     }
   });
   return {.width = size,
           .height = size,
-          .layers = {{.lens = view.lens, .end_draw = static_cast<uint32_t>(draws.size())}},
+          .layers = {{.lens = view.lens,
+                      .lighting = {.world_from_view = view.world_from_view},
+                      .end_draw = static_cast<uint32_t>(draws.size())}},
           .draws = draws};
 }
 

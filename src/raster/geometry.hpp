@@ -36,6 +36,9 @@ struct Geometry {
   bool round_points = false;
   float line_width = 1, point_size = 1;  ///< Above 0, up to kMaxStrokeSize.
   DepthBias depth_bias;
+  /// Only a user's shader asks where in the world it is. An object that follows the camera is `carried_by` that.
+  glm::vec3 carried_by{0};
+  const glm::dmat4x3* world_from_object = nullptr;
 };
 
 }  // namespace tessera

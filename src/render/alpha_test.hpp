@@ -1,6 +1,7 @@
 // Triangles whose alpha decides what they cover: cut-outs, and blended ones where no colour is drawn.
 #pragma once
 
+#include "glsl/program.hpp"
 #include "render/tile_state.hpp"
 #include "shade/material.hpp"
 
@@ -17,14 +18,14 @@ class AlphaTest {
   /// Draws a set's small triangles, which test depth.
   HWY_NOINLINE void draw_small(const TileTriangles<kSamples>& triangles, int32_t first_handle, const Draw& draw) {
     if (&draw != draw_) switch_to(draw);
-    EarlyTest early{*this, tile_.visibility, first_handle, kNoHandle, true};
+    EarlyTest early{*this, tile_.visibility, first_handle, kNoHandle, tests_early_};
     walk_small_triangles(triangles, early);
   }
 
   HWY_NOINLINE void draw(const Triangle<kSamples>& triangle, const Draw& draw) {
     if (&draw != draw_) switch_to(draw);
-    EarlyTest early{*this, tile_.visibility, kNoHandle, triangle.handle, tests_};
-    TriangleWalk(triangle).walk(tests_ ? Occlusion::test : Occlusion::ignore, tile_.visibility.hi_z, early);
+    EarlyTest early{*this, tile_.visibility, kNoHandle, triangle.handle, tests_early_};
+    TriangleWalk(triangle).walk(tests_early_ ? Occlusion::test : Occlusion::ignore, tile_.visibility.hi_z, early);
   }
 
   /// Draws fragments that have been rasterized already.
@@ -94,7 +95,7 @@ class AlphaTest {
         if (next->handle != last_handle_) last_surface_ = surface_of(last_handle_ = next->handle);
         batcher.add(next->coverage, last_surface_);
       }
-      shade_alpha(batcher.finish(), batcher.colors);
+      shade_alpha(batcher.finish(), tile_.layer->lighting, batcher.colors);
       batcher.deal_out(true);
       if (draw_->depth == DepthMode::use && draw_->blend == Blend::none) {
         cut_out(first, batcher);
@@ -116,6 +117,8 @@ class AlphaTest {
     draw_ = &draw;
     fours_ = Surfaces::fours(shader);
     tests_ = tests_depth(draw.depth);
+    // What the early test drops depends on the size of a batch, and whether a loop is refused must not.
+    tests_early_ = tests_ && !(draw.material->shader && draw.material->shader->code->loops_for_coverage());
   }
 
   // Surfaces are set up a register's worth at a time, and not until one of them passes the depth test.
@@ -174,7 +177,7 @@ class AlphaTest {
   std::vector<int32_t> surface_of_group_;  ///< That of the first of each kLanes handles.
   std::vector<int32_t> known_groups_;
   const Draw* draw_ = nullptr;
-  bool tests_ = false;
+  bool tests_ = false, tests_early_ = false;
   int fours_ = 0;
   int32_t last_handle_ = kNoHandle, last_surface_ = kNoSurface;
 };

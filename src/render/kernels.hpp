@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "assets/deformation.hpp"
+#include "glsl/program.hpp"
 #include "raster/bins.hpp"
 #include "raster/ray_plane.hpp"
 #include "render/targets.hpp"
@@ -58,6 +59,9 @@ struct Kernels {
   // See assets/deform.hpp.
   bool (*deform_blocks)(const DeformJob& job, uint32_t begin, uint32_t end);
   Box (*pack_posed_meshlet)(const PackJob& job);
+  // See shade/machine.hpp.
+  glsl::Folded (*fold_uniforms)(const glsl::Routine& routine, std::span<const uint32_t> words);
+  void (*move_vertices)(const ShaderProgram& shader, std::span<glsl::VertexWords> vertices);
 };
 
 /// `name` is one of `simd_targets()`, or empty for the best; any other throws Error.

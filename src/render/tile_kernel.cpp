@@ -10,6 +10,7 @@
 #include "render/resolve.hpp"
 #include "render/tracer.hpp"
 #include "render/windows.hpp"
+#include "shade/machine.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
@@ -337,7 +338,7 @@ std::unique_ptr<TileWorker> make_tile_worker(int samples) {
 }  // namespace
 
 Kernels kernels() {
-  return {bin_meshlets, make_tile_worker, encode_row, corners_beyond, plane_depths, deform_blocks, pack_posed_meshlet};
+  return {bin_meshlets, make_tile_worker, encode_row, corners_beyond, plane_depths, deform_blocks, pack_posed_meshlet, Machine::fold_uniforms, move_vertices};
 }
 
 }  // namespace tessera::HWY_NAMESPACE

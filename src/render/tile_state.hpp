@@ -42,7 +42,9 @@ struct TileState {
 };
 
 /// What cannot be seen changes no colour, and must not count as drawn.
-inline bool leaves_color(const Draw& draw) { return draw.blend == Blend::none || draw.material->opacity > 0; }
+inline bool leaves_color(const Draw& draw) {
+  return draw.blend == Blend::none || draw.material->opacity > 0 || draw.material->shader;
+}
 
 /// The lanes that a draw's cutoff keeps.
 TESSERA_LANEWISE LaneBits kept_by_cutoff(const Draw& draw, const Floats& alpha) {

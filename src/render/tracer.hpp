@@ -87,7 +87,7 @@ class Tracer {
     using Fate = TracedFragment::Fate;
     WaveBatcher<1>& batcher = tile_.batcher;
     const bool blended = draw.blend != Blend::none;
-    shade_alpha(batch, batcher.colors);
+    shade_alpha(batch, tile_.layer->lighting, batcher.colors);
     batcher.deal_out(true);
     if ((kept_by_cutoff(draw, batcher.alpha(0)) & pixel_) == 0) return Fate::cut_out;
     if (fragment.hidden) return Fate::depth_failed;

@@ -1,6 +1,7 @@
 #include "scene/cut_outs.hpp"
 
 #include "assets/mesh.hpp"
+#include "assets/texel_budget.hpp"
 #include "assets/texture_image.hpp"
 
 namespace tessera {
@@ -11,6 +12,8 @@ bool fades(const Material& material) {
 }
 
 void add_cut_outs(const Material& material, bool may_fade, TextureImages& images) {
+  // A shader may move vertices or discard by any of them.
+  if (material.shader) return add_images_of(material, images);
   const bool reads_alpha = may_fade || material.opacity < 1 || material.blend.value_or(Blend::none) != Blend::none ||
                            material.alpha_cutoff.value_or(0) > 0 || material.alpha_map ||
                            (material.texture && material.texture.image->has_key_color);

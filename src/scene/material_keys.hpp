@@ -25,6 +25,7 @@ struct MaterialKeys {
   static std::string_view noun() { return "a material"; }
   TextureReader* textures = nullptr;
   bool used = false;
+  ShaderReader* shaders = nullptr;  ///< Set if it is used.
 
   OrNull<TextureForm> map(TexelKind kind) const { return {{textures, used, kind}}; }
 
@@ -33,6 +34,9 @@ struct MaterialKeys {
     key("extends", kItself, Elsewhere<MaterialForm>{}, "The material that gives every key that this one leaves out.");
     key(kAnimate, &Material::animate, Animate<Material>{"material_tracks"}, kAnimateHelp);
     key("type", &Material::type, Choice<MaterialType>{kMaterialTypeWords}, "How it is lit. Default `phong`.");
+    key("shader", &Material::shader, OrNull<ShaderForm>{{shaders}}, "GLSL that moves, colours or lights it.");
+    key(kParameters, &Material::parameters, OrNull<ParametersForm>{{{textures, used}}},
+        "The values of the shader's uniforms. Instances and overrides merge them name by name.");
     key("color", &Material::color, Colour{}, "Multiplies the vertex colour and the texel. Default white.");
     key("texture", &Material::texture, map(TexelKind::color), "The base colour's picture; null for none.");
     key("opacity", &Material::opacity, Number{rule::kAlpha}, "Multiplies the texel's alpha. Default 1.");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "glsl/binding.hpp"
 #include "model/fixed_override.hpp"
 #include "scene/material_keys.hpp"
 #include "scene/material_library.hpp"
@@ -57,7 +58,8 @@ const std::shared_ptr<Material>& MaterialReader::use(Json reference) {
     std::shared_ptr<Material>& shared = named_[std::string(reference.text())];
     if (!shared) shared = build(flatten(reference, true));
     material = shared;
-  } else if (reference.is(JsonType::object) && !reference.find("extends")) {
+  } else if (reference.is(JsonType::object) && !reference.find("extends") && !reference.find("shader") &&
+             !reference.find(kParameters)) {
     material = std::make_shared<Material>();
     Record<MaterialKeys>{{&textures_, true}}.read_into(reference, *material);
   } else {
@@ -73,22 +75,30 @@ const MaterialReader::Override& MaterialReader::use_as_override(Json reference) 
   std::vector<bool> given;
   for_each_material_member([&](size_t /*index*/, std::string_view name, auto /*member*/) {
     const auto gives = [&](const Setting& setting) {
-      return setting.is_track ? name == kAnimate : setting.name == name || setting.name == kLibrary;
+      if (setting.kind == Kind::track) return name == kAnimate;
+      return setting.is(Kind::key, name) || setting.is(Kind::key, kLibrary);
     };
     given.push_back(std::ranges::any_of(settings, gives));
   });
-  result = FixedOverride([given, values = build(settings)](Material& material) {
+  std::vector<std::string> parameters;
+  for (const Setting& setting : settings) {
+    if (setting.kind == Kind::parameter) parameters.emplace_back(setting.name);
+  }
+  result = FixedOverride([given, parameters, values = build(settings)](Material& material) {
     for_each_material_member([&](size_t index, std::string_view /*name*/, auto member) {
       if (given[index]) material.*member = (*values).*member;
     });
+    for (const std::string& name : parameters) material.parameters.erase(name);
+    material.parameters.insert(values->parameters.begin(), values->parameters.end());
   });
   return result;
 }
 
 void MaterialReader::require_splat(Json reference) {
   const Settings& settings = flatten(reference, true);
-  const auto layers = std::ranges::find(settings, "layers", &Setting::name);
-  const auto splat = std::ranges::find(settings, "splat", &Setting::name);
+  const auto key_of = [](const Setting& setting) { return setting.kind == Kind::key ? setting.name : std::string_view(); };
+  const auto layers = std::ranges::find(settings, "layers", key_of);
+  const auto splat = std::ranges::find(settings, "splat", key_of);
   if (layers != settings.end() && (splat == settings.end() || splat->value.is(JsonType::null))) {
     layers->value.fail(R"(layers need a "splat" image to mix them)");
   }
@@ -133,30 +143,53 @@ Json MaterialReader::base_of(Json link, bool used) {
 
 void MaterialReader::lay_over(Settings& settings, Json link) const {
   const auto set = [&](std::string_view name, Json value) {
-    std::erase_if(settings, [&](const Setting& setting) { return setting.name == name; });
+    std::erase_if(settings, [&](const Setting& setting) { return setting.kind != Kind::parameter && setting.name == name; });
     settings.push_back({name, value});
   };
   if (link.is(JsonType::object)) {
     // A key that is stated ends the track that it would inherit.
     for (const Json member : link) {
-      if (member.key().text() != kAnimate) set(member.key().text(), member);
+      if (member.key().text() != kAnimate && member.key().text() != kParameters) set(member.key().text(), member);
     }
+    lay_parameters_over(settings, link);
     const Json tracks = link.find(kAnimate);
     if (!tracks) return;
     for_each_entry(tracks, [&](std::string_view name, Json track) {
-      std::erase_if(settings, [&](const Setting& setting) { return setting.is_track && setting.name == name; });
-      settings.push_back({name, track, true});
+      std::erase_if(settings, [&](const Setting& setting) { return setting.is(Kind::track, name); });
+      settings.push_back({name, track, Kind::track});
     });
   } else if (!table_.find(link) && extension_of(link) != ".json") {
     set(names_image(link) ? "texture" : kLibrary, link);
   }
 }
 
+// Null for the shader or for all of its parameters ends those that would be inherited, and their tracks.
+void MaterialReader::lay_parameters_over(Settings& settings, Json link) {
+  const auto parameter_of = [](const Setting& setting) -> std::optional<std::string_view> {
+    if (setting.kind == Kind::parameter) return setting.name;
+    return setting.kind == Kind::track ? glsl::parameter_of_track(setting.name) : std::nullopt;
+  };
+  const Json table = link.find(kParameters);
+  for (const Json ending : {link.find("shader"), table}) {
+    if (!ending || !ending.is(JsonType::null)) continue;
+    std::erase_if(settings,
+                  [&](const Setting& setting) { return parameter_of(setting) || setting.is(Kind::key, kParameters); });
+    settings.push_back({kParameters, ending});
+  }
+  if (!table || table.is(JsonType::null)) return;
+  std::erase_if(settings, [&](const Setting& setting) {
+    const std::optional<std::string_view> name = parameter_of(setting);
+    return name && table.find(*name);
+  });
+  for_each_entry(table, [&](std::string_view name, Json entry) { settings.push_back({name, entry, Kind::parameter}); });
+}
+
 std::shared_ptr<Material> MaterialReader::build(const Settings& settings) {
   auto material = std::make_shared<Material>();
-  const Record<MaterialKeys> record{{&textures_, true}};
-  for (const auto& [name, value, is_track] : settings) {
-    if (is_track) {
+  const Record<MaterialKeys> record{{&textures_, true, &shaders_}};
+  for (const auto& [name, value, kind] : settings) {
+    if (kind == Kind::parameter) continue;
+    if (kind == Kind::track) {
       material->animate.emplace(name, read_named_track(value, track_keys<Material>().keys));
     } else if (name == kLibrary) {
       const auto [library, is_new] = libraries_.try_emplace(value);
@@ -166,12 +199,28 @@ std::shared_ptr<Material> MaterialReader::build(const Settings& settings) {
       record.read_member(name, value, *material);
     }
   }
+  for (const Setting& setting : settings) {
+    if (setting.kind == Kind::parameter) {
+      if (material->shader) check_parameter(setting.value, *material->shader);
+      ParametersForm{{&textures_}}.read_entry(setting.value, material->parameters);
+    } else if (setting.kind == Kind::track && material->shader && glsl::parameter_of_track(setting.name)) {
+      check_parameter_track(setting.value, *material->shader);
+    }
+  }
+  has_shaders_ |= material->shader || !material->parameters.empty();
   return material;
 }
 
 template <>
 const TrackKeys<Material>& track_keys() {
-  static const TrackKeys<Material> keys(MaterialKeys{});
+  static const TrackKeys<Material> keys = [] {
+    TrackKeys<Material> all(MaterialKeys{});
+    // It has no setter, since what a parameter takes depends on the shader: see `glsl::play_parameter`.
+    all.keys.push_back({.name = glsl::kParameterTrack,
+                        .read = [](Json json) { return NumbersForm::read(json).numbers; },
+                        .schema = NumbersForm::schema});
+    return all;
+  }();
   return keys;
 }
 

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "scene/shaders.hpp"
 #include "scene/textures.hpp"
 #include "tessera/material.hpp"
 
@@ -35,13 +36,19 @@ class MaterialReader {
   const Override& use_as_override(Json reference);
   /// Fails if `reference` has layers and nothing to mix them with.
   void require_splat(Json reference);
+  /// Whether any that has been used has a shader or parameters.
+  bool has_shaders() const { return has_shaders_; }
 
  private:
   struct Setting {
     std::string_view name;
     Json value;
-    bool is_track = false;  ///< If so, `value` is the member of an `animate` for the key `name`.
+    /// For a track or a parameter, `value` is the member `name` of an `animate` or a `parameters`.
+    enum class Kind { key, track, parameter } kind = Kind::key;
+
+    bool is(Kind its_kind, std::string_view its_name) const { return kind == its_kind && name == its_name; }
   };
+  using Kind = Setting::Kind;
   /// At most one value and one track for each key. Merging these, and not materials, leaves a texture that an instance
   /// replaces unread.
   using Settings = std::vector<Setting>;
@@ -51,12 +58,15 @@ class MaterialReader {
   const Settings& flatten(Json reference, bool used);
   Json base_of(Json link, bool used);
   void lay_over(Settings& settings, Json link) const;
+  static void lay_parameters_over(Settings& settings, Json link);
   std::shared_ptr<Material> build(const Settings& settings);
 
   const Table& table_;
   SceneSources& sources_;
   TextureReader& textures_;
   Named& named_;
+  ShaderReader shaders_{sources_};
+  bool has_shaders_ = false;
   /// For links that are only checked, then for those that are used. A link is empty while its bases are followed.
   std::array<std::unordered_map<const JsonNode*, std::optional<Settings>>, 2> flattened_;
   std::unordered_map<Json, std::shared_ptr<Material>, SameJson, SameJson> materials_;

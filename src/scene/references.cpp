@@ -8,6 +8,8 @@
 #include "assets/flat_mesh.hpp"
 #include "assets/mesh.hpp"
 #include "base/text.hpp"
+#include "glsl/binding.hpp"
+#include "model/fixed_override.hpp"
 #include "model/walk.hpp"
 #include "scene/playback.hpp"
 #include "scene/record.hpp"
@@ -44,6 +46,25 @@ void check_attachments(const std::vector<Json>& references, const Scene& scene) 
     if (names.contains(name.text())) continue;
     name.fail("no object is named " + name.shown() +
               form::suggestion(name.text(), {names.begin(), names.end()}, "the objects are"));
+  }
+}
+
+// An override may bring the shader or its parameters, so only now is it known whether they fit.
+void check_parameters(const std::vector<ObjectReference>& references) {
+  std::set<std::pair<const Material*, const void*>> checked;
+  for (const auto& [object, json] : references) {
+    const auto* edit = object->override.target<FixedOverride>();
+    for (const MeshPart& part : object->mesh->parts) {
+      const auto named = object->parts.find(part.name);
+      const bool is_named = named != object->parts.end();
+      const auto& chosen = is_named ? named->second : (object->material ? object->material : part.material);
+      if (!checked.emplace(chosen.get(), edit != nullptr ? edit->identity() : nullptr).second) continue;
+      Material material = chosen ? *chosen : Material();
+      if (edit != nullptr) (*edit)(material);
+      if (chosen) material.animate.insert(chosen->animate.begin(), chosen->animate.end());
+      const std::optional<std::string> problem = glsl::problem_with_parameters(material);
+      if (problem) json.find(edit != nullptr ? "override" : (is_named ? "parts" : "material")).fail(*problem);
+    }
   }
 }
 
@@ -131,6 +152,7 @@ void ObjectReferences::check(const Scene& scene) const {
   for (const auto& [object, portal] : portals) {
     if (checked.insert(object->mesh.get()).second && !flat_mesh(*object->mesh)) portal.fail(kNotFlat);
   }
+  check_parameters(shaded);
   if (standing.empty()) return;
   PlacementGraph graph(scene);
   for (const auto& [object, on] : standing) graph.stand(*object, on);

@@ -19,6 +19,7 @@ struct ObjectReferences {
   std::vector<Reference> clips;     ///< Each `clip` that is not null.
   std::vector<Reference> portals;   ///< Each `portal`.
   std::vector<Json> attached;       ///< Each sprite's `attach`.
+  std::vector<Reference> shaded;    ///< Each object whose materials may have a shader.
 
   /// Throws Error.
   void check(const Scene& scene) const;

@@ -14,6 +14,7 @@ struct TextureDefinition : Texture {
   Json file, camera;
   int width = 256, height = 256;
   std::optional<Rgba8> key_color;
+  bool is_data = false;
 };
 
 struct Wraps {
@@ -79,6 +80,7 @@ struct TextureKeys {
     key("filter", &Texture::filter, Choice<Filter>{kFilterWords}, "Only `trilinear`, the default, uses mipmaps.");
     key("anisotropy", &Texture::anisotropy, Whole{rule::kAnisotropy}, "More keeps slanted surfaces sharp. Default 1.");
     key("key_color", &TextureDefinition::key_color, KeyColour{}, "Texels of exactly this colour get alpha 0.");
+    key("data", &TextureDefinition::is_data, Flag{}, "True takes texels as numbers, not sRGB colours. Default false.");
     key("uv_set", &Texture::uv_set, Whole{rule::kUvSet}, "Which of the mesh's sets of uvs to use. Default 0.");
     key("transform", &Texture::transform, UvMatrix{}, "Applied to the uvs after the material's scale and offset.");
     key("turns_tangents", &Texture::turns_tangents, Flag{},
@@ -129,6 +131,7 @@ void TextureReader::use(Json reference, TexelKind kind, Wrap wrap, Texture& text
     return;
   }
 
+  if (definition.is_data && kind == TexelKind::color) kind = TexelKind::data;
   const Json name = definition.file;
   const std::optional<Rgba8> color = definition.key_color;
   auto& slots = images_[{&name.document(), name.text(), kind, color ? color->r << 16 | color->g << 8 | color->b : -1}];

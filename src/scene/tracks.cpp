@@ -59,12 +59,13 @@ std::vector<Keyframe> read_keyframes(Json list, const TrackKey& key) {
 }  // namespace
 
 size_t find_track_key(std::span<const TrackKey> keys, std::string_view name) {
+  if (const size_t slash = name.find('/'); slash != std::string_view::npos) name = name.substr(0, slash + 1);
   return std::ranges::find(keys, name, &TrackKey::name) - keys.begin();
 }
 
 std::string not_a_track_key(std::span<const TrackKey> keys, std::string_view name) {
   std::vector<std::string> names;
-  for (const TrackKey& key : keys) names.emplace_back(key.name);
+  for (const TrackKey& key : keys) names.push_back(key.shown());
   return quoted(name) + " cannot be animated" + suggestion(name, names, "these can:");
 }
 
@@ -92,17 +93,24 @@ JsonObject tracks_schema(std::span<const TrackKey> keys, SchemaDefinitions& defi
   const JsonObject any_track = definitions.refer("track", [&] {
     return any_of_schemas({KeyframeList::schema(definitions), Record<TrackDefinitionKeys>{}.schema(definitions)});
   });
-  JsonObject properties;
+  JsonObject properties, tables;
   for (const TrackKey& key : keys) {
     const JsonObject pair{{"prefixItems", JsonArray{true, key.schema(definitions)}}};
     const JsonObject list{{"items", pair}, {"description", "Pairs of a time and a value."}};
-    properties.add(key.name, JsonObject(any_track)
+    const JsonObject track = JsonObject(any_track)
                                  .add("items", pair)
                                  .add("properties", JsonObject{{"keys", list}})
-                                 .add("description", "A track for `" + std::string(key.name) + "`."));
+                                 .add("description", "A track for `" + key.shown() + "`.");
+    if (key.is_table()) {
+      tables.add("^" + std::string(key.name), track);
+    } else {
+      properties.add(key.name, track);
+    }
   }
   properties.add(kExtras, JsonObject{{"description", "Your own data."}});
-  return {{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
+  JsonObject schema{{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
+  if (std::ranges::any_of(keys, &TrackKey::is_table)) schema.add("patternProperties", tables);
+  return schema;
 }
 
 void refuse_tracks(Json thing, std::initializer_list<std::string_view> names, std::string_view reason) {

@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -25,6 +26,10 @@ struct TrackKey {
   bool is_boolean = false;
   std::function<std::vector<double>(Json)> read;
   std::function<JsonObject(SchemaDefinitions&)> schema;
+
+  /// Whether it stands for every name that starts with its own.
+  bool is_table() const { return name.ends_with('/'); }
+  std::string shown() const { return std::string(name) + (is_table() ? "NAME" : ""); }
 };
 
 /// The index of the key of this name, or `keys.size()`.
@@ -81,7 +86,7 @@ struct AsNumbers<std::optional<T>> : AsNumbers<T> {};
 template <typename Thing>
 struct TrackKeys {
   std::vector<TrackKey> keys;
-  std::vector<std::function<void(Thing&, std::span<const double>)>> setters;  ///< One for each key.
+  std::vector<std::function<void(Thing&, std::span<const double>)>> setters;  ///< One for each key of a member.
 
   /// `all` lists the thing's keys, as for a Record.
   template <typename Keys>

@@ -251,7 +251,7 @@ void place_directions(const Geometry& geometry, const Shader& shader, const Prim
     // Lines and points may have no normal. They are lit as if they faced the camera.
     const Vec3 normal = load_vec3(corner.varying);
     store_vec3(select(largest_magnitude(normal) > 0.0F, normal * side, {0.0F, 0.0F, -1.0F}), corner.varying);
-    for (int i = at.tangent; i < at.count; ++i) corner.varying[i] = corner.varying[i] * side;
+    for (int i = at.tangent; i < at.weights; ++i) corner.varying[i] = corner.varying[i] * side;
   }
 }
 
@@ -268,10 +268,8 @@ HWY_NOINLINE void find_scales(const Geometry& geometry, const PrimitiveLanes& la
   for (Corner& corner : corners) corner.varying[varying] = scales;
 }
 
-}  // namespace
-
-void fetch_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes, Corner (&corners)[3]) {
-  assert(lanes.lanes != 0);
+TESSERA_LANEWISE void fetch_own_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes,
+                                        Corner (&corners)[3]) {
   if (geometry.mesh->grid) {
     fetch_grid_corners(*geometry.mesh->grid, shader, lanes, corners);
   } else if (geometry.mesh->shared) {
@@ -279,6 +277,48 @@ void fetch_corners(const Geometry& geometry, const Shader& shader, const Primiti
   } else {
     fetch_mesh_corners(geometry, shader, lanes, corners);
   }
+}
+
+// What a user's shader reads. Unlike the built-in varyings, none of it depends on the material's keys.
+HWY_NOINLINE void fetch_slots(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes,
+                              Corner (&corners)[3]) {
+  namespace slot = glsl::slot;
+  const Mesh& mesh = *geometry.mesh;
+  Shader own;
+  if (slot::kUv.is_in(shader.slots)) own.inputs |= Shader::kUv;
+  if (slot::kSecondUv.is_in(shader.slots)) own.inputs |= Shader::kSecondUv;
+  if (slot::kColor.is_in(shader.slots) && !mesh.colors.empty()) own.inputs |= Shader::kColor | Shader::kAlpha;
+  Corner fetched[3];
+  fetch_own_corners(geometry, own, lanes, fetched);
+
+  glm::dmat4x3 world_from_mesh = *geometry.world_from_object;
+  world_from_mesh[3] = world_from_mesh * glm::dvec4(mesh.origin, 1) + glm::dvec3(geometry.carried_by);
+  const VaryingLayout from(own);
+  const VaryingLayout to(shader);
+  for (int k = 0; k < 3; ++k) {
+    const Floats* attributes = fetched[k].varying;
+    Floats values[slot::kFragment.count];
+    store_vec3(transform(glm::mat4x3(world_from_mesh), fetched[k].position), values + slot::kPosition.first);
+    store_vec3(fetched[k].position + splat(glm::vec3(mesh.origin)), values + slot::kLocalPosition.first);
+    for (int i = 0; i < 2 && own.needs(Shader::kUv); ++i) values[slot::kUv.first + i] = attributes[from.uv + i];
+    for (int i = 0; i < 2 && own.needs(Shader::kSecondUv); ++i)
+      values[slot::kSecondUv.first + i] = attributes[from.second_uv + i];
+    for (int i = 0; i < 4; ++i)
+      values[slot::kColor.first + i] = own.needs(Shader::kColor) ? attributes[from.color + i] : Floats(1.0F);
+    values[slot::kFront.first] = select((lanes.origin & origin::kBackFace) > 0, Floats(0.0F), Floats(1.0F));
+    Floats* out = corners[k].varying + to.weights;
+    *out++ = 0.0F;  // The weights come from the positions.
+    *out++ = 0.0F;
+    for (const int wanted : SetBits(shader.slots)) *out++ = values[wanted];
+  }
+}
+
+}  // namespace
+
+void fetch_corners(const Geometry& geometry, const Shader& shader, const PrimitiveLanes& lanes, Corner (&corners)[3]) {
+  assert(lanes.lanes != 0);
+  fetch_own_corners(geometry, shader, lanes, corners);
+  if (shader.slots != 0) fetch_slots(geometry, shader, lanes, corners);
   const VaryingLayout at(shader);
   const Material& material = *shader.material;
   for (Corner& corner : corners) {

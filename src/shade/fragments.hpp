@@ -8,6 +8,7 @@
 
 #include "base/set_bits.hpp"
 #include "base/simd_math.hpp"
+#include "glsl/interface.hpp"
 #include "raster/screen.hpp"
 #include "shade/lighting.hpp"
 
@@ -31,18 +32,20 @@ using Plane = Vec3;
 /// What one batch of fragments has in common.
 struct Shader {
   static constexpr uint32_t kNormal = 1, kUv = 2, kSecondUv = 4, kColor = 8, kAlpha = 16, kTangent = 32;
-  static constexpr uint32_t kScale = 64;      ///< How many of the world's units one of the mesh's is.
+  static constexpr uint32_t kScale = 64;     ///< How many of the world's units one of the mesh's is.
+  static constexpr uint32_t kProgram = 128;  ///< The material's shader has a part in it.
   static constexpr uint32_t kFog = 1U << 31;  ///< The depth, which comes with any other input too.
 
   const Material* material = nullptr;  ///< Null for the sky.
   uint32_t inputs = 0;
+  uint32_t slots = 0;  ///< Which of `glsl::slot::kAtCorners` that shader reads.
 
   bool needs(uint32_t input) const { return (inputs & input) != 0; }
   bool operator==(const Shader&) const = default;
 };
 
-/// A normal, a scale, two uvs, a colour and a tangent.
-inline constexpr int kMaxVaryings = 3 + 1 + 2 + 2 + 4 + 4;
+/// A normal, a scale, two uvs, a colour and a tangent. Then for a user's shader two weights, and its own.
+inline constexpr int kMaxVaryings = 3 + 1 + 2 + 2 + 4 + 4 + 2 + std::popcount(glsl::slot::kAtCorners);
 
 /// Where each of a shader's inputs starts among the varyings. The normal is first.
 struct VaryingLayout {
@@ -53,11 +56,16 @@ struct VaryingLayout {
         color(second_uv + (shader.needs(Shader::kSecondUv) ? 2 : 0)),
         alpha(color + (shader.needs(Shader::kColor) ? 3 : 0)),
         tangent(alpha + (shader.needs(Shader::kAlpha) ? 1 : 0)),
-        count(tangent + (shader.needs(Shader::kTangent) ? 4 : 0)) {}
+        weights(tangent + (shader.needs(Shader::kTangent) ? 4 : 0)),
+        count(weights + (shader.slots != 0 ? 2 + std::popcount(shader.slots) : 0)) {}
 
   int uv_of(const Texture& texture) const { return texture.uv_set == 1 ? second_uv : uv; }
 
-  int scale, uv, second_uv, color, alpha, tangent, count;
+  /// After the second and third barycentric weights come the shader's slots. In place of a plane, each has its value at
+  /// the first corner and the steps to the other two, so that what is the same at all three is exactly that between.
+  int first_slot() const { return weights + 2; }
+
+  int scale, uv, second_uv, color, alpha, tangent, weights, count;
 };
 
 /// A wave, in view space. Its lanes may come from different triangles and from anywhere in a tile. A lane that has no

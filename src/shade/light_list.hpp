@@ -23,6 +23,10 @@ class Beam {
 /// The lights that may reach one tile, in the order of their layer's.
 class LightList {
  public:
+  LightList() = default;
+  /// With none of its lights, which leaves the ambient light and the sky's.
+  explicit LightList(const Lighting& lighting) : lighting_(&lighting) {}
+
   /// `lighting` must outlast all use.
   void choose(const Lighting& lighting, const Beam& beam);
 

@@ -12,7 +12,7 @@ Shader alpha_shader(const Material& material, const Mesh& mesh);
 Shader full_shader(const Material& material, const Mesh& mesh);
 
 /// Gives each wave its alpha, which is the same as `shade` gives.
-void shade_alpha(const Batch& batch, Rgba* colors);
+void shade_alpha(const Batch& batch, const Lighting& lighting, Rgba* colors);
 
 /// Gives each wave its finished colour, which is not yet clamped, and its alpha. If the colours are to be `blended`,
 /// waves with no alpha at all are left unlit. The alpha of glass that `is_see_through` says how far it hides the page.

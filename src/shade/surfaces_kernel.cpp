@@ -73,6 +73,16 @@ TESSERA_LANEWISE void store_plane(const Plane& plane, Floats* out) {
   out[2] = plane.z;
 }
 
+TESSERA_LANEWISE void store_slots(const Weights& weights, const Corner (&corners)[3], const VaryingLayout& at,
+                                  Floats* coefficients) {
+  store_plane(weights.second, coefficients + 3 * (1 + at.weights));
+  store_plane(weights.third, coefficients + 3 * (2 + at.weights));
+  for (int i = at.first_slot(); i < at.count; ++i) {
+    const Floats& first = corners[0].varying[i];
+    store_plane({corners[1].varying[i] - first, corners[2].varying[i] - first, first}, coefficients + 3 * (1 + i));
+  }
+}
+
 }  // namespace
 
 int32_t Surfaces::add(const Geometry& geometry, const Viewport& viewport, const Shader& shader,
@@ -84,10 +94,10 @@ int32_t Surfaces::add(const Geometry& geometry, const Viewport& viewport, const 
   if (const size_t end = first + count * kLanes; fours_.size() < end) fours_.resize(2 * end);
 
   Corner corners[3];
-  const int varyings = VaryingLayout(shader).count;
+  const VaryingLayout at(shader);
   fetch_corners(geometry, shader, lanes, corners);
   if (const Fill fill = effective_fill(geometry); fill != Fill::solid) {
-    stand_in_for_strokes(fill, lanes.origin, varyings, corners);
+    stand_in_for_strokes(fill, lanes.origin, at.count, corners);
   }
   const Weights weights = barycentric_planes(corners, viewport);
   Floats coefficients[4 * kMaxFours];
@@ -96,10 +106,11 @@ int32_t Surfaces::add(const Geometry& geometry, const Viewport& viewport, const 
                   ? weights.whole
                   : plane_through(weights, corners[0].position.z, corners[1].position.z, corners[2].position.z),
               coefficients);
-  for (int i = 0; i < varyings; ++i) {
+  for (int i = 0; i < at.weights; ++i) {
     store_plane(plane_through(weights, corners[0].varying[i], corners[1].varying[i], corners[2].varying[i]),
                 coefficients + 3 * (1 + i));
   }
+  if (shader.slots != 0) store_slots(weights, corners, at, coefficients);
   auto* out = reinterpret_cast<float*>(fours_.data() + first);
   for (int i = 0; i < count; ++i) scatter_four_words(coefficients + 4 * i, out + 4 * i, 4 * count);
   return first;
