@@ -31,7 +31,13 @@ add_subdirectory(src)
 
 if(TESSERA_BUILD_PROGRAM)
   include(cmake/Program.cmake)
-  include(cmake/Install.cmake)
+  if(NOT SKBUILD)
+    include(cmake/Install.cmake)
+  endif()
+endif()
+
+if(TESSERA_BUILD_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(TESSERA_BUILD_TESTS)

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-CPP_FOLDERS = ["src", "tests", "bench", "examples"]
+CPP_FOLDERS = ["src", "tests", "bench", "examples", "python"]
 FALLBACK_FLAGS = ["-std=c++20", *(f"-I{ROOT / folder}" for folder in ("include", "src", "tests"))]
 
 

@@ -59,3 +59,15 @@ foreach(script IN LISTS scripts)
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES LABELS python ENVIRONMENT PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
 endforeach()
+
+# The module's tests are for pytest, and find the program on the PATH, where pip would put it.
+if(TESSERA_BUILD_PYTHON)
+  file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} python/test_*.py)
+  foreach(script IN LISTS scripts)
+    string(REGEX REPLACE "test_(.*)\\.py$" "\\1" name ${script})
+    add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider tests/${script}
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES LABELS python ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python
+      ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR})
+  endforeach()
+endif()

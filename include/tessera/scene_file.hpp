@@ -18,6 +18,8 @@ struct SceneEdit {
   std::string value;    ///< JSON text; anything else is taken as a string.
 };
 
+class SceneMemory;
+
 struct LoadOptions {
   std::vector<SceneEdit> edits;
   /// Replaces `up` in every mesh file of the scene.
@@ -33,6 +35,8 @@ struct LoadOptions {
   bool advisories_may_fail = false;
   /// Replaces `variant` in every mesh file that has one of this name. It is an error if none has.
   std::string variant;
+  /// For the Python module, which reads a scene again as it is edited. Leave it null.
+  SceneMemory* memory = nullptr;
 };
 
 /// Loads a scene file with its assets, or a bare model as a scene that shows it. Throws Error.

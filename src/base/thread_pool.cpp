@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/interruption.hpp"
 #include "base/stopwatch.hpp"
 #include "tessera/error.hpp"
 
@@ -82,6 +83,7 @@ ThreadPool::~ThreadPool() {
 }
 
 void ThreadPool::for_each(size_t count, const Task& task) {
+  if (current_loop == nullptr) Interruption::check();
   if (count <= 1) {
     if (count == 1) task(0, 0);
     return;
@@ -146,6 +148,7 @@ void ThreadPool::work_on(Loop& loop, int worker) {
     const size_t index = loop.shuffled.empty() ? turn : loop.shuffled[turn];
     if (index > loop.failed_index) continue;
     try {
+      if (outer == nullptr) Interruption::check();
       loop.task(index, worker);
     } catch (...) {
       const std::lock_guard guard(loop.failure_mutex);

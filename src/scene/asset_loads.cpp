@@ -69,6 +69,15 @@ void AssetLoads::run(SceneSources& sources, const Scene& scene) {
   if (failure) std::rethrow_exception(failure);
 }
 
+// A scene that began as a bare model may come to name other files, but the model still may not.
+AssetRequest AssetLoads::confined(AssetRequest request, Json source) const {
+  const Json file = source.is(JsonType::object) ? source.find("file") : source;
+  if (!request.root && file && file.is(JsonType::string) && file.text() == memory_->reading().bare_model) {
+    request.root = source.document().file.parent_path();
+  }
+  return request;
+}
+
 void AssetLoads::load_assets(SceneSources& sources) {
   AssetCache& assets = sources.assets();
   std::mutex counting;

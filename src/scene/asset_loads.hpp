@@ -4,6 +4,8 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
+#include <typeinfo>
 #include <utility>
 #include <vector>
 
@@ -23,9 +25,14 @@ class AssetLoads {
   template <typename Asset>
   using Load = std::function<std::shared_ptr<const Asset>(AssetCache&, const AssetRequest&)>;
 
-  /// Plans one load, for the scene's value `asker`. The caller adds to the slots.
+  /// With a memory, what an earlier reading of the scene has loaded is not loaded again.
+  explicit AssetLoads(SceneMemory* memory = nullptr) : memory_(memory) {}
+
+  /// Plans one load, for the scene's value `asker`. The caller adds to the slots. The asset must follow from `use` and
+  /// from the text of `source`, which is `asker` unless it is given.
   template <typename Asset>
-  AssetSlots<Asset>& add(Json asker, Load<Asset> load) {
+  AssetSlots<Asset>& add(Json asker, Load<Asset> load, const std::string& use = "", Json source = {}) {
+    if (memory_ != nullptr) load = remembered(std::move(load), source ? source : asker, typeid(Asset).name() + use);
     const auto slots = std::make_shared<AssetSlots<Asset>>();
     jobs_.push_back({asker, [slots, load = std::move(load)](AssetCache& assets, const AssetRequest& request) {
                        const std::shared_ptr<const Asset> asset = load(assets, request);
@@ -52,11 +59,22 @@ class AssetLoads {
     void take(const Step& step);
   };
 
+  template <typename Asset>
+  Load<Asset> remembered(Load<Asset> load, Json source, const std::string& use) {
+    return [this, source, &known = memory_->asset(source, use), load = std::move(load)](AssetCache& assets,
+                                                                                        const AssetRequest& request) {
+      if (!known) known = load(assets, confined(request, source));
+      return std::static_pointer_cast<const Asset>(known);
+    };
+  }
+
+  AssetRequest confined(AssetRequest request, Json source) const;
   void load_assets(SceneSources& sources);
   static void count_images(std::span<Job> jobs);
   static void keep_only(const TextureImages& wanted, std::span<Job> jobs);
   void report_warnings(SceneSources& sources) const;
 
+  SceneMemory* memory_;
   std::vector<Job> jobs_;
 };
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "assets/heightmap.hpp"
+#include "assets/mesh_builder.hpp"
 #include "base/text.hpp"
 #include "model/limits.hpp"
 #include "model/words.hpp"
@@ -168,6 +170,17 @@ std::shared_ptr<const Mesh> load_in_variant(AssetCache& assets, const std::files
   }
 }
 
+AssetLoads::Load<Mesh> array_load(const ArrayAsset& array, const MeshDefinition& definition) {
+  if (array.mesh) return [&array](auto&... /*unused*/) { return array.mesh; };
+  if (definition.kind != MeshKind::terrain) definition.file.fail(R"(an image is no model; give it as a "heightmap")");
+  return [&image = array.image, size = definition.size, options = static_cast<const HeightOptions&>(definition)](
+             AssetCache& assets, const AssetRequest& request) {
+    ThreadPool& threads = *assets.threads();
+    return make_terrain(terrain_heights(image, options, request.warn, threads), image.width, image.height, size,
+                        threads);
+  };
+}
+
 }  // namespace
 
 MeshReader::MeshReader(const Table& table, SceneSources& sources, AssetLoads& loads, const LoadOptions& options)
@@ -201,6 +214,8 @@ AssetSlots<Mesh>& MeshReader::plan_load(Json json) {
       return make_inline_mesh(std::move(definition), indexed);
     });
   }
+  if (const ArrayAsset* array = sources_.array(definition.file))
+    return loads_.add(json, array_load(*array, definition));
   const std::filesystem::path file = sources_.find(definition.file);
   if (definition.kind == MeshKind::terrain) {
     const HeightOptions heights = static_cast<HeightOptions&>(definition);

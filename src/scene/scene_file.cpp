@@ -84,12 +84,15 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   const std::filesystem::path top_file = document.file;
   SceneSources sources(assets, options);
   Sections sections;
-  for (const Json file : gather_files(sources.add(std::move(document)), options.edits, sources)) sections.merge(file);
+  for (const Json file : gather_files(sources.add(std::move(document)), options.edits, sources)) {
+    sections.merge(file);
+    if (options.memory != nullptr) options.memory->note_merged(file);
+  }
   refuse_too_many_objects(sections);
 
   Scene scene;
   read_assetless_sections(sections, scene);
-  AssetLoads loads;
+  AssetLoads loads(options.memory);
   form::read_sectors(sections, {&sources, &loads}, scene);
   form::MeshReader meshes(sections.meshes, sources, loads, options);
   form::TextureReader textures(sections.textures, sources, loads, scene.cameras);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "assets/sky_builder.hpp"
 #include "base/text.hpp"
 #include "scene/record.hpp"
 
@@ -72,6 +73,30 @@ AssetLoads::Load<SkyImage> sky_load(Files files) {
   return [files](AssetCache& assets, const AssetRequest& request) { return assets.sky(files, request); };
 }
 
+AssetLoads::Load<SkyImage> unfolded_load(Json name, SceneSources& sources) {
+  const SampleGrid* const samples = sources.image_array(name);
+  if (samples == nullptr) return sky_load(sources.find(name));
+  return [samples](AssetCache& assets, const AssetRequest& /*request*/) {
+    return make_unfolded_sky({*samples}, *assets.threads());
+  };
+}
+
+AssetLoads::Load<SkyImage> faces_load(const std::vector<Json>& names, SceneSources& sources) {
+  if (std::ranges::none_of(names, [&](Json name) { return sources.image_array(name) != nullptr; })) {
+    std::array<std::filesystem::path, kSkyFaces> files;
+    std::ranges::transform(names, files.begin(), [&](Json name) { return sources.find(name); });
+    return sky_load(files);
+  }
+  std::array<SkyPicture, kSkyFaces> faces;
+  std::ranges::transform(names, faces.begin(), [&](Json name) {
+    const SampleGrid* const samples = sources.image_array(name);
+    if (samples == nullptr) name.fail("a sky's faces must be all files or all arrays");
+    return SkyPicture{*samples};
+  });
+  return
+      [faces](AssetCache& assets, const AssetRequest& /*request*/) { return make_cube_sky(faces, *assets.threads()); };
+}
+
 }  // namespace
 
 void SkyForm::read_into(Json json, Skybox& skybox) const {
@@ -82,9 +107,10 @@ void SkyForm::read_into(Json json, Skybox& skybox) const {
   skybox = static_cast<const Skybox&>(sky);
   if (sky.preset) skybox.image = studio_sky();
   if (!is_another) return;
-  std::array<std::filesystem::path, kSkyFaces> faces;
-  std::ranges::transform(sky.faces, faces.begin(), [&](Json name) { return sources->find(name); });
-  loads->add(json, sky.file ? sky_load(sources->find(sky.file)) : sky_load(faces)).push_back(&skybox.image);
+  loads
+      ->add(json, sky.file ? unfolded_load(sky.file, *sources) : faces_load(sky.faces, *sources), "",
+            sky.file ? sky.file : json.find("faces"))
+      .push_back(&skybox.image);
 }
 
 JsonObject SkyForm::schema(SchemaDefinitions& definitions) {

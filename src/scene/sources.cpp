@@ -27,6 +27,9 @@ JsonDocument& SceneSources::add(JsonDocument document) {
 }
 
 JsonDocument& SceneSources::open(Json name) {
+  if (const SceneMemory::File* part = memory() != nullptr ? memory()->part(name) : nullptr) {
+    return add({.file = part->path, .text = part->text, .made_up = true});
+  }
   const std::filesystem::path file = find(name);
   // The folder is resolved but not the file: a link's own folder is what its paths are relative to.
   JsonDocument*& document = opened_[resolved(file.parent_path()) / file.filename()];
@@ -38,9 +41,29 @@ JsonDocument& SceneSources::open(Json name) {
 }
 
 std::filesystem::path SceneSources::find(Json name) {
+  if (memory() == nullptr) return search(name);
+  if (const std::filesystem::path* known = memory()->found(name)) return *known;
+  std::filesystem::path file = search(name);
+  memory()->note_found(name, file);
+  return file;
+}
+
+const ArrayAsset* SceneSources::array(Json name) const {
+  if (memory() == nullptr) return nullptr;
+  const auto found = memory()->reading().arrays.find(name.text());
+  return found != memory()->reading().arrays.end() ? &found->second : nullptr;
+}
+
+const SampleGrid* SceneSources::image_array(Json name) const {
+  const ArrayAsset* const found = array(name);
+  return found != nullptr && !found->mesh ? &found->image : nullptr;
+}
+
+std::filesystem::path SceneSources::search(Json name) {
   const std::filesystem::path folder = name.document().file.parent_path();
   // Only a bare model's made-up scene holds a path that is spelt as the system spells it.
-  const std::filesystem::path path = folder / (name.document().made_up ? name.text() : path_from_text(name.text()));
+  const bool is_verbatim = name.document().made_up && (memory() == nullptr || memory()->reading().parts.empty());
+  const std::filesystem::path path = folder / (is_verbatim ? name.text() : path_from_text(name.text()));
   FoundFile found = find_asset(path, root());
   if (!found.path) {
     const bool has_escape = std::ranges::any_of(name.text(), [](char c) { return static_cast<uint8_t>(c) < ' '; });

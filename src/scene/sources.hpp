@@ -9,6 +9,7 @@
 #include <string>
 
 #include "scene/json.hpp"
+#include "scene/scene_memory.hpp"
 #include "tessera/scene_file.hpp"
 
 namespace tessera {
@@ -23,14 +24,22 @@ class SceneSources {
   JsonDocument& open(Json name);
   /// The file that `name` names, relative to the one that holds it. Fails at `name` if there is none.
   std::filesystem::path find(Json name);
+  /// The array that `name` stands for in place of a file, or null.
+  const ArrayAsset* array(Json name) const;
+  /// The same, if it is an image.
+  const SampleGrid* image_array(Json name) const;
 
   /// Passes each distinct warning on once.
   void warn(const Diagnostic& warning);
   AssetCache& assets() const { return assets_; }
   const std::optional<std::filesystem::path>& root() const { return options_.asset_root; }
   bool coverage_only() const { return options_.coverage_only; }
+  /// Null unless the scene is one that is read again and again.
+  SceneMemory* memory() const { return options_.memory; }
 
  private:
+  std::filesystem::path search(Json name);
+
   AssetCache& assets_;
   const LoadOptions& options_;
   std::deque<JsonDocument> documents_;

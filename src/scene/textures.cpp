@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "assets/texture_builder.hpp"
 #include "base/portable_math.hpp"
 #include "image/srgb.hpp"
 #include "model/words.hpp"
@@ -113,6 +114,17 @@ TextureDefinition read_texture_definition(Json reference, const Table& table, Wr
   return definition;
 }
 
+AssetLoads::Load<TextureImage> image_load(Json name, const TexelOptions& options, SceneSources& sources) {
+  if (const SampleGrid* samples = sources.image_array(name)) {
+    return [samples, options](AssetCache& assets, const AssetRequest& /*request*/) {
+      return make_texture_image(*samples, options, *assets.threads());
+    };
+  }
+  return [file = sources.find(name), options](AssetCache& assets, const AssetRequest& request) {
+    return assets.texture(file, options, request);
+  };
+}
+
 }  // namespace
 
 TextureReader::TextureReader(const Table& table, SceneSources& sources, AssetLoads& loads,
@@ -134,11 +146,11 @@ void TextureReader::use(Json reference, TexelKind kind, Wrap wrap, Texture& text
   if (definition.is_data && kind == TexelKind::color) kind = TexelKind::data;
   const Json name = definition.file;
   const std::optional<Rgba8> color = definition.key_color;
-  auto& slots = images_[{&name.document(), name.text(), kind, color ? color->r << 16 | color->g << 8 | color->b : -1}];
+  const int key_color = color ? color->r << 16 | color->g << 8 | color->b : -1;
+  auto& slots = images_[{&name.document(), name.text(), kind, key_color}];
   if (slots == nullptr) {
-    slots = &loads_.add<TextureImage>(
-        name, [file = sources_.find(name), options = TexelOptions{kind, color}](
-                  AssetCache& assets, const AssetRequest& request) { return assets.texture(file, options, request); });
+    slots = &loads_.add(name, image_load(name, {kind, color}, sources_),
+                        std::to_string(static_cast<int>(kind)) + " " + std::to_string(key_color));
   }
   slots->push_back(&texture.image);
 }

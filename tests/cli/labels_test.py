@@ -86,7 +86,8 @@ class Labels(Case):
         self.assertGreater(legend["ball"]["amodal_box"][0] + legend["ball"]["amodal_box"][2], 48)
 
     def test_a_floor_that_passes_under_the_camera_ends_at_the_margin(self):
-        self.render(HEAP | {"objects": [{"name": "floor", "mesh": "plane", "scale": 1e4}]}, "--ids", "i.npy", "--amodal")
+        floor = {"name": "floor", "mesh": "plane", "scale": 1e4}
+        self.render(HEAP | {"objects": [floor]}, "--ids", "i.npy", "--amodal")
         x, y, width, height = self.legend("i.npy")["floor"]["amodal_box"]
         self.assertEqual((x, width, y + height), (-1024, 48 + 2048, 36 + 1024))
 
