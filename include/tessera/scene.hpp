@@ -202,6 +202,9 @@ struct TestSettings {
   std::optional<PixelBudget> max_pixels;
   std::vector<Rect> ignore;
   std::vector<ExpectedPick> picks;
+  std::optional<bool> ignore_antialiasing;
+  bool scale_picks = false;        ///< Whether `--size` takes the picks along.
+  std::vector<std::string> shots;  ///< Their names. `LoadOptions::shot` loads one.
 };
 
 struct Scene {

@@ -16,6 +16,7 @@ namespace tessera {
 struct SceneEdit {
   std::string pointer;  ///< A JSON pointer.
   std::string value;    ///< JSON text; anything else is taken as a string.
+  std::string origin;   ///< What messages call the edit. Empty is "--set POINTER".
 };
 
 class SceneMemory;
@@ -35,6 +36,9 @@ struct LoadOptions {
   bool advisories_may_fail = false;
   /// Replaces `variant` in every mesh file that has one of this name. It is an error if none has.
   std::string variant;
+  /// One of the scene's `test.shots`, to load in its place. `edits` come after the shot's own. The result has the
+  /// shot's picks and tolerances, and no shots.
+  std::optional<std::string> shot;
   /// For the Python module, which reads a scene again as it is edited. Leave it null.
   SceneMemory* memory = nullptr;
 };

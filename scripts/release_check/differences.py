@@ -72,7 +72,7 @@ def in_text(old: str, new: str, place: str) -> Iterator[str]:
 
 
 def id_chunk(png: bytes) -> tuple[bytes, bytes] | None:
-    """A golden's version and size, and its inflated body after the pixel revision (see docs/golden-tests.md)."""
+    """A golden's version and size, and its inflated body after the pixel revision (see docs/golden-files.md)."""
     offset = 8
     while offset < len(png):
         size = int.from_bytes(png[offset:offset + 4], "big")

@@ -38,6 +38,8 @@ struct Font {
   /// `size` is the em in pixels. The pen is `shift`, a fraction of a pixel, to the right of a pixel's corner.
   GlyphBitmap draw(int glyph, float size, float shift) const;
 
+  /// Its file, unless it is the built-in one.
+  const std::vector<unsigned char>& bytes() const { return storage_; }
   size_t size_in_bytes() const { return storage_.size(); }
 
  private:

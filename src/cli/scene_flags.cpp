@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cli/values.hpp"
 #include "frame/orbit.hpp"
+#include "golden/expected_picks.hpp"
 #include "model/model_contents.hpp"
 #include "model/ranges.hpp"
 
@@ -78,6 +79,7 @@ void SceneFlags::declare_overrides(Flags& flags) {
   flags.option("--size", "WxH", "The picture's size in pixels",
                [this](const std::string& value) { size_ = parse_size(value); });
   flags.option("--camera", "NAME", "Look through this one of the scene's \"cameras\", or of a model's", camera_);
+  flags.option("--shot", "NAME", "Take this one of the scene's \"test\" shots in its place", options_.shot);
   flags.option("--view", "AZ,EL", "Look from this azimuth and elevation, in degrees",
                [this](const std::string& value) { view_ = parse_view(value); });
   flags.option("--time", "T", "The moment to show, in seconds; without one, nothing is animated",
@@ -124,11 +126,13 @@ Scene SceneFlags::load(const std::string& input, Context& context) const {
   return load(input, context, [&context](const Diagnostic& warning) { context.warn(warning); });
 }
 
-Scene SceneFlags::load(const std::string& input, Context& context, const WarningHandler& warn) const {
+Scene SceneFlags::load(const std::string& input, Context& context, const WarningHandler& warn,
+                       const std::string& shot) const {
   if (shows_scalars_ && (input == "-" || lower_case(input).ends_with(".json"))) {
     throw Error({.file = input_label(input)}, R"(--scalars is for a model file; in a scene, give the mesh "scalars")");
   }
   LoadOptions options = options_;
+  if (!shot.empty()) options.shot = shot;
   options.warn = warn;
   options.advisories_may_fail = true;
   context.input_files().add(input);
@@ -149,11 +153,12 @@ Scene SceneFlags::load(const std::string& input, Context& context, const Warning
 }
 
 void SceneFlags::override_scene(Scene& scene, const std::string& input) const {
+  if (camera_) scene.camera = named_camera(scene, *camera_, input);
   if (size_) {
+    if (scene.test.scale_picks) scale_picks(scene, *size_);
     scene.image.width = size_->x;
     scene.image.height = size_->y;
   }
-  if (camera_) scene.camera = named_camera(scene, *camera_, input);
   if (time_) scene.time = time_;
   if (view_) scene.camera = viewed_from(scene.camera, *view_, scene.time.value_or(0));
 }

@@ -21,8 +21,10 @@ class SceneFlags {
 
   /// Loads `input`, which is "-" for standard input, and lays the flags over it. Warnings go to `context.warn`.
   Scene load(const std::string& input, Context& context) const;
-  /// The same, with warnings going to `warn`. Once `context.assets()` exists, several threads may call it at once.
-  Scene load(const std::string& input, Context& context, const WarningHandler& warn) const;
+  /// The same, with warnings going to `warn`, and for this shot if one is named. Once `context.assets()` exists,
+  /// several threads may call it at once.
+  Scene load(const std::string& input, Context& context, const WarningHandler& warn,
+             const std::string& shot = "") const;
 
   /// What --only and --exclude let through.
   Predicate filter() const;

@@ -14,6 +14,7 @@
 #include "golden/results_file.hpp"
 #include "golden/runner.hpp"
 #include "golden/wording.hpp"
+#include "scene/shot_names.hpp"
 
 namespace tessera::cli {
 namespace {
@@ -23,6 +24,18 @@ WarningHandler refuse_warning(const Context& context) {
   return [&context](const Diagnostic& warning) {
     if (!warning.advisory) throw Error(warning.place, warning.message);
     context.warn(warning);
+  };
+}
+
+// A pipe can be read only once, and that is to draw it.
+ShotLister shot_lister(AssetCache& assets, LoadOptions options) {
+  return [&assets, options = std::move(options)](const auto& file) -> std::optional<std::vector<std::string>> {
+    try {
+      if (is_regular_file(file)) return read_shot_names(file, assets, options);
+    } catch (const std::exception&) {
+      // Drawing the scene reports it.
+    }
+    return std::nullopt;
   };
 }
 
@@ -70,8 +83,11 @@ class TestCommand : public Command {
   }
 
   // A filter that matches nothing is surely a slip, unless the run is only to prune. A shard may well be empty.
-  std::vector<SuiteScene> chosen_scenes(const SuitePaths& paths) const {
-    const std::vector<SuiteScene> all = find_scenes(paths);
+  std::vector<SuiteScene> chosen_scenes(std::vector<SuiteScene> all) const {
+    if (const std::optional<std::string>& shot = scene_flags_.load_options().shot) {
+      std::erase_if(all, [&](const SuiteScene& scene) { return scene.shot != *shot; });
+      if (all.empty()) throw Error("--shot: no scene has a shot named " + quoted(*shot));
+    }
     std::vector<SuiteScene> chosen;
     size_t matches = 0;
     for (const SuiteScene& scene : all) {
@@ -85,23 +101,27 @@ class TestCommand : public Command {
   }
 
   SuiteOptions suite_options(const SuitePaths& paths, Context& context) const {
-    const auto load = [&](const auto& file) { return scene_flags_.load(file, context, refuse_warning(context)); };
-    SuiteOptions options{.golden = paths.golden,
-                         .tolerances = tolerances_,
-                         .filter = scene_flags_.filter(),
-                         .renderer = context.renderer_options(),
-                         .load = load,
-                         .nothing_drawn = [](const auto& file) { return nothing_drawn(file); }};
-    if (update_) options.update = [&](const auto& file, std::string_view bytes) { context.write_output(file, bytes); };
-    return options;
+    CheckOptions check{.golden = paths.golden,
+                       .tolerances = tolerances_,
+                       .filter = scene_flags_.filter(),
+                       .nothing_drawn = [](const auto& file) { return nothing_drawn(file); }};
+    if (update_) check.update = [&](const auto& file, std::string_view bytes) { context.write_output(file, bytes); };
+    const auto load = [&](const SuiteScene& chosen) {
+      Scene scene = scene_flags_.load(chosen.file, context, refuse_warning(context), chosen.shot);
+      if (!scene.test.shots.empty()) throw Error("a scene with shots is read once for each, so it can't be a pipe");
+      return scene;
+    };
+    return {check, context.renderer_options(), load};
   }
 
   ExitCode run_suite(const SuitePaths& paths, Context& context) const {
-    const std::vector<SuiteScene> scenes = chosen_scenes(paths);
-    const AssetCache& assets = context.assets();
+    AssetCache& assets = context.assets();
+    const LoadOptions& loading = scene_flags_.load_options();
+    const std::vector<SuiteScene> found = find_scenes(paths, shot_lister(assets, loading), *context.threads());
+    const std::vector<SuiteScene> scenes = chosen_scenes(found);
     SuiteOptions options = suite_options(paths, context);
     std::optional<Report> report;
-    if (paths.report) options.report = &report.emplace(*paths.report, paths);
+    if (paths.report) options.check.report = &report.emplace(*paths.report, paths);
 
     SuiteResult result{.pruned = prune_};
     {
@@ -112,7 +132,9 @@ class TestCommand : public Command {
         progress.advance();
       });
     }
-    result.orphans = find_orphans(paths, assets.extensions(), assets.files_read());
+    // Without --set, so that an experiment orphans nothing.
+    result.orphans = find_orphans(paths, {found, assets.extensions(), assets.files_read(),
+                                          shot_lister(assets, {.asset_root = loading.asset_root})});
     if (prune_) {
       for (const std::string& orphan : result.orphans) remove_below(paths.golden, orphan);
     }
@@ -129,9 +151,11 @@ class TestCommand : public Command {
 
   // Every report is read before any golden is written.
   std::vector<Offer> chosen_offers(const SuitePaths& paths) const {
+    const std::optional<std::string>& shot = scene_flags_.load_options().shot;
     std::vector<Offer> offers;
     for (const std::string& report : approved_reports_) {
       for (const Offer& offer : read_offers(report)) {
+        if (shot && offer.scene.shot != *shot) continue;
         if (passes_filter(offer.scene, globs_) && is_among_inputs(offer.scene, paths)) offers.push_back(offer);
       }
     }

@@ -7,15 +7,9 @@
 namespace tessera::cli {
 namespace {
 
-constexpr size_t kLabelWidth = 10;
-
 Style style_of(SceneStatus status) {
   if (is_failure(status)) return Style::red;
   return status == SceneStatus::passed ? Style::green : Style::yellow;
-}
-
-bool has_picture_to_accept(const SceneResult& result) {
-  return !result.error && !result.golden_written && !(result.difference && result.difference->comparison.match);
 }
 
 }  // namespace
@@ -27,15 +21,8 @@ void print_labelled(std::string_view label, Style style, std::string_view text) 
 
 void print_scene_result(const SceneResult& result, bool quiet) {
   const SceneStatus status = result.status();
-  const bool exact = is_exact(result.tolerances);
-  if (quiet && exact && !is_failure(status)) return;
-
-  const bool is_identical =
-      result.difference && result.difference->comparison.match && result.difference->comparison.max_difference == 0;
-  const std::string outcome = is_identical ? "" : picture_outcome(result);
-  print_labelled(name_of(status), style_of(status),
-                 result.scene.name() + (outcome.empty() ? "" : ": " + outcome) +
-                     (exact ? "" : " [" + in_words(result.tolerances) + "]"));
+  if (quiet && is_exact(result.tolerances) && !is_failure(status)) return;
+  print_labelled(name_of(status), style_of(status), headline_of(result));
   for (const std::string& line : findings_of(result)) print_labelled("", Style::bold, line);
 }
 
@@ -51,7 +38,7 @@ void print_suite_summary(const SuiteResult& result, const SuitePaths& paths, boo
 
   if (paths.report && result.can_be_approved()) {
     print("to accept the new pictures: " + approve_command(paths.golden.string(), paths.report->string()) + "\n");
-  } else if (std::ranges::any_of(result.scenes, has_picture_to_accept)) {
+  } else if (std::ranges::any_of(result.scenes, &SceneResult::has_picture_to_accept)) {
     print("to see the new pictures, run again with --report DIR; to accept them, with --update\n");
   }
 }

@@ -24,6 +24,7 @@ void declare_tolerances(Flags& flags, Tolerances& tolerances) {
                    [&](const std::string& value) { tolerances.ignore.push_back(parse_rect(value)); });
   flags.option("--min-ssim", "S", "Judge by structural similarity, up to 1, in place of pixel counts",
                [&](const std::string& value) { tolerances.min_ssim = parse_real(value, 0, 1); });
+  flags.toggle("--ignore-antialiasing", "Let pixels differ by how an edge was sampled", tolerances.ignore_antialiasing);
 }
 
 }  // namespace tessera::cli

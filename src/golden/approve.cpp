@@ -22,14 +22,16 @@ bool stays_below_root(const std::string& text) {
 }
 
 Offer offer_from(const nlohmann::json& approval, const fs::path& report) {
-  Offer offer{.report = report,
-              .scene = {.path = from_url_path(approval.at("scene").get<std::string>())},
-              .actual_fingerprint = approval.at("actual_is").get<std::string>()};
+  Offer offer{
+      .report = report,
+      .scene = {.path = from_url_path(approval.at("scene").get<std::string>()), .shot = approval.value("shot", "")},
+      .actual_fingerprint = approval.at("actual_is").get<std::string>()};
   if (const nlohmann::json& was = approval.at("golden_was"); !was.is_null())
     offer.golden_fingerprint = was.get<std::string>();
-  if (!stays_below_root(offer.scene.path)) {
+  for (const std::string& path : {offer.scene.path, offer.scene.golden()}) {
+    if (stays_below_root(path)) continue;
     throw Error({(report / kResultsFile).string()},
-                "the path " + quoted(offer.scene.path) + " would lead out of the golden folder");
+                "the path " + quoted(path) + " would lead out of the golden folder");
   }
   return offer;
 }
@@ -81,7 +83,7 @@ bool is_among_inputs(const SuiteScene& scene, const SuitePaths& paths) {
 }
 
 bool approve(const Offer& offer, const fs::path& golden_folder) {
-  const fs::path golden = golden_folder / golden_name(offer.scene.name());
+  const fs::path golden = golden_folder / offer.scene.golden();
   std::error_code ignored;
   const bool is_dangling = is_symlink(golden, ignored) && !exists(golden, ignored);
   if (is_dangling || !would_be_inside(golden, golden_folder)) {

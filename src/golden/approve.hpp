@@ -13,7 +13,7 @@ namespace tessera {
 /// A picture that a report offers in place of a golden.
 struct Offer {
   std::filesystem::path report;
-  SuiteScene scene;                               ///< Only its path is known, and it need not exist.
+  SuiteScene scene;                               ///< Only its path and shot are known; it need not exist.
   std::optional<std::string> golden_fingerprint;  ///< Of the golden that the run found, if any.
   std::string actual_fingerprint;
 };

@@ -1,4 +1,5 @@
-// Telling which objects are behind the pixels that changed.
+// Telling which objects are behind the pixels that changed, from id pictures alone, as a golden of release 1.0 has
+// them.
 #pragma once
 
 #include <optional>
@@ -11,7 +12,8 @@
 
 namespace tessera {
 
-enum class ChangeKind { moved, appeared, gone, changed_colour };
+/// The last two can be told only from a scene record.
+enum class ChangeKind { moved, appeared, gone, changed_colour, changed_shape, changed };
 
 struct ObjectChange {
   std::optional<std::string> object;  ///< Absent for the background.

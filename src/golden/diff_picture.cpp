@@ -13,8 +13,7 @@ Rgba8 paled(Rgba8 pixel) {
   return {grey, grey, grey, 255};
 }
 
-void tint_ignored(Image& picture, const Rect& rect) {
-  const Rect area = clipped_to(rect, picture.width(), picture.height());
+void tint_ignored(Image& picture, const Rect& area) {
   for (int y = area.y; y < area.y + area.height; ++y) {
     for (int x = area.x; x < area.x + area.width; ++x) {
       Rgba8& pixel = picture.at(x, y);
@@ -24,35 +23,22 @@ void tint_ignored(Image& picture, const Rect& rect) {
   }
 }
 
-Image draw_size_difference(const Image& expected, glm::ivec2 actual_size) {
-  Image picture =
-      make_long_image(std::max(expected.width(), actual_size.x), std::max(expected.height(), actual_size.y));
-  for (int y = 0; y < picture.height(); ++y) {
-    for (int x = 0; x < picture.width(); ++x) {
-      const bool in_actual = x < actual_size.x && y < actual_size.y;
-      const bool in_expected = x < expected.width() && y < expected.height();
-      if (in_actual || in_expected)
-        picture.at(x, y) = in_actual && in_expected ? paled(expected.at(x, y)) : kDifferentColor;
-    }
-  }
-  return picture;
-}
-
 }  // namespace
 
 Image draw_difference(const Image& expected, const MappedDifference& difference, std::span<const Rect> ignore) {
-  if (!difference.comparison.same_size) return draw_size_difference(expected, difference.actual_size);
-
-  Image picture = make_long_image(expected.width(), expected.height());
-  const std::span<Rgba8> pixels = picture.pixels();
-  for (size_t i = 0; i < pixels.size(); ++i) {
-    switch (difference.verdicts[i]) {
-      case PixelVerdict::equal: pixels[i] = paled(expected.pixels()[i]); break;
-      case PixelVerdict::tolerated: pixels[i] = kToleratedColor; break;
-      case PixelVerdict::different: pixels[i] = kDifferentColor; break;
+  Image picture = make_long_image(difference.full_size().x, difference.full_size().y);
+  const PixelVerdict* verdict = difference.verdicts.data();
+  for (int y = 0; y < picture.height(); ++y) {
+    for (int x = 0; x < picture.width(); ++x, ++verdict) {
+      if (*verdict != PixelVerdict::equal) {
+        picture.at(x, y) = *verdict == PixelVerdict::different ? kDifferentColor : kToleratedColor;
+      } else if (x < expected.width() && y < expected.height()) {
+        picture.at(x, y) = paled(expected.at(x, y));
+      }
     }
   }
-  for (const Rect& rect : ignore) tint_ignored(picture, rect);
+  const glm::ivec2 overlap = glm::min(difference.actual_size, difference.expected_size);
+  for (const Rect& rect : ignore) tint_ignored(picture, clipped_to(rect, overlap.x, overlap.y));
   return picture;
 }
 

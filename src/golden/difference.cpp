@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "base/portable_math.hpp"
+#include "golden/antialiasing.hpp"
 #include "golden/picture_pair.hpp"
 #include "golden/ssim.hpp"
 
@@ -106,19 +107,30 @@ bool within_budget(uint64_t pixels, const PixelBudget& budget, double all_pixels
 }
 
 template <typename Pixel>
-Comparison measure(const PicturePair<Pixel>& pair, const Tolerances& tolerances, Ssim ssim,
-                   Buffer<PixelVerdict>& verdicts, ThreadPool& threads) {
+Comparison measure(PicturePair<Pixel> pair, const Tolerances& tolerances, Ssim ssim, Buffer<PixelVerdict>& verdicts,
+                   ThreadPool& threads) {
   constexpr double kFull = PicturePair<Pixel>::kFull, kStepsInLevel = kFull / 255;
   const double levels = tolerances.levels > 0 ? std::min(tolerances.levels, 255.0) : 0;
   // The margin lets a reported `max_difference` be given back as the tolerance.
-  const Tally tally = judge_pixels(pair, static_cast<int>(levels * kStepsInLevel + 1e-6), verdicts, threads);
+  const int allowed = static_cast<int>(levels * kStepsInLevel + 1e-6);
+  Tally tally = judge_pixels(pair, allowed, verdicts, threads);
+
+  Buffer<bool> excused;
+  const uint64_t strictly_different = tally.different_pixels;
+  if (tolerances.ignore_antialiasing && strictly_different > 0) {
+    excused = find_antialiasing(pair, verdicts, levels, threads);
+    pair.excused = excused;
+    tally = judge_pixels(pair, allowed, verdicts, threads);
+    for (size_t i = 0; i < excused.size(); ++i) verdicts[i] = excused[i] ? PixelVerdict::tolerated : verdicts[i];
+  }
 
   Comparison result{.same_size = true,
                     .different_pixels = tally.different_pixels,
                     .bounds = tally.different.rect(),
                     .max_difference = tally.max_difference / kStepsInLevel,
                     .psnr = std::numeric_limits<double>::infinity(),
-                    .ssim = 1};
+                    .ssim = 1,
+                    .antialiased_pixels = strictly_different - tally.different_pixels};
   const auto pixels = static_cast<double>(verdicts.size());
   if (const std::optional<Rect> changed = tally.changed.rect()) {
     const double mean_squared_error = static_cast<double>(tally.squared_error) / (pixels * pair.measured_channels());
@@ -129,6 +141,35 @@ Comparison measure(const PicturePair<Pixel>& pair, const Tolerances& tolerances,
   result.match = tolerances.min_ssim ? result.ssim >= tolerances.min_ssim
                                      : within_budget(tally.different_pixels, tolerances.max_pixels, pixels);
   return result;
+}
+
+template <typename Pixel>
+std::vector<Pixel> top_left_of(std::span<const Pixel> pixels, int width, const glm::ivec2& size) {
+  std::vector<Pixel> corner;
+  corner.reserve(static_cast<size_t>(size.x) * size.y);
+  for (size_t y = 0; std::cmp_less(y, size.y); ++y) {
+    corner.insert(corner.end(), pixels.begin() + y * width, pixels.begin() + y * width + size.x);
+  }
+  return corner;
+}
+
+// Pictures of two sizes get verdicts where they overlap, but no measures.
+template <typename Pixel>
+void judge_overlap(std::span<const Pixel> actual, std::span<const Pixel> expected, Tolerances tolerances,
+                   MappedDifference& result, ThreadPool& threads) {
+  const glm::ivec2 overlap = glm::min(result.actual_size, result.expected_size);
+  const std::vector<Pixel> a = top_left_of(actual, result.actual_size.x, overlap);
+  const std::vector<Pixel> e = top_left_of(expected, result.expected_size.x, overlap);
+  Buffer<PixelVerdict> verdicts(a.size());
+  tolerances.min_ssim.reset();
+  measure(PicturePair<Pixel>{overlap.x, overlap.y, a, e, tolerances.ignore}, tolerances, Ssim::if_needed, verdicts,
+          threads);
+
+  const auto row = [&](size_t y) { return &result.verdicts[y * result.full_size().x]; };
+  for (const glm::ivec2& size : {result.actual_size, result.expected_size}) {
+    for (int y = 0; y < size.y; ++y) std::fill_n(row(y), size.x, PixelVerdict::different);
+  }
+  for (int y = 0; y < overlap.y; ++y) std::copy_n(&verdicts[static_cast<size_t>(y) * overlap.x], overlap.x, row(y));
 }
 
 }  // namespace
@@ -157,18 +198,19 @@ std::span<const Rgba16> ComparedPicture::wide_pixels(PixelGrid<Rgba16>& storage)
 MappedDifference find_difference(const ComparedPicture& actual, const ComparedPicture& expected,
                                  const Tolerances& tolerances, Ssim ssim, ThreadPool& threads) {
   MappedDifference result{{.actual_size = actual.size(), .expected_size = expected.size()}};
-  if (actual.size() != expected.size()) return result;
-
-  const int width = actual.size().x, height = actual.size().y;
+  const int width = result.full_size().x, height = result.full_size().y;
   result.verdicts = Buffer<PixelVerdict>(static_cast<size_t>(width) * height);
-  const auto measure_pixels = [&]<typename Pixel>(std::span<const Pixel> a, std::span<const Pixel> e) {
-    return measure(PicturePair<Pixel>{width, height, a, e, tolerances.ignore}, tolerances, ssim, result.verdicts,
-                   threads);
+  const auto compare = [&]<typename Pixel>(std::span<const Pixel> a, std::span<const Pixel> e) {
+    if (actual.size() != expected.size()) return judge_overlap(a, e, tolerances, result, threads);
+    result.comparison =
+        measure(PicturePair<Pixel>{width, height, a, e, tolerances.ignore}, tolerances, ssim, result.verdicts, threads);
   };
-  PixelGrid<Rgba16> widened;  // At most one of the two needs it.
-  result.comparison = actual.is_wide() || expected.is_wide()
-                          ? measure_pixels(actual.wide_pixels(widened), expected.wide_pixels(widened))
-                          : measure_pixels(actual.narrow().pixels(), expected.narrow().pixels());
+  if (actual.is_wide() || expected.is_wide()) {
+    PixelGrid<Rgba16> widened;  // At most one of the two needs it.
+    compare(actual.wide_pixels(widened), expected.wide_pixels(widened));
+  } else {
+    compare(actual.narrow().pixels(), expected.narrow().pixels());
+  }
   return result;
 }
 

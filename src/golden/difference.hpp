@@ -1,6 +1,7 @@
 // Finding where two pictures differ.
 #pragma once
 
+#include <glm/common.hpp>
 #include <glm/vec2.hpp>
 #include <span>
 #include <utility>
@@ -41,10 +42,13 @@ enum class Ssim { if_needed, wanted };
 struct Difference {
   Comparison comparison;
   glm::ivec2 actual_size{0}, expected_size{0};
+
+  /// Large enough for both.
+  glm::ivec2 full_size() const { return glm::max(actual_size, expected_size); }
 };
 
 struct MappedDifference : Difference {
-  /// Row by row from the top. Empty if the sizes differ.
+  /// Of the full size, row by row from the top. What only one of the pictures covers is different.
   Buffer<PixelVerdict> verdicts;
 };
 

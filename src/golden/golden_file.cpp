@@ -1,11 +1,10 @@
 #include "golden/golden_file.hpp"
 
-#include <libdeflate.h>
-
+#include <algorithm>
 #include <cassert>
 #include <map>
-#include <type_traits>
 
+#include "base/checksum.hpp"
 #include "base/files.hpp"
 #include "image/png_writer.hpp"
 #include "query/summary.hpp"
@@ -14,33 +13,6 @@
 
 namespace tessera {
 namespace {
-
-class Checksum {
- public:
-  uint32_t value() const { return crc_; }
-
-  /// Each value must be free of padding.
-  template <typename... T>
-  void add(const T&... values) {
-    (add_one(values), ...);
-  }
-  void add_bytes(const void* bytes, size_t count) { crc_ = libdeflate_crc32(crc_, bytes, count); }
-
- private:
-  template <typename T>
-  void add_one(const T& value) {
-    static_assert(std::is_trivially_copyable_v<T>);
-    add_bytes(&value, sizeof value);
-  }
-  template <typename T>
-  void add_one(const std::optional<T>& value) {
-    add_one(value.has_value());
-    if (value) add_one(*value);
-  }
-  void add_one(const std::string& text) { add_bytes(text.c_str(), text.size() + 1); }
-
-  uint32_t crc_ = 0;
-};
 
 // An optimiser may change the colour of transparent pixels, and that is no edit.
 uint32_t pixel_checksum(const Image& picture) {
@@ -106,14 +78,22 @@ IdChunk make_id_chunk(const Image& picture, Renderer& renderer, const Scene& sce
   return chunk;
 }
 
-std::string encode_golden(const Image& picture, const IdChunk& chunk, ThreadPool& threads) {
-  const std::string data = encode_id_chunk(chunk);
-  return encode_png(picture, {.threads = &threads, .chunks = {{kIdChunkType, data}}});
+std::string encode_golden(const Image& picture, const IdChunk& chunk, const SceneRecord& record, ThreadPool& threads) {
+  const std::string ids = encode_id_chunk(chunk), scene = encode_scene_record(record);
+  return encode_png(picture, {.threads = &threads, .chunks = {{kIdChunkType, ids}, {kSceneChunkType, scene}}});
 }
 
 std::optional<IdChunk> find_id_chunk(std::string_view file) {
   const std::optional<std::string_view> data = find_png_chunk(file, kIdChunkType);
   return data ? parse_id_chunk(*data) : std::nullopt;
+}
+
+std::optional<SceneRecord> find_scene_record(std::string_view file, const IdChunk& chunk) {
+  const std::optional<std::string_view> data = find_png_chunk(file, kSceneChunkType);
+  std::optional<SceneRecord> record = data ? parse_scene_record(*data) : std::nullopt;
+  if (!record) return std::nullopt;
+  const auto drawn = std::ranges::count_if(record->objects, [](const auto& object) { return object.has(kInIdChunk); });
+  return drawn == std::ssize(chunk.objects) ? std::move(record) : std::nullopt;
 }
 
 bool chunk_describes(const IdChunk& chunk, const Image& picture) {
@@ -122,7 +102,9 @@ bool chunk_describes(const IdChunk& chunk, const Image& picture) {
 }
 
 std::string file_fingerprint(std::string_view bytes) {
-  return std::to_string(bytes.size()) + "-" + std::to_string(libdeflate_crc32(0, bytes.data(), bytes.size()));
+  Checksum checksum;
+  checksum.add_bytes(bytes.data(), bytes.size());
+  return std::to_string(bytes.size()) + "-" + std::to_string(checksum.value());
 }
 
 std::optional<std::string> read_golden(const std::filesystem::path& file) {

@@ -1,4 +1,4 @@
-// A golden: an ordinary PNG, with an id chunk if Tessera wrote it.
+// A golden: an ordinary PNG, with an id chunk and a scene record if Tessera wrote it.
 #pragma once
 
 #include <filesystem>
@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "golden/id_chunk.hpp"
+#include "golden/scene_record.hpp"
 #include "tessera/renderer.hpp"
 
 namespace tessera {
@@ -14,10 +15,12 @@ namespace tessera {
 /// The chunk for `picture`, which is what `renderer.render(scene, filter)` gave.
 IdChunk make_id_chunk(const Image& picture, Renderer& renderer, const Scene& scene, const Predicate& filter);
 
-std::string encode_golden(const Image& picture, const IdChunk& chunk, ThreadPool& threads);
+std::string encode_golden(const Image& picture, const IdChunk& chunk, const SceneRecord& record, ThreadPool& threads);
 
 /// Absent if the file has none that can be read.
 std::optional<IdChunk> find_id_chunk(std::string_view file);
+/// Absent if the file has none that can be read and that goes with its id chunk, as those of release 1.0 don't.
+std::optional<SceneRecord> find_scene_record(std::string_view file, const IdChunk& chunk);
 
 /// False if the pixels were edited after the chunk was made.
 bool chunk_describes(const IdChunk& chunk, const Image& picture);

@@ -1,5 +1,5 @@
 // The private PNG chunk in which a golden remembers which object it shows at each pixel.
-// docs/golden-tests.md gives the format.
+// docs/golden-files.md gives the format.
 #pragma once
 
 #include <cstdint>

@@ -12,8 +12,8 @@ std::string xml_attribute(std::string_view name, std::string_view value) {
 
 std::string junit_problem(const SceneResult& result) {
   std::vector<std::string> lines = findings_of(result);
-  // The first line is the message. It names the objects or the pick if it can.
-  const bool is_named = !result.changes.empty() || !result.failed_picks.empty();
+  // The first line is the message. It names the cause or the pick if it can.
+  const bool is_named = !result.causes.empty() || !result.changes.empty() || !result.failed_picks.empty();
   const std::string outcome = picture_outcome(result);
   if (!outcome.empty()) lines.insert(is_named ? lines.end() : lines.begin(), outcome);
   if (result.error) lines.insert(lines.begin(), describe(*result.error, "error"));

@@ -36,6 +36,7 @@ struct PicturePair {
   int width = 0, height = 0;
   std::span<const Pixel> actual, expected;
   std::span<const Rect> ignore;
+  std::span<const bool> excused;  ///< Empty, or for each pixel whether it is ignored too.
 
   bool has_identical_rows(int y) const {
     return std::memcmp(row(actual, y).data(), row(expected, y).data(), width * sizeof(Pixel)) == 0;
@@ -50,6 +51,10 @@ struct PicturePair {
       if (y < area.y || y >= area.y + area.height) continue;
       const int first = area.x * kChannels;
       std::copy_n(rows.expected.begin() + first, area.width * kChannels, rows.actual.begin() + first);
+    }
+    for (int x = 0; !excused.empty() && x < width; ++x) {
+      if (!excused[static_cast<size_t>(y) * width + x]) continue;
+      std::copy_n(&rows.expected[x * kChannels], kChannels, &rows.actual[x * kChannels]);
     }
   }
 

@@ -14,7 +14,7 @@ struct PageOptions {
   size_t embedded_bytes = size_t{96} << 20;
 };
 
-/// A report's index.html. It shows all but the slider and the zoom even where scripts are blocked.
+/// A report's index.html. Where scripts are blocked, it lacks only its controls.
 std::string report_page(const SuiteResult& result, const PageOptions& options);
 
 }  // namespace tessera

@@ -21,38 +21,34 @@ std::string percent_text(double amount) {
          "%";
 }
 
+// Programs know `changes` with four words. The finer ones are in `causes`.
 JsonObject change_json(const ObjectChange& change) {
-  return {{"object", change.object}, {"change", name_of(change.kind)}, {"pixels", change.pixels}};
+  ChangeKind kind = change.kind;
+  if (kind == ChangeKind::changed_shape) kind = ChangeKind::moved;
+  if (kind == ChangeKind::changed) kind = ChangeKind::changed_colour;
+  return {{"object", change.object}, {"change", name_of(kind)}, {"pixels", change.pixels}};
+}
+
+JsonObject key_change_json(const KeyChange& change) {
+  return {{"key", change.key}, {"was", change.was}, {"is", change.is}};
+}
+
+JsonObject cause_json(const Cause& cause) {
+  return {{"kind", cause.kind},
+          {"name", cause.name.empty() ? JsonValue() : JsonValue(cause.name)},
+          {"change", name_of(cause.change)},
+          {"keys", json_array(cause.keys, key_change_json)},
+          {"objects", cause.objects}};
+}
+
+JsonObject effect_json(const Effect& effect) { return {{"object", effect.object}, {"pixels", effect.pixels}}; }
+
+JsonObject region_json(const DifferenceRegion& region) {
+  return {{"bounds", rect_json(region.box)}, {"pixels", region.pixels}};
 }
 
 JsonObject failed_pick_json(const FailedPick& pick) {
   return {{"pixel", pick.expected.pixel}, {"expected", pick.expected.object}, {"found", pick.found}};
-}
-
-JsonObject scene_result_json(const SceneResult& result) {
-  const std::string name = result.scene.name();
-  JsonObject pictures;
-  for (const ReportPicture picture : result.pictures)
-    pictures.add(name_of(picture), report_picture_path(name, picture));
-
-  JsonObject json{{"name", name},
-                  {"scene", result.scene.path},
-                  {"golden", golden_name(name)},
-                  {"status", name_of(result.status())},
-                  {"error", result.error ? JsonValue(describe(*result.error, "error")) : JsonValue()},
-                  {"tolerances", tolerances_json(result.tolerances)},
-                  {"comparison", result.difference ? JsonValue(difference_json(*result.difference)) : JsonValue()},
-                  {"changes", json_array(result.changes, change_json)},
-                  {"failed_picks", json_array(result.failed_picks, failed_pick_json)},
-                  {"notes", result.notes},
-                  {"pictures", pictures}};
-  // A file's name may be any bytes, which a JSON string can't hold, so approving goes by a percent-encoded copy.
-  if (result.actual_fingerprint) {
-    json.add("approval", JsonObject{{"scene", url_path(result.scene.path)},
-                                    {"golden_was", result.golden_fingerprint},
-                                    {"actual_is", result.actual_fingerprint}});
-  }
-  return json;
 }
 
 JsonObject results_head(bool finished) {
@@ -70,7 +66,8 @@ JsonObject tolerances_json(const Tolerances& tolerances) {
   return {{"tolerance", tolerances.levels},
           {"max_pixels", budget.percent ? JsonValue(percent_text(budget.amount)) : JsonValue(budget.amount)},
           {"ignore", json_array(tolerances.ignore, rect_json)},
-          {"min_ssim", tolerances.min_ssim}};
+          {"min_ssim", tolerances.min_ssim},
+          {"ignore_antialiasing", tolerances.ignore_antialiasing}};
 }
 
 JsonObject difference_json(const Difference& difference) {
@@ -83,7 +80,42 @@ JsonObject difference_json(const Difference& difference) {
           {"ssim", comparison.ssim},
           {"bounds", comparison.bounds ? JsonValue(rect_json(*comparison.bounds)) : JsonValue()},
           {"actual_size", difference.actual_size},
-          {"expected_size", difference.expected_size}};
+          {"expected_size", difference.expected_size},
+          {"antialiased_pixels", measured(comparison.antialiased_pixels)}};
+}
+
+JsonObject scene_result_json(const SceneResult& result) {
+  const std::string name = result.scene.name();
+  const JsonValue shot = result.scene.shot.empty() ? JsonValue() : JsonValue(result.scene.shot);
+  JsonObject pictures;
+  for (const ReportPicture picture : result.pictures)
+    pictures.add(name_of(picture), report_picture_path(name, picture));
+
+  JsonObject json{{"name", name},
+                  {"scene", result.scene.path},
+                  {"golden", result.scene.golden()},
+                  {"status", name_of(result.status())},
+                  {"error", result.error ? JsonValue(describe(*result.error, "error")) : JsonValue()},
+                  {"tolerances", tolerances_json(result.tolerances)},
+                  {"comparison", result.difference ? JsonValue(difference_json(*result.difference)) : JsonValue()},
+                  {"changes", json_array(result.changes, change_json)},
+                  {"failed_picks", json_array(result.failed_picks, failed_pick_json)},
+                  {"notes", result.notes},
+                  {"pictures", pictures},
+                  {"shot", shot},
+                  {"golden_written", result.golden_written},
+                  {"causes", json_array(result.causes, cause_json)},
+                  {"effects", json_array(result.effects, effect_json)},
+                  {"regions", json_array(result.regions, region_json)}};
+  // A file's name may be any bytes, which a JSON string can't hold, so approving goes by a percent-encoded copy.
+  if (result.actual_fingerprint) {
+    JsonObject approval{{"scene", url_path(result.scene.path)},
+                        {"golden_was", result.golden_fingerprint},
+                        {"actual_is", result.actual_fingerprint}};
+    if (!result.scene.shot.empty()) approval.add("shot", shot);
+    json.add("approval", approval);
+  }
+  return json;
 }
 
 JsonObject results_json(const SuiteResult& result) {

@@ -20,6 +20,7 @@ std::string report_picture_path(const std::string& scene_name, ReportPicture pic
 JsonObject tolerances_json(const Tolerances& tolerances);
 /// `match`, the measures and the sizes.
 JsonObject difference_json(const Difference& difference);
+JsonObject scene_result_json(const SceneResult& result);
 JsonObject results_json(const SuiteResult& result);
 
 /// Marks a folder as a report while its run is under way.

@@ -8,6 +8,7 @@
 #include "base/folders.hpp"
 #include "base/glob.hpp"
 #include "base/text.hpp"
+#include "base/thread_pool.hpp"
 #include "golden/golden_file.hpp"
 #include "golden/results_file.hpp"
 #include "tessera/error.hpp"
@@ -51,36 +52,65 @@ std::vector<SuiteScene> scenes_of(const fs::path& input, const SuitePaths& paths
 }
 
 // Answers from the file system and not from this run's scenes, so that a scene that was left out keeps its golden.
+// In doubt, the answer is yes.
 class SceneIndex {
  public:
-  explicit SceneIndex(std::span<const std::string> model_extensions) : model_extensions_(model_extensions) {}
+  explicit SceneIndex(const GoldenClaims& claims) : claims_(claims) {}
 
-  /// `stem` is a scene's path without its extension. In doubt, the answer is yes.
-  bool may_have_scene(const fs::path& stem) {
-    const auto [listing, is_new] = listings_.try_emplace(stem.parent_path());
-    if (is_new) listing->second = list(stem.parent_path());
-    const std::optional<std::set<fs::path>>& stems = listing->second;
-    return !stems || stems->contains(stem.filename());
+  /// `name` is a golden's path without its extension, but below a root. Any dot in it may start a shot's name.
+  bool may_have_picture(const fs::path& name) {
+    const auto [listing, is_new] = listings_.try_emplace(name.parent_path());
+    if (is_new) listing->second = list(name.parent_path());
+    if (!listing->second) return true;
+    const std::string text = name.filename().string();
+    for (size_t dot = text.size(); dot > 0 && dot != std::string::npos; dot = text.rfind('.', dot - 1)) {
+      for (auto [file, end] = listing->second->equal_range(text.substr(0, dot)); file != end; ++file) {
+        if (may_give(file->second, std::string_view(text).substr(dot))) return true;
+      }
+    }
+    return false;
   }
 
  private:
-  std::optional<std::set<fs::path>> list(const fs::path& folder) const {
-    std::set<fs::path> stems;
+  using FilesByStem = std::multimap<std::string, fs::path>;
+
+  /// `suffix` is empty, or a dot and a shot's name.
+  bool may_give(const fs::path& file, std::string_view suffix) {
+    const auto [known, is_new] = shots_.try_emplace(file);
+    if (is_new) known->second = claims_.list_shots(file);
+    const std::optional<std::vector<std::string>>& shots = known->second;
+    return !shots || (suffix.empty() ? shots->empty() : std::ranges::count(*shots, suffix.substr(1)) > 0);
+  }
+
+  std::optional<FilesByStem> list(const fs::path& folder) const {
+    FilesByStem files;
     std::error_code error;
     for (const fs::directory_entry& entry : list_folder(folder, error)) {
       const std::string extension = extension_of(entry.path());
-      if (extension == kSceneExtension || std::ranges::count(model_extensions_, extension) > 0) {
-        stems.insert(entry.path().stem());
+      if (extension == kSceneExtension || std::ranges::count(claims_.model_extensions, extension) > 0) {
+        files.emplace(entry.path().stem().string(), entry.path());
       }
     }
     if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory)
       return std::nullopt;
-    return stems;
+    return files;
   }
 
-  std::span<const std::string> model_extensions_;
-  std::map<fs::path, std::optional<std::set<fs::path>>> listings_;
+  const GoldenClaims& claims_;
+  std::map<fs::path, std::optional<FilesByStem>> listings_;
+  std::map<fs::path, std::optional<std::vector<std::string>>> shots_;
 };
+
+void claim_golden(const SuiteScene& scene, std::map<std::string, SuiteScene>& by_name) {
+  const auto [entry, is_new] = by_name.try_emplace(scene.name(), scene);
+  const SuiteScene& first = entry->second;
+  std::error_code ignored;
+  if (is_new || first.file == scene.file || equivalent(first.file, scene.file, ignored)) return;
+  const std::string one = scene.shot.empty() ? "it" : "its shot " + quoted(scene.shot);
+  const std::string other = first.shot.empty() ? "" : "the shot " + quoted(first.shot) + " of ";
+  throw Error({scene.file.string()}, one + " would share the golden " + quoted(scene.golden()) + " with " + other +
+                                         quoted(first.file.string()) + "; rename one, or give a --root above both");
+}
 
 bool carries_id_chunk(const fs::path& file) {
   try {
@@ -110,36 +140,46 @@ fs::path SuitePaths::below_root(const fs::path& input) const {
 
 bool passes_filter(const SuiteScene& scene, std::span<const std::string> globs) {
   return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
-           return glob_matches(glob, scene.path) || glob_matches(glob, scene.name());
+           return glob_matches(glob, scene.path) || glob_matches(glob, scene.stem()) ||
+                  glob_matches(glob, scene.name());
          });
 }
 
-std::vector<SuiteScene> find_scenes(const SuitePaths& paths) {
+std::vector<SuiteScene> find_scenes(const SuitePaths& paths, const ShotLister& list_shots, ThreadPool& threads) {
   std::error_code ignored;
   if (paths.root && !is_directory(*paths.root, ignored)) throw Error({paths.root->string()}, "--root must be a folder");
 
   std::map<std::string, SuiteScene> by_name;
   for (const fs::path& input : paths.inputs) {
-    for (const SuiteScene& scene : scenes_of(input, paths)) {
-      const fs::path& first = by_name.try_emplace(scene.name(), scene).first->second.file;
-      if (first == scene.file || equivalent(first, scene.file, ignored)) continue;
-      throw Error({scene.file.string()}, "it would share the golden " + quoted(golden_name(scene.name())) + " with " +
-                                             quoted(first.string()) + "; rename one, or give a --root above both");
+    for (const SuiteScene& scene : scenes_of(input, paths)) claim_golden(scene, by_name);
+  }
+  std::vector<SuiteScene> files;
+  files.reserve(by_name.size());
+  for (auto& [name, scene] : by_name) files.push_back(std::move(scene));
+
+  std::vector<std::vector<std::string>> shots(files.size());
+  threads.for_each(files.size(), [&](size_t index, int) {
+    if (auto names = list_shots(files[index].file)) shots[index] = std::move(*names);
+    if (shots[index].empty()) shots[index].emplace_back();
+  });
+  by_name.clear();
+  std::vector<SuiteScene> scenes;
+  for (size_t index = 0; index < files.size(); ++index) {
+    for (const std::string& shot : shots[index]) {
+      claim_golden(scenes.emplace_back(SuiteScene{files[index].file, files[index].path, shot}), by_name);
     }
   }
-  std::vector<SuiteScene> scenes;
-  scenes.reserve(by_name.size());
-  for (auto& [name, scene] : by_name) scenes.push_back(std::move(scene));
   return scenes;
 }
 
-std::vector<std::string> find_orphans(const SuitePaths& paths, std::span<const std::string> model_extensions,
-                                      std::span<const fs::path> assets) {
+std::vector<std::string> find_orphans(const SuitePaths& paths, const GoldenClaims& claims) {
   std::error_code ignored;
   if (!is_directory(paths.golden, ignored)) return {};
   std::set<fs::path> roots, real_assets;
   for (const fs::path& input : paths.inputs) roots.insert(paths.root_of(input));
-  for (const fs::path& asset : assets) real_assets.insert(resolved(asset));
+  for (const fs::path& asset : claims.assets) real_assets.insert(resolved(asset));
+  std::set<std::string> claimed;
+  for (const SuiteScene& scene : claims.found) claimed.insert(scene.golden());
   // A folder that holds the scenes too may hold any pictures, so there only the chunk shows what is a golden.
   const bool is_shared =
       std::ranges::any_of(roots, [&](const fs::path& root) { return is_inside(root, paths.golden); });
@@ -147,11 +187,11 @@ std::vector<std::string> find_orphans(const SuitePaths& paths, std::span<const s
   std::vector<std::string> names = files_below(paths.golden, [&](const fs::directory_entry& entry) {
     return is_outside_suite(entry, paths) || entry.is_symlink(ignored);
   });
-  SceneIndex index(model_extensions);
+  SceneIndex index(claims);
   std::erase_if(names, [&](const std::string& name) {
     const fs::path file = paths.golden / name, stem = fs::path(name).replace_extension();
-    return golden_name(stem.string()) != name ||
-           std::ranges::any_of(roots, [&](const fs::path& root) { return index.may_have_scene(root / stem); }) ||
+    return stem.string() + ".png" != name || claimed.contains(name) ||
+           std::ranges::any_of(roots, [&](const fs::path& root) { return index.may_have_picture(root / stem); }) ||
            !is_regular_file(file, ignored) || real_assets.contains(resolved(file)) ||
            (is_shared && !carries_id_chunk(file));
   });

@@ -73,6 +73,13 @@ std::vector<std::string> generated_names(const Scene& scene) {
   return names;
 }
 
+bool is_generated_name(std::string_view name) {
+  const NameSeriesByKind series;
+  const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+  return stem != name && (stem == series.actors.stem || stem == series.terrains.stem || stem == series.groups.stem ||
+                          stem == series.sprites.stem);
+}
+
 Object* find_object(Scene& scene, std::string_view name) {
   if (Object* found = find_below(scene.objects, name)) return found;
   for (Screen& screen : scene.screens) {

@@ -1,11 +1,11 @@
-// Predicates written as terms, such as "tag:glass".
+#include "model/terms.hpp"
+
 #include <algorithm>
 #include <utility>
 
 #include "base/glob.hpp"
 #include "base/text.hpp"
 #include "tessera/error.hpp"
-#include "tessera/predicate.hpp"
 
 namespace tessera {
 namespace {
@@ -60,13 +60,13 @@ std::vector<Predicate> match_each(const std::vector<std::string>& terms) {
 
 }  // namespace
 
+bool TermFilter::operator()(const Candidate& candidate) const {
+  const auto accepts = [&](const Predicate& predicate) { return predicate(candidate); };
+  return (wanted.empty() || std::ranges::any_of(wanted, accepts)) && std::ranges::none_of(unwanted, accepts);
+}
+
 Predicate match_terms(const std::vector<std::string>& only, const std::vector<std::string>& exclude) {
-  std::vector<Predicate> wanted = match_each(only);
-  std::vector<Predicate> unwanted = match_each(exclude);
-  return [wanted = std::move(wanted), unwanted = std::move(unwanted)](const Candidate& candidate) {
-    const auto accepts = [&](const Predicate& predicate) { return predicate(candidate); };
-    return (wanted.empty() || std::ranges::any_of(wanted, accepts)) && std::ranges::none_of(unwanted, accepts);
-  };
+  return TermFilter{only, match_each(only), match_each(exclude)};
 }
 
 }  // namespace tessera

@@ -15,12 +15,6 @@ namespace {
 /// Each task draws its own glyphs, so it should have enough texts to reuse them.
 constexpr size_t kSpritesPerTask = 128;
 
-/// How far across and down a rectangle the point lies.
-glm::dvec2 share_of(Anchor anchor) {
-  const auto index = static_cast<int>(anchor);
-  return glm::dvec2(glm::ivec2(index % 3, index / 3)) / 2.0;
-}
-
 /// Where a label on `screen` sees the object's origin. Absent if it cannot.
 std::optional<glm::dvec2> place_in_picture(const PreparedScene& prepared, uint32_t id, size_t screen) {
   const SceneTree& tree = prepared.tree();

@@ -6,6 +6,7 @@
 
 #include "plan/draw_list.hpp"
 #include "raster/ray_plane.hpp"
+#include "render/visible.hpp"
 #include "tessera/query.hpp"
 
 namespace tessera {

@@ -4,6 +4,7 @@
 #include <glm/matrix.hpp>
 
 #include "model/words.hpp"
+#include "scene/description.hpp"
 #include "scene/record.hpp"
 #include "scene/terms.hpp"
 #include "scene/tracks.hpp"
@@ -122,6 +123,8 @@ Camera CameraForm::read(Json json) const {
 JsonObject CameraForm::schema(SchemaDefinitions& definitions) {
   return definitions.refer("camera", [&] { return Record<CameraKeys>{}.schema(definitions); });
 }
+
+void CameraForm::describe(const Camera& camera, Describer& describer) { describer.add_keys(CameraKeys{}, camera); }
 
 Camera CameraOrName::read(Json json) const {
   if (!json.is(JsonType::string)) return CameraForm{}.read(json);

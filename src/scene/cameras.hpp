@@ -11,6 +11,7 @@ struct CameraForm {
   Camera lens;
 
   Camera read(Json json) const;
+  static void describe(const Camera& camera, Describer& describer);
   static JsonObject schema(SchemaDefinitions& definitions);
 };
 

@@ -84,7 +84,9 @@ bool leads_to_material(std::span<const std::string> path, size_t depth) {
 
 }  // namespace
 
-std::string edit_origin(const SceneEdit& edit) { return "--set " + printable(edit.pointer); }
+std::string edit_origin(const SceneEdit& edit) {
+  return edit.origin.empty() ? "--set " + printable(edit.pointer) : edit.origin;
+}
 
 std::vector<std::string> edit_path(const SceneEdit& edit) {
   const std::string pointer = to_utf8(edit.pointer);

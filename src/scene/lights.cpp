@@ -4,6 +4,7 @@
 #include <array>
 
 #include "model/words.hpp"
+#include "scene/description.hpp"
 #include "scene/record.hpp"
 #include "scene/sectors.hpp"
 #include "scene/terms.hpp"
@@ -99,6 +100,11 @@ JsonObject LightForm::schema(SchemaDefinitions& definitions) {
     kinds.add(Record<LightKeys>{{static_cast<LightType>(type)}}.schema(definitions));
   }
   return {{"anyOf", kinds}};
+}
+
+void LightForm::describe(const Light& light, Describer& describer) {
+  describer.add("type", Choice<LightType>{kLightWords}, light.type, Light().type);
+  describer.add_keys(LightKeys{light.type}, light);
 }
 
 template <>

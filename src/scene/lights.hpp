@@ -8,6 +8,7 @@ namespace tessera::form {
 
 struct LightForm {
   static void read_into(Json json, Light& light);
+  static void describe(const Light& light, Describer& describer);
   static JsonObject schema(SchemaDefinitions& definitions);
 };
 

@@ -7,6 +7,7 @@
 #include "model/rules.hpp"
 #include "model/words.hpp"
 #include "scene/cameras.hpp"
+#include "scene/description.hpp"
 #include "scene/playback.hpp"
 #include "scene/queues.hpp"
 #include "scene/raster_keys.hpp"
@@ -74,6 +75,7 @@ struct BillboardSwitch {
 
 struct DepthWord {
   static constexpr size_t kModes = 4;
+  std::span<const std::string_view> words = kDepthWords;
 
   static DepthMode read(Json json) { return static_cast<DepthMode>(read_word(json, kDepthWords) % kModes); }
   static JsonObject schema(SchemaDefinitions& /*definitions*/) { return words_schema(kDepthWords); }
@@ -291,6 +293,21 @@ JsonObject SpriteForm::schema(SchemaDefinitions& definitions) {
 JsonObject ScreenForm::schema(SchemaDefinitions& definitions) {
   ObjectContext unused;
   return Record<ScreenKeys>{{unused}}.schema(definitions);
+}
+
+void ObjectForm::describe(const Object& object, Describer& describer) {
+  ObjectContext unused;
+  describer.add_keys(ObjectKeys{unused}, object);
+}
+
+void SpriteForm::describe(const Sprite& sprite, Describer& describer) {
+  ObjectContext unused;
+  describer.add_keys(SpriteKeys{unused}, sprite);
+}
+
+void ScreenForm::describe(const Screen& screen, Describer& describer) {
+  ObjectContext unused;
+  describer.add_keys(ScreenKeys{unused}, screen);
 }
 
 template <>

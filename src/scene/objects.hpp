@@ -31,6 +31,7 @@ struct ObjectForm {
   ObjectContext* context = nullptr;
 
   void read_into(Json json, Object& object) const;
+  static void describe(const Object& object, Describer& describer);
   static JsonObject schema(SchemaDefinitions& definitions);
 };
 
@@ -38,6 +39,7 @@ struct SpriteForm {
   ObjectContext* context = nullptr;
 
   void read_into(Json json, Sprite& sprite) const;
+  static void describe(const Sprite& sprite, Describer& describer);
   static JsonObject schema(SchemaDefinitions& definitions);
 };
 
@@ -45,6 +47,7 @@ struct ScreenForm {
   ObjectContext* context = nullptr;
 
   void read_into(Json json, Screen& screen) const;
+  static void describe(const Screen& screen, Describer& describer);
   static JsonObject schema(SchemaDefinitions& definitions);
 };
 

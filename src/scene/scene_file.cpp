@@ -20,7 +20,9 @@
 #include "scene/sections.hpp"
 #include "scene/sectors.hpp"
 #include "scene/settings.hpp"
+#include "scene/shot_names.hpp"
 #include "scene/sky.hpp"
+#include "scene/test_settings.hpp"
 
 namespace tessera {
 namespace {
@@ -120,6 +122,45 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   return scene;
 }
 
+/// A scene's text, and how to read it.
+struct SceneText {
+  JsonDocument document;
+  LoadOptions options;
+};
+
+/// Reads no more than `test`, and returns what `use(settings, json)` does. The JSON is none if there is no `test`.
+template <typename Use>
+auto with_test_section(SceneText text, AssetCache& assets, const Use& use) {
+  text.options.warn = nullptr;  // Reading the whole scene gives them.
+  SceneSources sources(assets, text.options);
+  Sections sections;
+  for (const Json file : gather_files(sources.add(std::move(text.document)), text.options.edits, sources)) {
+    sections.merge(file);
+  }
+  TestSettings test;
+  if (sections.test) form::TestForm::read_into(sections.test, test);
+  return use(test, sections.test);
+}
+
+form::ShotRecipe find_shot(const SceneText& text, const std::string& name, AssetCache& assets) {
+  return with_test_section(text, assets, [&](const TestSettings& test, Json json) {
+    if (test.shots.empty()) throw Error({text.document.file.string()}, "the scene has no shots");
+    for (const Json shot : json.find("shots")) {
+      if (shot.find("name").text() == name) return form::recipe_of(shot);
+    }
+    json.find("shots").fail("no shot is named " + quoted(name) + form::suggestion(name, test.shots, "the shots are"));
+  });
+}
+
+Scene read_scene_or_shot(SceneText text, AssetCache& assets) {
+  if (!text.options.shot) return read_scene(std::move(text.document), assets, text.options);
+  const form::ShotRecipe recipe = find_shot(text, *text.options.shot, assets);
+  text.options.edits.insert(text.options.edits.begin(), recipe.edits.begin(), recipe.edits.end());
+  Scene scene = read_scene(std::move(text.document), assets, text.options);
+  recipe.finish(scene);
+  return scene;
+}
+
 /// A JSON string that keeps bytes which are not UTF-8, as a file's name may have.
 std::string verbatim_json_string(std::string_view bytes) {
   std::string text = "\"";
@@ -132,7 +173,7 @@ std::string verbatim_json_string(std::string_view bytes) {
 }
 
 /// The scene is made as text so that edits apply to it as to any other.
-Scene read_bare_model(std::filesystem::path file, AssetCache& assets, LoadOptions options) {
+SceneText text_of_bare_model(std::filesystem::path file, LoadOptions options) {
   const JsonValue name = to_utf8(file.stem().native());
   if (!options.asset_root) {
     std::error_code error;
@@ -153,7 +194,7 @@ Scene read_bare_model(std::filesystem::path file, AssetCache& assets, LoadOption
       keys.text_with("mesh", mesh.text_with("file", verbatim_json_string(file.filename().native())));
   const JsonObject image{{"samples", 4}, {"background", "transparent"}};
   const std::string scene = JsonObject{{"image", image}}.text_with("objects", "[" + object + "]");
-  return read_scene({.file = file, .text = scene, .made_up = true}, assets, options);
+  return {{.file = file, .text = scene, .made_up = true}, std::move(options)};
 }
 
 /// Whether text starts as a scene could, with `{` or a comment.
@@ -163,26 +204,36 @@ bool may_be_scene(std::string_view bytes) {
   return trimmed(sample).find_first_not_of("{/") != 0;
 }
 
-}  // namespace
-
-Scene load_scene(const std::filesystem::path& file, AssetCache& assets, const LoadOptions& options) {
+SceneText text_of_file(const std::filesystem::path& file, const AssetCache& assets, const LoadOptions& options) {
   const std::string extension = lower_case(file.extension().native());
   const std::vector<std::string> models = assets.extensions();
   std::error_code ignored;
   if (std::ranges::binary_search(models, extension) && exists(file, ignored)) {
-    return read_bare_model(file, assets, options);
+    return text_of_bare_model(file, options);
   }
   std::string text = read_file(file, Pipes::accept);
   if (extension != ".json" && !may_be_scene(text)) {
     throw Error({.file = file.string()},
                 "this is neither a scene in JSON nor a model with the extension " + quoted_list(models, "or"));
   }
-  return read_scene({.file = file, .text = std::move(text)}, assets, options);
+  return {{.file = file, .text = std::move(text)}, options};
+}
+
+}  // namespace
+
+Scene load_scene(const std::filesystem::path& file, AssetCache& assets, const LoadOptions& options) {
+  return read_scene_or_shot(text_of_file(file, assets, options), assets);
 }
 
 Scene parse_scene(std::string_view text, const std::filesystem::path& file, AssetCache& assets,
                   const LoadOptions& options) {
-  return read_scene({.file = file, .text = std::string(text)}, assets, options);
+  return read_scene_or_shot({{.file = file, .text = std::string(text)}, options}, assets);
+}
+
+std::vector<std::string> read_shot_names(const std::filesystem::path& file, AssetCache& assets,
+                                         const LoadOptions& options) {
+  return with_test_section(text_of_file(file, assets, options), assets,
+                           [](const TestSettings& test, Json /*json*/) { return test.shots; });
 }
 
 }  // namespace tessera

@@ -14,6 +14,7 @@
 #include "scene/sectors.hpp"
 #include "scene/settings.hpp"
 #include "scene/sky.hpp"
+#include "scene/test_settings.hpp"
 
 namespace tessera {
 namespace form {

@@ -1,12 +1,13 @@
 #include "scene/settings.hpp"
 
 #include <array>
-#include <charconv>
 
 #include "base/text.hpp"
 #include "model/words.hpp"
+#include "scene/description.hpp"
 #include "scene/look_keys.hpp"
 #include "scene/record.hpp"
+#include "scene/textures.hpp"
 
 namespace tessera::form {
 namespace {
@@ -75,73 +76,22 @@ struct ImageKeys {
   }
 };
 
-struct Budget {
-  static PixelBudget read(Json json) {
-    if (json.is(JsonType::number)) return {.amount = static_cast<double>(Whole{rule::kPixelCount}.read(json))};
-    if (json.is(JsonType::string) && json.text().ends_with('%')) {
-      const std::string_view digits = json.text().substr(0, json.text().size() - 1);
-      double share = 0;
-      const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), share);
-      if (error == std::errc{} && end == digits.data() + digits.size() && rule::kPercentage.written.contains(share)) {
-        return {.amount = share, .percent = true};
-      }
-    }
-    expected(json, R"(a number of pixels, or a share of them from "0%" to "100%")");
-  }
-  static JsonObject schema(SchemaDefinitions& definitions) {
-    return any_of_schemas({Whole{rule::kPixelCount}.schema(definitions), pattern_schema("^[0-9.][0-9.eE+-]*%$")});
-  }
-};
-
-struct PixelRect : Vector<4, Whole> {
-  PixelRect() : Vector{{rule::kRectNumber}} {}
-
-  Rect read(Json json) const {
-    const glm::ivec4 numbers = Vector::read(json);
-    if (numbers[2] < 0 || numbers[3] < 0) json.fail("in [x, y, width, height], the size may not be negative");
-    return {numbers[0], numbers[1], numbers[2], numbers[3]};
-  }
-};
-
-struct PickKeys {
-  static std::string_view noun() { return "a pick"; }
-  static constexpr auto kRequired = std::to_array<std::string_view>({"pixel", "object"});
-
-  static void list(auto& key) {
-    key("pixel", &ExpectedPick::pixel, Vector<2, Whole>{{rule::kPixelCoordinate}}, "[x, y] from the top left pixel.");
-    key("object", &ExpectedPick::object, OrNull<Text>{},
-        "The name of what is hit or of one of its ancestors; null expects a miss.");
-  }
-};
-
-struct TestKeys {
-  static std::string_view noun() { return "the test"; }
-
-  static void list(auto& key) {
-    key("tolerance", &TestSettings::tolerance, Whole{rule::kTolerance}, "The levels by which a channel may differ.");
-    key("max_pixels", &TestSettings::max_pixels, Budget{}, "The pixels that may differ by more: 20, or `0.5%`.");
-    key("ignore", &TestSettings::ignore, List<PixelRect>{}, "Rectangles, [x, y, width, height], that may differ.");
-    key("picks", &TestSettings::picks, List<Record<PickKeys>>{}, "What must be seen at given pixels.");
-  }
-};
-
 }  // namespace
 
 void ImageForm::read_into(Json json, ImageSettings& image) { Record<ImageKeys>{}.read_into(json, image); }
 JsonObject ImageForm::schema(SchemaDefinitions& definitions) { return Record<ImageKeys>{}.schema(definitions); }
+
+void ImageForm::describe(const ImageSettings& image, Describer& describer) {
+  describer.add_keys(ImageKeys{}, image);
+  describer.add("background/file", Text{}, image.photo, {});
+}
 
 void read_photo(Json image, SceneSources& sources, AssetLoads& loads, ImageSettings& settings) {
   const Json background = image.find("background");
   if (!background || !background.is(JsonType::object)) return;
   Photo photo;
   Record<PhotoKeys>{}.read_into(background, photo);
-  const auto load = [file = sources.find(photo.file)](AssetCache& assets, const AssetRequest& request) {
-    return assets.texture(file, {}, request);
-  };
-  loads.add<TextureImage>(photo.file, load).push_back(&settings.photo);
+  loads.add(photo.file, image_load(photo.file, {}, sources), "photo").push_back(&settings.photo);
 }
-
-void TestForm::read_into(Json json, TestSettings& test) { Record<TestKeys>{}.read_into(json, test); }
-JsonObject TestForm::schema(SchemaDefinitions& definitions) { return Record<TestKeys>{}.schema(definitions); }
 
 }  // namespace tessera::form

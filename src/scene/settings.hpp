@@ -1,4 +1,4 @@
-// Reading `image` and `test`.
+// Reading `image`.
 #pragma once
 
 #include "scene/asset_loads.hpp"
@@ -9,15 +9,11 @@ namespace tessera::form {
 
 struct ImageForm {
   static void read_into(Json json, ImageSettings& image);
+  static void describe(const ImageSettings& image, Describer& describer);
   static JsonObject schema(SchemaDefinitions& definitions);
 };
 
 /// Has the photo loaded, if `image` gives one as its background.
 void read_photo(Json image, SceneSources& sources, AssetLoads& loads, ImageSettings& settings);
-
-struct TestForm {
-  static void read_into(Json json, TestSettings& test);
-  static JsonObject schema(SchemaDefinitions& definitions);
-};
 
 }  // namespace tessera::form

@@ -114,6 +114,8 @@ TextureDefinition read_texture_definition(Json reference, const Table& table, Wr
   return definition;
 }
 
+}  // namespace
+
 AssetLoads::Load<TextureImage> image_load(Json name, const TexelOptions& options, SceneSources& sources) {
   if (const SampleGrid* samples = sources.image_array(name)) {
     return [samples, options](AssetCache& assets, const AssetRequest& /*request*/) {
@@ -124,8 +126,6 @@ AssetLoads::Load<TextureImage> image_load(Json name, const TexelOptions& options
     return assets.texture(file, options, request);
   };
 }
-
-}  // namespace
 
 TextureReader::TextureReader(const Table& table, SceneSources& sources, AssetLoads& loads,
                              const std::map<std::string, Camera>& cameras)

@@ -47,4 +47,7 @@ struct TextureForm {
   static JsonObject schema(SchemaDefinitions& definitions);
 };
 
+/// Loads the file or the array that `name` names.
+AssetLoads::Load<TextureImage> image_load(Json name, const TexelOptions& options, SceneSources& sources);
+
 }  // namespace tessera::form

@@ -22,6 +22,8 @@
 
 namespace tessera::form {
 
+class Describer;
+
 /// Says that `json` should have been `what`.
 [[noreturn]] void expected(Json json, std::string_view what);
 /// Fails at the key of `json` that the slip blames, if there is a slip.

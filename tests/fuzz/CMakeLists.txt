@@ -12,7 +12,7 @@ add_test(NAME fuzz COMMAND fuzz_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # scripts/fuzz turns this on, with Clang and the sanitizers.
 if(TESSERA_BUILD_FUZZERS)
-  foreach(name scene obj stl ply gltf draco meshopt image golden_chunk)
+  foreach(name scene obj stl ply gltf draco meshopt image golden_chunk scene_record)
     add_executable(fuzz_${name} entry.cpp)
     tessera_compile_options(fuzz_${name})
     target_compile_definitions(fuzz_${name} PRIVATE TESSERA_FUZZ_TARGET=${name})

@@ -74,5 +74,6 @@ TEST_CASE("Draco seeds, whole and cut short at every byte") { replay("draco", dr
 TEST_CASE("meshopt seeds, whole and cut short at every byte") { replay("meshopt", meshopt); }
 TEST_CASE("image seeds, whole and cut short at every byte") { replay("image", image); }
 TEST_CASE("golden chunk seeds, whole and cut short at every byte") { replay("golden_chunk", golden_chunk); }
+TEST_CASE("scene record seeds, whole and cut short at every byte") { replay("scene_record", scene_record); }
 
 }  // namespace tessera::fuzz

@@ -24,5 +24,7 @@ Reading meshopt(std::string_view bytes);
 /// A PNG needs no valid checksums, and may hold its rows undeflated in a chunk named "rows".
 Reading image(std::string_view bytes);
 Reading golden_chunk(std::string_view bytes);
+/// The chunk's body, undeflated.
+Reading scene_record(std::string_view body);
 
 }  // namespace tessera::fuzz

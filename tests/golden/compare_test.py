@@ -138,6 +138,17 @@ class CompareTest(unittest.TestCase):
         for flag in ("--tolerance=-1", "--max-pixels=101%", "--max-pixels=1.5", "--min-ssim=2", "--ignore=1,2,3"):
             self.compare(2, "a.png", "a.png", flag)
 
+    def test_pictures_of_two_sizes_differ_where_they_overlap_too(self) -> None:
+        expected = self.noise(6, 9, 3)
+        actual = np.vstack([expected, expected])[:, :7].copy()
+        actual[2, 3, 0] ^= 0x80
+        self.measure(1, actual, expected, "--diff", "diff.png")
+        marked = np.ones((12, 9), bool)
+        marked[:6, :7] = marked[6:, 7:] = False
+        marked[2, 3] = True
+        with Image.open(self.folder / "diff.png") as diff:
+            self.assertEqual((np.array(diff) == (230, 0, 60, 255)).all(axis=2).tolist(), marked.tolist())
+
     def test_folders(self) -> None:
         pixels = self.noise(8, 8, 3)
         for side in "ae":
@@ -155,6 +166,14 @@ class CompareTest(unittest.TestCase):
         self.assertEqual({image["name"]: image["status"] for image in result["images"]}, statuses)
         self.assertEqual(list((self.folder / "diffs").rglob("*.png")), [self.folder / "diffs/sub/b.png"])
         self.compare(2, "a", "e", "--diff", "e/diffs")
+
+        self.assertEqual(json.loads(self.compare(1, "a", "e", "--json", "--report", "report")), result)
+        pictures = {str(path.relative_to(self.folder / "report/pictures")) for path in self.folder.glob("r*/**/*.png")}
+        lone = {"extra.png.actual.png", "lost.png.expected.png"}
+        self.assertEqual(pictures, lone | {f"sub/b.png.{kind}.png" for kind in ("actual", "expected", "diff")})
+        self.assertIn("it is only in the expected folder", (self.folder / "report/index.html").read_text())
+        self.compare(2, "a", "e", "--report", "a/report")
+        self.compare(2, "report/pictures/sub/b.png.actual.png", "e/same.png", "--report", "report")
         (self.folder / "e/same.png").write_text("no image")
         self.assertIn("same.png", self.compare(2, "a", "e"))
 

@@ -30,7 +30,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.tags.append(tag)
-        self.sources += [value or "" for name, value in attrs if name in ("src", "href")]
+        self.sources += [value for name, value in attrs if name in ("src", "href") and value[0] != "#"]
 
     def handle_data(self, data: str) -> None:
         if data.strip():
@@ -84,14 +84,14 @@ class ReportTest(unittest.TestCase):
         self.assertEqual((change["object"], change["change"]), (ODD_OBJECT, "changed colour"))
         self.assertEqual(change["pixels"], results["scenes"][0]["comparison"]["different_pixels"])
 
-    def test_the_page_stands_alone_with_failures_first(self) -> None:
+    def test_the_page_stands_alone_with_its_summary_first(self) -> None:
         page = self.page()
         self.assertTrue(all(source.startswith("data:") for source in page.sources))
         embedded = {base64.b64decode(source.partition(",")[2]) for source in page.sources}
         pictures = list(self.report.rglob("*.png"))
         self.assertEqual(len(pictures), 3 * len(ODD_SCENES))
         self.assertLessEqual({picture.read_bytes() for picture in pictures}, embedded)
-        self.assertLess(max(i for i, tag in enumerate(page.tags) if tag == "img"), page.tags.index("table"))
+        self.assertLess(page.tags.index("nav"), page.tags.index("img"))
 
     def test_no_path_is_absolute_wherever_the_run_starts(self) -> None:
         for working_folder in (self.folder, self.folder / "scenes", TESSERA.parent, Path("/")):

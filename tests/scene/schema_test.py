@@ -20,8 +20,11 @@ GOOD: list[Any] = [
     {"objects": [{"mesh": {"shape": "Cone"}, "depth": "ZUSE", "override": {"texture": None, "blend": None}}]},
     {"look": "CAD", "ground": {"height": 1}, "skybox": {"intensity": 2}, "image": {"edges": False}},
     {"lights": [{"type": "SPOT", "shadows": {"casters": ["tag:a", "kind:3D"]}}], "test": {"max_pixels": "0.5%"}},
+    {"test": {"scale_picks": True, "shots": [{"name": "a", "camera": {"fov": 9}, "time": 1, "set": {"/image": {}}}]}},
 ]
 BAD: list[Any] = [
+    {"test": {"shots": [{"name": "a/b"}]}},
+    {"test": {"shots": [{"name": "a", "set": {"image": {}}}]}},
     [],
     {"version": 2},
     {"object": []},

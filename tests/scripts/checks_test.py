@@ -80,6 +80,10 @@ class RandomScenes(Case):
             "ignore",
             "picks",
             "pixel",
+            "ignore_antialiasing",
+            "scale_picks",
+            "shots",
+            "set",
         }
         only_naming = {"meshes", "textures"}
         self.assertEqual(known - used, drawing_nothing | only_naming)

@@ -1,176 +1,77 @@
-"use strict";
+// Getting about the page: the filter, the keys, and the ticks that build an approving command.
 
-const DIFFERENT_COLOR = [230, 0, 60, 255];
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const byId = (id) => document.getElementById(id);
+const cards = [...document.querySelectorAll(".scene")];
+const rows = [...document.querySelectorAll(".row")];
+const inspectors = new Map(cards.filter((card) => card.querySelector("img")).map((card) => [card, new Inspector(card)]));
+const shownCards = () => cards.filter((card) => !card.hidden);
+let current = null;
 
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const fromTemplate = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
-const percent = (part, whole) => `${(100 * part) / whole}%`;
+// The summary's links are in the order of the cards.
+const entries = rows.map((row, i) => {
+  const findings = cards[i]?.querySelectorAll(".causes, .error, .pick, .note") ?? [];
+  return { row, card: cards[i], text: [row, ...findings].map((part) => part.textContent).join(" ").toLowerCase() };
+});
 
-function element(tag, className) {
-  return Object.assign(document.createElement(tag), { className });
+function showPosition() {
+  const shown = shownCards();
+  const index = shown.indexOf(current);
+  byId("position").textContent = index < 0 ? `${shown.length} to look at` : `${index + 1} of ${shown.length}`;
 }
 
-// Four bytes a pixel. Null for a picture that is linked and not embedded, which a page on disk may show but not read.
-function readPixels(image, x, y, width, height) {
-  const context = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
-  context.drawImage(image, -x, -y);
-  try {
-    return context.getImageData(0, 0, width, height).data;
-  } catch {
-    return null;
+function applyFilter() {
+  const words = byId("filter").value.toLowerCase().split(/\s+/).filter(Boolean);
+  const status = byId("status").value;
+  for (const { row, card, text } of entries) {
+    row.hidden = !words.every((word) => text.includes(word)) || (status !== "" && row.dataset.status !== status);
+    if (card) card.hidden = row.hidden;
   }
+  const passes = byId("summary").querySelector("details");
+  if (passes) {
+    passes.hidden = !passes.querySelector(".row:not([hidden])");
+    passes.open = words.length > 0 || status !== "" || cards.length === 0;
+  }
+  byId("nothing").hidden = rows.length === 0 || rows.some((row) => !row.hidden);
+  showPosition();
 }
 
-// Where the middle one of the runs of different pixels starts. At an edge, the zoom shows more than one flat colour.
-function placeOfInterest(diff) {
-  const { naturalWidth: width, naturalHeight: height } = diff;
-  const bytes = readPixels(diff, 0, 0, width, height) ?? [];
-  const isMarked = (pixel) => DIFFERENT_COLOR.every((value, channel) => bytes[4 * pixel + channel] === value);
-  const starts = [];
-  for (let pixel = 0; pixel < bytes.length / 4; ++pixel) {
-    if (isMarked(pixel) && !isMarked(pixel - 1)) starts.push(pixel);
-  }
-  const index = starts[starts.length >> 1];
-  return index === undefined ? [width >> 1, height >> 1] : [index % width, Math.floor(index / width)];
+function choose(card) {
+  current?.classList.remove("current");
+  current = card ?? null;
+  current?.classList.add("current");
+  showPosition();
 }
 
-// The difference picture is large enough for both of the others, so it sets the scale.
-function setUpSlider(figure, [expected, actual, diff]) {
-  const wipe = figure.querySelector(".wipe");
-  const range = figure.querySelector("input");
-  const copyOf = (image) => {
-    const copy = image.cloneNode();
-    copy.style.width = percent(image.naturalWidth, diff.naturalWidth);
-    return copy;
-  };
-  const over = element("div", "over");
-  over.append(copyOf(actual));
-  wipe.append(copyOf(expected), over);
-  wipe.style.aspectRatio = `${diff.naturalWidth} / ${diff.naturalHeight}`;
-  wipe.classList.toggle("enlarged", wipe.clientWidth > diff.naturalWidth);
+const isInView = (card) => {
+  const box = card.getBoundingClientRect();
+  return box.bottom > 2 * byId("toolbar").offsetHeight && box.top < innerHeight;
+};
 
-  const show = () => wipe.style.setProperty("--split", `${range.value}%`);
-  const drag = (event) => {
-    const box = wipe.getBoundingClientRect();
-    range.value = (100 * (event.clientX - box.left)) / box.width;
-    show();
-  };
-  range.addEventListener("input", show);
-  wipe.addEventListener("pointerdown", (event) => {
-    wipe.setPointerCapture(event.pointerId);
-    drag(event);
-  });
-  wipe.addEventListener("pointermove", (event) => wipe.hasPointerCapture(event.pointerId) && drag(event));
+// The chosen card, until it has been scrolled away.
+function cardAtHand() {
+  if (current && !current.hidden && isInView(current)) return current;
+  return shownCards().find(isInView);
 }
 
-// One picture's magnified view, and the marker on the picture that shows where it looks.
-class Lens {
-  constructor(image, parent) {
-    this.image = image;
-    const view = parent.appendChild(fromTemplate("lens"));
-    view.querySelector("span").textContent = image.alt;
-    this.canvas = view.querySelector("canvas");
-    this.readout = view.querySelector("output");
-    this.marker = element("div", "marker");
-    const frame = element("div", "frame");
-    image.replaceWith(frame);
-    frame.append(image, this.marker);
-  }
-
-  show(x, y, magnification) {
-    const { image, canvas } = this;
-    const side = (canvas.width = canvas.height = Math.round(canvas.clientWidth * devicePixelRatio));
-    const cell = Math.round(magnification * devicePixelRatio);
-    const corner = (side - cell) >> 1;
-    const reach = Math.ceil(corner / cell);
-    const span = 2 * reach + 1;
-    const start = corner - reach * cell;
-
-    const context = canvas.getContext("2d");
-    context.imageSmoothingEnabled = false;
-    context.drawImage(image, x - reach, y - reach, span, span, start, start, span * cell, span * cell);
-    context.fillStyle = "#80808040";
-    for (let line = start; magnification >= 8 && line < side; line += cell) {
-      context.fillRect(line, 0, 1, side);
-      context.fillRect(0, line, side, 1);
-    }
-    ["#fff", "#000"].forEach((color, ring) => {
-      context.strokeStyle = color;
-      context.strokeRect(corner - ring - 0.5, corner - ring - 0.5, cell + 2 * ring + 2, cell + 2 * ring + 2);
-    });
-
-    Object.assign(this.marker.style, {
-      left: percent(x - reach, image.naturalWidth),
-      top: percent(y - reach, image.naturalHeight),
-      width: percent(span, image.naturalWidth),
-      height: percent(span, image.naturalHeight),
-    });
-  }
-
-  read(x, y) {
-    const inside = x < this.image.naturalWidth && y < this.image.naturalHeight;
-    this.readout.textContent = inside ? (readPixels(this.image, x, y, 1, 1)?.join(" ") ?? "") : "outside";
-  }
+function goBy(step) {
+  const shown = shownCards();
+  const from = cardAtHand();
+  const isAhead = step > 0 && from !== current && from?.getBoundingClientRect().top > 2 * byId("toolbar").offsetHeight;
+  const card = shown[Math.min(shown.indexOf(from) + (isAhead ? 0 : step), shown.length - 1)];
+  choose(card);
+  card?.focus({ preventScroll: true });
+  if (card) card.scrollIntoView();
+  else scrollTo(0, 0);
 }
 
-function pixelUnder(event, image) {
-  const box = image.getBoundingClientRect();
-  return [
-    Math.floor(((event.clientX - box.left) / box.width) * image.naturalWidth),
-    Math.floor(((event.clientY - box.top) / box.height) * image.naturalHeight),
-  ];
-}
-
-function setUpZoom(figure, images) {
-  const diff = images[2];
-  const lenses = images.map((image) => new Lens(image, figure.querySelector(".lenses")));
-  const range = figure.querySelector("input");
-  let place;
-
-  const look = ([x, y]) => {
-    place = [clamp(x, 0, diff.naturalWidth - 1), clamp(y, 0, diff.naturalHeight - 1)];
-    figure.querySelector(".place").textContent = `pixel ${place}`;
-    figure.querySelector(".scale").textContent = `${range.value}\u00d7`;
-    for (const lens of lenses) lens.show(...place, range.valueAsNumber);
-    for (const lens of lenses.slice(0, 2)) lens.read(...place);
-  };
-  for (const image of images) {
-    image.addEventListener("pointermove", (event) => {
-      if (!figure.classList.contains("held")) look(pixelUnder(event, image));
-    });
-    image.addEventListener("click", (event) => {
-      figure.classList.toggle("held");
-      figure.focus({ preventScroll: true });
-      look(pixelUnder(event, image));
-    });
-  }
-  figure.addEventListener("keydown", (event) => {
-    const step = ARROWS[event.key];
-    if (!step || event.target === range) return;
-    event.preventDefault();
-    look([place[0] + step[0], place[1] + step[1]]);
-  });
-  range.addEventListener("input", () => look(place));
-  look(placeOfInterest(diff));
-}
-
-async function setUpPictures(pictures) {
-  const images = [...pictures.querySelectorAll("img")];
-  for (const image of images) image.loading = "eager";
-  await Promise.all(images.map((image) => image.decode()));
-  const largest = images.at(-1);
-  pictures.parentElement.style.setProperty("--aspect", largest.naturalWidth / largest.naturalHeight);
-  for (const image of images) {
-    image.parentElement.style.setProperty("--share", image.naturalWidth / largest.naturalWidth);
-    image.parentElement.classList.toggle("enlarged", image.clientWidth > image.naturalWidth);
-  }
-  if (images.length < 3) return;
-
-  const inspector = fromTemplate("inspector");
-  pictures.after(inspector);
-  setUpSlider(inspector.querySelector(".slider"), images);
-  setUpZoom(inspector.querySelector(".zoom"), images);
+function showTicked() {
+  const ticked = cards.filter((card) => card.querySelector(".tick input")?.checked);
+  const bar = byId("ticked");
+  bar.hidden = ticked.length === 0;
+  bar.querySelector("span").textContent = `Approve ${ticked.length} ticked`;
+  bar.querySelector("code").textContent =
+    byId("approval").querySelector("code").textContent + ticked.map((card) => card.dataset.filter).join("");
+  bar.querySelector("button").textContent = "Copy";
 }
 
 function addCopyButton(command) {
@@ -179,20 +80,67 @@ function addCopyButton(command) {
   button.textContent = "Copy";
   button.addEventListener("click", async () => {
     getSelection().selectAllChildren(code);
-    await navigator.clipboard?.writeText(code.textContent);
-    button.textContent = navigator.clipboard ? "Copied" : "Selected";
+    try {
+      await navigator.clipboard.writeText(code.textContent);
+      button.textContent = "Copied";
+    } catch {
+      button.textContent = "Selected";
+    }
   });
 }
 
+const withCard = (act) => () => {
+  choose(cardAtHand());
+  if (current) act(current);
+};
+const KEYS = {
+  j: () => goBy(1),
+  n: () => goBy(1),
+  k: () => goBy(-1),
+  p: () => goBy(-1),
+  d: withCard((card) => inspectors.get(card)?.step(1)),
+  D: withCard((card) => inspectors.get(card)?.step(-1)),
+  x: withCard((card) => card.querySelector(".tick input")?.click()),
+  o: () => document.body.classList.toggle("plain"),
+  "/": () => byId("filter").focus(),
+};
+
+document.addEventListener("keydown", (event) => {
+  if (event.target === byId("filter")) {
+    if (event.key === "Enter") goBy(1);
+  } else if (KEYS[event.key] && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    event.preventDefault();
+    KEYS[event.key]();
+  }
+});
+
+for (const status of new Set(rows.map((row) => row.dataset.status))) byId("status").add(new Option(status));
+for (const control of [byId("filter"), byId("status")]) {
+  control.addEventListener("input", () => {
+    applyFilter();
+    choose(null);
+    scrollTo(0, 0);
+  });
+}
+byId("next").addEventListener("click", () => goBy(1));
+byId("previous").addEventListener("click", () => goBy(-1));
+for (const card of cards) {
+  card.addEventListener("focusin", () => choose(card));
+  if (!card.dataset.filter) continue;
+  card.querySelector("h2").appendChild(fromTemplate("tick")).addEventListener("change", showTicked);
+}
+document.querySelectorAll(".command").forEach(addCopyButton);
+byId("toolbar").hidden = false;
+applyFilter();
+
 // A long report decodes only the pictures that are near the window.
 const nearWindow = new IntersectionObserver(
-  (entries) => {
-    for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
+  (seen) => {
+    for (const { target } of seen.filter((entry) => entry.isIntersecting)) {
       nearWindow.unobserve(target);
-      setUpPictures(target);
+      inspectors.get(target).load();
     }
   },
-  { rootMargin: "2000px" },
+  { rootMargin: "1000px" },
 );
-document.querySelectorAll(".pictures").forEach((pictures) => nearWindow.observe(pictures));
-document.querySelectorAll(".command").forEach(addCopyButton);
+for (const card of inspectors.keys()) nearWindow.observe(card);
