@@ -52,7 +52,8 @@ void run_shader(const std::vector<std::string>& arguments) {
 void run(const std::vector<std::string>& arguments) {
   if (arguments.size() == 6 && arguments[0] == "shader") return run_shader(arguments);
   if (arguments.size() != 3 || (arguments[0] != "render" && arguments[0] != "bench")) {
-    throw Error("usage: peer render SCENE OUT.png, peer bench SCENE FRAMES, or peer shader FILE WIDTH HEIGHT OUT.png FRAMES");
+    throw Error(
+        "usage: peer render SCENE OUT.png, peer bench SCENE FRAMES, or peer shader FILE WIDTH HEIGHT OUT.png FRAMES");
   }
   const std::shared_ptr<ThreadPool> threads = make_thread_pool();
   AssetCache assets({.threads = threads});

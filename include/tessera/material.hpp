@@ -96,7 +96,8 @@ struct Material {
   bool fog = true;  ///< Whether fog hides it.
 
   std::shared_ptr<const ShaderProgram> shader;  ///< Null for none.
-  /// The values of its uniforms, by name. A live instance needs no `own_keys` for them, and takes the rest from its base.
+  /// The values of its uniforms, by name. A live instance needs no `own_keys` for them, and takes the rest from its
+  /// base.
   std::map<std::string, Parameter> parameters;
 };
 

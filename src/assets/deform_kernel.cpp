@@ -44,7 +44,7 @@ TESSERA_LANEWISE BlendedMatrix blended_matrix(const DeformJob& job, uint32_t blo
   for (int row = 0; row < 3; ++row) {
     Floats sum[4] = {0.0F, 0.0F, 0.0F, 0.0F};
     for (uint32_t i = first; i < end; ++i) {
-      const Influence& influence = shape.influences[i];
+      const JointWeights& influence = shape.influences[i];
       const Floats weight = Floats::load(influence.weights + lane);
       Ints words[4];
       gather_four_words(job.joints + row, influence.rows + lane, words);

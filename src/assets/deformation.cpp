@@ -40,7 +40,7 @@ void add_influences(const RigShape& shape, size_t vertex, ShapeBlocks& blocks) {
       const auto weight = static_cast<float>(set.weights[vertex][k] / sum);
       if (weight == 0) continue;
       if (next == blocks.influences.size()) blocks.influences.emplace_back();
-      Influence& influence = blocks.influences[next++];
+      JointWeights& influence = blocks.influences[next++];
       influence.rows[vertex % kBlockSize] = static_cast<int32_t>(3 * set.joints[vertex][k]);
       influence.weights[vertex % kBlockSize] = weight;
     }

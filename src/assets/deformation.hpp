@@ -26,7 +26,7 @@ struct VertexBlocks {
 };
 
 /// One joint of each vertex of a block.
-struct alignas(64) Influence {
+struct alignas(64) JointWeights {
   int32_t rows[kBlockSize];  ///< The first of the joint's matrix: three times its index.
   float weights[kBlockSize];
 };
@@ -37,7 +37,7 @@ struct ShapeBlocks {
   std::vector<VertexBlocks> targets;
   /// A block has as many as its vertex with the most joints. A vertex's weights sum to 1 and its zeros come last; if
   /// all are zero, it follows its node.
-  std::vector<Influence> influences;
+  std::vector<JointWeights> influences;
   std::vector<uint32_t> first_influence;  ///< Of each block, and their end. Empty without a skin.
 };
 

@@ -33,7 +33,7 @@ void for_each_map(MaybeConstMaterial& material, const Visit& visit) {
   }
   for (auto& layer : material.layers) visit_if_set(layer.texture);
   for (const auto map : kExtensionMaps) visit_if_set(material.*map);
-  for (const auto& [name, parameter] : material.parameters) visit_if_set(parameter.texture);
+  for (auto& [name, parameter] : material.parameters) visit_if_set(parameter.texture);
 }
 
 }  // namespace tessera

@@ -5,6 +5,7 @@
 #include "assets/material_maps.hpp"
 #include "assets/texture_builder.hpp"
 #include "frame/frame.hpp"
+#include "glsl/binding.hpp"
 
 namespace tessera {
 namespace {
@@ -59,6 +60,7 @@ void CameraTextures::draw(const PicturePlan& plan, Pass& pass) {
     for_each_map(material, [&](Texture& texture) {
       if (texture.image->feed) texture.image = images.at(*texture.image->feed);
     });
+    if (material.shader) glsl::bind_again(material, plan.renderer().runner.kernels().fold_uniforms);
   }
   pass.draws = draws_;
 }

@@ -59,6 +59,33 @@ std::string unknown_parameter(const Code& code, const std::string& name) {
   return "the shader has no uniform " + quoted(name) + hint;
 }
 
+void bind_parameters(Material& material, double time, bool uses_alpha, FoldUniforms* fold) {
+  static std::atomic<uint64_t> bindings = 0;
+  const Code& code = *material.shader->code;
+  Binding binding{.serial = ++bindings,
+                  .views = std::vector<Texture>(view_of(code.texture_count, false)),
+                  .time = time,
+                  .uses_alpha = uses_alpha};
+  std::vector<uint32_t> words(code.word_count);
+  words[kTimeWord] = word_for(Uniform::Kind::real, time);
+  for (const Uniform& uniform : code.uniforms) {
+    const auto given = material.parameters.find(uniform.name);
+    if (given == material.parameters.end()) {
+      std::ranges::copy(uniform.initial, words.begin() + uniform.first);
+    } else if (uniform.kind == Uniform::Kind::sampler) {
+      bind_texture(given->second.texture, uniform.first, words, binding.views);
+    } else {
+      std::ranges::transform(numbers_for(uniform, given->second), words.begin() + uniform.first,
+                             [&](double number) { return word_for(uniform.kind, number); });
+    }
+  }
+  for (int stage = 0; stage < kStageCount; ++stage) {
+    if (code.routines[stage]) binding.folded[stage] = fold(*code.routines[stage], words);
+  }
+  material.shader = std::make_shared<const ShaderProgram>(
+      ShaderProgram{material.shader->code, material.shader->origin, std::move(binding)});
+}
+
 }  // namespace
 
 const Uniform* find_uniform(const Code& code, std::string_view name) {
@@ -118,33 +145,15 @@ void play_parameter(std::string_view name, const Track& track, double time, Mate
 }
 
 Material bind_shader(Material material, double time, Blend blend, float cutoff, FoldUniforms* fold) {
-  static std::atomic<uint64_t> bindings = 0;
-  const Code& code = *material.shader->code;
-  Binding binding{.serial = ++bindings,
-                  .views = std::vector<Texture>(view_of(code.texture_count, false)),
-                  .uses_alpha = blend != Blend::none || cutoff > 0};
-  std::vector<uint32_t> words(code.word_count);
-  words[kTimeWord] = word_for(Uniform::Kind::real, time);
-  for (const Uniform& uniform : code.uniforms) {
-    const auto given = material.parameters.find(uniform.name);
-    if (given == material.parameters.end()) {
-      std::ranges::copy(uniform.initial, words.begin() + uniform.first);
-    } else if (uniform.kind == Uniform::Kind::sampler) {
-      bind_texture(given->second.texture, uniform.first, words, binding.views);
-    } else {
-      std::ranges::transform(numbers_for(uniform, given->second), words.begin() + uniform.first,
-                             [&](double number) { return word_for(uniform.kind, number); });
-    }
-  }
-  for (int stage = 0; stage < kStageCount; ++stage) {
-    if (code.routines[stage]) binding.folded[stage] = fold(*code.routines[stage], words);
-  }
   material.blend = blend;
-  material.alpha_cutoff = code.discards() ? std::max(cutoff, std::numeric_limits<float>::min()) : cutoff;
-  material.shader = std::make_shared<const ShaderProgram>(
-      ShaderProgram{material.shader->code, material.shader->origin, std::move(binding)});
-  material.parameters.clear();
+  material.alpha_cutoff =
+      material.shader->code->discards() ? std::max(cutoff, std::numeric_limits<float>::min()) : cutoff;
+  bind_parameters(material, time, blend != Blend::none || cutoff > 0, fold);
   return material;
+}
+
+void bind_again(Material& material, FoldUniforms* fold) {
+  bind_parameters(material, material.shader->binding.time, material.shader->binding.uses_alpha, fold);
 }
 
 }  // namespace tessera::glsl

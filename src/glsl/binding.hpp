@@ -39,4 +39,7 @@ using FoldUniforms = Folded(const Routine& routine, std::span<const uint32_t> wo
 /// A discard is drawn as a cut-out: the fragment gets an alpha of 0, and the material a cutoff just above that.
 Material bind_shader(Material material, double time, Blend blend, float cutoff, FoldUniforms* fold);
 
+/// For a copy of such a material, whose parameters have since changed.
+void bind_again(Material& material, FoldUniforms* fold);
+
 }  // namespace tessera::glsl

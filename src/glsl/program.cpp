@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/checksum.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
@@ -23,7 +24,11 @@ std::shared_ptr<const Code> compile_once(std::string_view source) {
     std::erase_if(known, [](const auto& entry) { return entry.second.use_count() == 1; });
     next_sweep = 2 * known.size() + kMostKeptUnused;
   }
-  return known.emplace(source, std::make_shared<const Code>(compile(source))).first->second;
+  Code code = compile(source);
+  Checksum checksum;
+  checksum.add_bytes(source.data(), source.size());
+  code.digest = checksum.value();
+  return known.emplace(source, std::make_shared<const Code>(std::move(code))).first->second;
 }
 
 }  // namespace

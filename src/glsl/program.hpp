@@ -22,6 +22,7 @@ struct Code {
   std::array<std::optional<Routine>, kStageCount> routines;
   std::vector<Uniform> uniforms;
   uint32_t word_count = 0, texture_count = 0;
+  uint32_t digest = 0;  ///< Of the text.
 
   bool has(Stage stage) const { return routines[stage].has_value(); }
   bool loops_for_coverage() const { return has(kCoverageStage) && !routines[kCoverageStage]->loops.empty(); }
@@ -33,7 +34,8 @@ struct Binding {
   uint64_t serial = 0;  ///< No two share one, so a thread can tell whether it has this one loaded.
   std::array<Folded, kStageCount> folded;
   std::vector<Texture> views;  ///< See `view_of`.
-  bool uses_alpha = false;     ///< Whether the material blends or has a cutoff of its own.
+  double time = 0;
+  bool uses_alpha = false;  ///< Whether the material blends or has a cutoff of its own.
 };
 
 /// Throws Error, with a line but no file.
@@ -57,5 +59,7 @@ struct ShaderProgram {
   Place origin;
   glsl::Binding binding;  ///< Only the copies that `bind_shader` makes have one, and those are what is drawn with.
 };
+
+inline uint32_t digest_of(const ShaderProgram& shader) { return shader.code->digest; }
 
 }  // namespace tessera

@@ -37,7 +37,7 @@ struct DrawList {
   uint64_t triangle_count = 0;
   std::vector<LayerView> sources;              ///< By layer.
   std::vector<std::vector<uint32_t>> windows;  ///< By layer: the draws that it is seen through, outermost first.
-  std::list<Affine> turned_poses;  ///< What the draws of billboards with shaders refer to.
+  std::list<Affine> turned_poses;              ///< What the draws of billboards with shaders refer to.
 
   size_t layer_of(uint32_t draw) const;
   IndexRange draws_of(size_t layer) const {

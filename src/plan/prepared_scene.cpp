@@ -5,8 +5,8 @@
 
 #include "animate/live_materials.hpp"
 #include "animate/posed_scene.hpp"
-#include "assets/scalars.hpp"
 #include "assets/material_maps.hpp"
+#include "assets/scalars.hpp"
 #include "assets/texture_image.hpp"
 #include "model/fixed_override.hpp"
 #include "model/rules.hpp"

@@ -19,8 +19,8 @@
 #include "plan/queue_table.hpp"
 #include "plan/scene_tree.hpp"
 #include "plan/sectors.hpp"
-#include "plan/view.hpp"
 #include "plan/shaded_parts.hpp"
+#include "plan/view.hpp"
 #include "render/pass.hpp"
 
 namespace tessera {

@@ -93,9 +93,7 @@ void SectorTable::check(const SceneTree& tree, uint32_t id) const {
   }
 }
 
-bool SectorTable::has_sky() const {
-  return std::ranges::any_of(sectors_, &Contents::shows_sky);
-}
+bool SectorTable::has_sky() const { return std::ranges::any_of(sectors_, &Contents::shows_sky); }
 
 bool SectorTable::is_lit_by(SectorIndex sector, const Light& light) const {
   return light.sector.empty() || std::ranges::count(light.sector, sectors_[sector].name) > 0;

@@ -34,7 +34,8 @@ void ShadedParts::prepare(const SceneTree& tree, std::span<PreparedPart> parts, 
   move_meshes(tree, parts, threads);
 }
 
-void ShadedParts::bind_materials(const SceneTree& tree, std::span<PreparedPart> parts, double time, ThreadPool& threads) {
+void ShadedParts::bind_materials(const SceneTree& tree, std::span<PreparedPart> parts, double time,
+                                 ThreadPool& threads) {
   std::unordered_map<const Material*, size_t> index_of;
   std::vector<const PreparedPart*> first_users;
   for (const PreparedPart& part : parts) {

@@ -338,7 +338,8 @@ std::unique_ptr<TileWorker> make_tile_worker(int samples) {
 }  // namespace
 
 Kernels kernels() {
-  return {bin_meshlets, make_tile_worker, encode_row, corners_beyond, plane_depths, deform_blocks, pack_posed_meshlet, Machine::fold_uniforms, move_vertices};
+  return {bin_meshlets,       make_tile_worker,       encode_row,   corners_beyond, plane_depths, deform_blocks,
+          pack_posed_meshlet, Machine::fold_uniforms, move_vertices};
 }
 
 }  // namespace tessera::HWY_NAMESPACE

@@ -64,7 +64,7 @@ void Describer::add_fact(const std::string& key, std::string value, std::string 
 // A texture's keys are read into a definition, which is gone by now.
 void Describer::add_texture(const std::string& key, const Texture& texture, const Texture& usual) {
   if (!texture) return;
-  const auto& [image, wrap_u, wrap_v, filter, anisotropy, uv_set, transform] = texture;
+  const auto& [image, wrap_u, wrap_v, filter, anisotropy, uv_set, transform, turns_tangents] = texture;
   if (image->feed) {
     const auto& [camera, width, height] = *image->feed;
     texture_cameras_.insert(camera);
@@ -78,6 +78,14 @@ void Describer::add_texture(const std::string& key, const Texture& texture, cons
   add(below(key, "anisotropy"), Number{}, anisotropy, usual.anisotropy);
   add(below(key, "uv_set"), Number{}, uv_set, usual.uv_set);
   add(below(key, "transform"), Number{}, transform, usual.transform);
+}
+
+void Describer::add_parameter(const std::string& key, const Parameter& parameter) {
+  if (parameter.texture) return add_texture(key, parameter.texture, {});
+  const std::vector<double>& numbers = parameter.numbers;
+  if (parameter.is_color && numbers.size() == 3)
+    return add_fact(key, spelt_color(Color(numbers[0], numbers[1], numbers[2])), "none");
+  add_fact(key, numbers.size() == 1 ? spelt(numbers[0]) : spelt(Number{}, numbers), "none");
 }
 
 }  // namespace tessera::form

@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "assets/digests.hpp"
+#include "glsl/program.hpp"
 #include "scene/fact.hpp"
 #include "scene/values.hpp"
 #include "tessera/predicate.hpp"
@@ -89,11 +90,11 @@ class Describer {
   /// The cameras whose pictures are among the textures that it has described.
   const std::set<std::string>& texture_cameras() const { return texture_cameras_; }
 
-  /// Adds each key that `keys` lists.
+  /// Adds each key that `keys` lists, below `path`.
   template <typename Keys, typename T>
-  void add_keys(const Keys& keys, const T& value) {
+  void add_keys(const Keys& keys, const T& value, const std::string& path = "") {
     static const T usual{};
-    add_keys_below("", keys, value, usual);
+    add_keys_below(path, keys, value, usual);
   }
 
   /// Adds what sets `value` apart from `usual`. A form that wraps another has it as its `form`.
@@ -107,12 +108,16 @@ class Describer {
       add_optional(key, form, value, usual);
     } else if constexpr (kIsA<T, std::vector>) {
       add_items(key, form, value, usual);
+    } else if constexpr (std::is_same_v<T, std::map<std::string, Parameter>>) {
+      for (const auto& [name, parameter] : value) add_parameter(below(key, name), parameter);
     } else if constexpr (kIsA<T, std::map>) {
       for (const auto& [name, item] : value) add(below(key, name), form, std::optional(item), {});
     } else if constexpr (kIsA<T, std::variant>) {
       std::visit([&](const auto& held) { add(key, form, std::optional(held), {}); }, value);
     } else if constexpr (requires { form.keys; }) {
       add_keys_below(key, form.keys, value, usual);
+    } else if constexpr (requires { form.describe_below(key, value, *this); }) {
+      form.describe_below(key, value, *this);
     } else if constexpr (std::is_same_v<T, Texture>) {
       add_texture(key, value, usual);
     } else if constexpr (kIsA<T, std::shared_ptr> && requires { digest_of(*value); }) {
@@ -165,6 +170,7 @@ class Describer {
   static std::string below(const std::string& path, std::string_view name);
   static std::string spelt_digest(uint32_t digest);
   void add_fact(const std::string& key, std::string value, std::string usual);
+  void add_parameter(const std::string& key, const Parameter& parameter);
   void add_texture(const std::string& key, const Texture& texture, const Texture& usual);
 
   std::span<const std::string_view> skipped_;

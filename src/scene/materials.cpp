@@ -96,7 +96,9 @@ const MaterialReader::Override& MaterialReader::use_as_override(Json reference) 
 
 void MaterialReader::require_splat(Json reference) {
   const Settings& settings = flatten(reference, true);
-  const auto key_of = [](const Setting& setting) { return setting.kind == Kind::key ? setting.name : std::string_view(); };
+  const auto key_of = [](const Setting& setting) {
+    return setting.kind == Kind::key ? setting.name : std::string_view();
+  };
   const auto layers = std::ranges::find(settings, "layers", key_of);
   const auto splat = std::ranges::find(settings, "splat", key_of);
   if (layers != settings.end() && (splat == settings.end() || splat->value.is(JsonType::null))) {
@@ -143,7 +145,8 @@ Json MaterialReader::base_of(Json link, bool used) {
 
 void MaterialReader::lay_over(Settings& settings, Json link) const {
   const auto set = [&](std::string_view name, Json value) {
-    std::erase_if(settings, [&](const Setting& setting) { return setting.kind != Kind::parameter && setting.name == name; });
+    std::erase_if(settings,
+                  [&](const Setting& setting) { return setting.kind != Kind::parameter && setting.name == name; });
     settings.push_back({name, value});
   };
   if (link.is(JsonType::object)) {

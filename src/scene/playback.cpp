@@ -1,6 +1,7 @@
 #include "scene/playback.hpp"
 
 #include "model/clips.hpp"
+#include "scene/description.hpp"
 #include "scene/record.hpp"
 
 namespace tessera::form {
@@ -36,6 +37,10 @@ void PlaybackForm::read_into(Json json, std::optional<Playback>& playback) {
   } else {
     expected(json, "a clip: a name, an index, null or a definition");
   }
+}
+
+void PlaybackForm::describe_below(const std::string& key, const Playback& playback, Describer& describer) {
+  describer.add_keys(PlaybackKeys{}, playback, key);
 }
 
 JsonObject PlaybackForm::schema(SchemaDefinitions& definitions) {

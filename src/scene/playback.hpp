@@ -4,12 +4,13 @@
 #include <optional>
 
 #include "scene/references.hpp"
-#include "scene/schema.hpp"
+#include "scene/values.hpp"
 
 namespace tessera::form {
 
 struct PlaybackForm {
   static void read_into(Json json, std::optional<Playback>& playback);
+  static void describe_below(const std::string& key, const Playback& playback, Describer& describer);
   static JsonObject schema(SchemaDefinitions& definitions);
 };
 

@@ -2,6 +2,7 @@
 
 #include "model/rules.hpp"
 #include "model/words.hpp"
+#include "scene/description.hpp"
 #include "scene/record.hpp"
 
 namespace tessera::form {
@@ -105,6 +106,10 @@ JsonObject SectorNames::schema(SchemaDefinitions& definitions) {
 
 void PortalForm::read_into(Json json, std::optional<Portal>& portal) const {
   Record<PortalKeys>{{scene}}.read_into(json, portal);
+}
+
+void PortalForm::describe_below(const std::string& key, const Portal& portal, Describer& describer) {
+  describer.add_keys(PortalKeys{}, portal, key);
 }
 
 JsonObject PortalForm::schema(SchemaDefinitions& definitions) { return Record<PortalKeys>{}.schema(definitions); }

@@ -32,6 +32,7 @@ struct PortalForm {
   const Scene* scene = nullptr;
 
   void read_into(Json json, std::optional<Portal>& portal) const;
+  static void describe_below(const std::string& key, const Portal& portal, Describer& describer);
   static JsonObject schema(SchemaDefinitions& definitions);
 };
 

@@ -17,8 +17,9 @@ TEST_CASE("each lane takes its own way through branches, loops and calls") {
       for (int j = 0; j < y; ++j) sum += i;
     }
     return sum == (x / 2) * (x / 2 + 1) * y;)"));
-  CHECK(holds("int turns; int r = root(x * y, turns); return r * r <= x * y && (r + 1) * (r + 1) > x * y && turns == r;",
-              "int root(int n, out int i) { for (i = 0; i < 99; ++i) if ((i + 1) * (i + 1) > n) return i; return -1; }"));
+  CHECK(
+      holds("int turns; int r = root(x * y, turns); return r * r <= x * y && (r + 1) * (r + 1) > x * y && turns == r;",
+            "int root(int n, out int i) { for (i = 0; i < 99; ++i) if ((i + 1) * (i + 1) > n) return i; return -1; }"));
   CHECK(holds(R"(
     int n = 0;
     switch (x & 3) { case 0: n += 1; default: n += 10; break; case 2: n = 5; }
@@ -65,14 +66,16 @@ TEST_CASE("built-in functions are as close to the true ones as the manual says")
       const auto x = static_cast<float>(one.low + (one.high - one.low) * i / 1023);
       points.emplace_back(x, one.truth(x));
     }
-    CHECK_MESSAGE(holds("vec2 p = points[32 * y + x]; return abs(" + one.name + "(p.x) - p.y) <= error * max(1, abs(p.y));",
-                        "uniform vec2 points[1024]; uniform float error;", {{"points", points}, {"error", one.error}}),
-                  one.name);
+    CHECK_MESSAGE(
+        holds("vec2 p = points[32 * y + x]; return abs(" + one.name + "(p.x) - p.y) <= error * max(1, abs(p.y));",
+              "uniform vec2 points[1024]; uniform float error;", {{"points", points}, {"error", one.error}}),
+        one.name);
   }
 }
 
 TEST_CASE("derivatives are those of any expression, inside a branch too") {
-  CHECK(holds("return dFdx(f.pixel.x * f.pixel.x) == 2.0 * f.pixel.x + 1.0 && abs(dFdy(f.position.y) - 0.125) < 1e-5;"));
+  CHECK(
+      holds("return dFdx(f.pixel.x * f.pixel.x) == 2.0 * f.pixel.x + 1.0 && abs(dFdy(f.position.y) - 0.125) < 1e-5;"));
   CHECK(holds("if (x % 3 == 0) return abs(fwidth(f.uv.x + f.uv.y) - 1.0 / 16.0) < 1e-5; return true;"));
 }
 
@@ -107,8 +110,9 @@ TEST_CASE("a mistake is refused with its line and its name") {
 TEST_CASE("a shader past a limit is refused") {
   CHECK_REFUSED(compile_shader(std::string(200'000, ' ')), "128 KiB");
   CHECK_REFUSED(holds("float many[20000]; many[x] = 1.0; return many[y] > 0.0;"), "16384 numbers");
-  CHECK_REFUSED(holds("\nwhile (x + y < 62 == false) {\nfor (int i = 0; i < x; ++i) zero += sin(zero);\n}\nreturn zero > 0.0;"),
-                "shader:3: error: this loop is endless");
+  CHECK_REFUSED(
+      holds("\nwhile (x + y < 62 == false) {\nfor (int i = 0; i < x; ++i) zero += sin(zero);\n}\nreturn zero > 0.0;"),
+      "shader:3: error: this loop is endless");
 }
 
 }  // namespace

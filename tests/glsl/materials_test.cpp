@@ -18,14 +18,16 @@ int greatest_difference(const Image& a, const Image& b) {
 
 struct ShaderFixture : SceneFixture {
   ShaderFixture() {
-    folder.write("tint.glsl",
-                 "uniform vec4 tint;\nuniform float gain = 1.0; uniform bool on = true; uniform int steps = 4;\n"
-                 "void surface(Fragment f, inout Surface s) { s.color = on ? tint.rgb * gain * steps / 4.0 : vec3(0); }");
+    folder.write(
+        "tint.glsl",
+        "uniform vec4 tint;\nuniform float gain = 1.0; uniform bool on = true; uniform int steps = 4;\n"
+        "void surface(Fragment f, inout Surface s) { s.color = on ? tint.rgb * gain * steps / 4.0 : vec3(0); }");
   }
 
   /// A ball with these keys on a floor, under a sun with shadows and a lamp.
   std::string ball(const std::string& keys, const std::string& top = "") const {
-    return R"({"image": {"width": 32, "height": 32}, "camera": {"position": [0, 2, 3], "target": [0, 0, 0]},)" + top + R"(
+    return R"({"image": {"width": 32, "height": 32}, "camera": {"position": [0, 2, 3], "target": [0, 0, 0]},)" + top +
+           R"(
       "lights": [{"type": "ambient", "intensity": 0.1}, {"type": "point", "position": [1, 1, 1], "range": 3},
                  {"type": "directional", "direction": [1, -2, 0], "shadows": {"size": 64}}],
       "materials": {"base": {"shader": "tint.glsl", "parameters": {"tint": "#f00", "gain": 0.5}},
@@ -43,13 +45,16 @@ struct ShaderFixture : SceneFixture {
 
 TEST_CASE_FIXTURE(ShaderFixture, "a shader that restates a built-in material draws its picture") {
   const std::string shiny = R"("material": {"color": "#48c", "specular": "#999", "shininess": 9, "emissive": "#200")";
-  check_alike(shiny + "," + source("vec3 light(Fragment f, Surface s, Light l) { float c = dot(s.normal, l.direction); "
-                                   "float h = max(dot(reflect(-l.direction, s.normal), f.view), 0.0); "
-                                   "return c > 0 ? l.color * (s.color * c + s.specular * pow(h, s.shininess)) : vec3(0); }") + "}",
+  check_alike(shiny + "," +
+                  source("vec3 light(Fragment f, Surface s, Light l) { float c = dot(s.normal, l.direction); "
+                         "float h = max(dot(reflect(-l.direction, s.normal), f.view), 0.0); "
+                         "return c > 0 ? l.color * (s.color * c + s.specular * pow(h, s.shininess)) : vec3(0); }") +
+                  "}",
               shiny + "}");
   const std::string surface = "void surface(Fragment f, inout Surface s) { s.normal = 3.0 * f.normal; ";
-  check_alike(R"("material": {)" + source(surface + "s.specular = vec3(0.5); s.shininess = 6.0; s.emissive.g = 0.25; }") + "}",
-              R"("material": {"specular": "#bcbcbc", "shininess": 6, "emissive": "#008900"})");
+  check_alike(
+      R"("material": {)" + source(surface + "s.specular = vec3(0.5); s.shininess = 6.0; s.emissive.g = 0.25; }") + "}",
+      R"("material": {"specular": "#bcbcbc", "shininess": 6, "emissive": "#008900"})");
   check_alike(R"("material": {"type": "pbr", )" + source(surface + "s.metallic = 1.0; s.roughness = 0.75; }") + "}",
               R"("material": {"type": "pbr", "metallic": 1, "roughness": 0.75})");
   check_alike(R"("material": {"blend": "alpha", )" + source(surface + "s.alpha = 0.75; }") + "}",
@@ -58,9 +63,11 @@ TEST_CASE_FIXTURE(ShaderFixture, "a shader that restates a built-in material dra
 }
 
 TEST_CASE_FIXTURE(ShaderFixture, "discards and moved vertices reach shadows and culling") {
-  check_alike(R"("material": {)" + source("void surface(Fragment f, inout Surface s) { if (f.position.y > -9) discard; }") + "}",
+  check_alike(R"("material": {)" +
+                  source("void surface(Fragment f, inout Surface s) { if (f.position.y > -9) discard; }") + "}",
               R"("visible": false)");
-  check_alike(R"("position": [64, 0, 0], "material": {)" + source("void vertex(inout Vertex v) { v.position.x -= 32 * v.time; }") + "}",
+  check_alike(R"("position": [64, 0, 0], "material": {)" +
+                  source("void vertex(inout Vertex v) { v.position.x -= 32 * v.time; }") + "}",
               R"("material": {})", R"("time": 2,)");
 }
 
@@ -78,8 +85,10 @@ TEST_CASE("picks and depths follow discards and moved vertices") {
 }
 
 TEST_CASE_FIXTURE(ShaderFixture, "instances, overrides and tracks set parameters name by name") {
-  const std::string half_red = R"("material": {"color": "#bc0000"})", quarter_red = R"("material": {"color": "#890000"})";
-  check_alike(R"("material": {"extends": "base", "parameters": {"tint": [0, 1, 0, 1]}})", R"("material": {"color": "#00bc00"})");
+  const std::string half_red = R"("material": {"color": "#bc0000"})",
+                    quarter_red = R"("material": {"color": "#890000"})";
+  check_alike(R"("material": {"extends": "base", "parameters": {"tint": [0, 1, 0, 1]}})",
+              R"("material": {"color": "#00bc00"})");
   check_alike(R"("material": "base", "override": {"parameters": {"gain": 0.25}})", quarter_red);
   check_alike(R"("material": {"extends": "fading", "shader": null})", R"("material": {})", R"("time": 1,)");
   check_alike(R"("material": "fading")", half_red);
@@ -91,7 +100,9 @@ TEST_CASE_FIXTURE(ShaderFixture, "instances, overrides and tracks set parameters
 }
 
 TEST_CASE_FIXTURE(ShaderFixture, "parameters that don't fit are refused") {
-  const auto instance = [&](const std::string& keys) { return ball(R"("material": {"extends": "base", )" + keys + "}"); };
+  const auto instance = [&](const std::string& keys) {
+    return ball(R"("material": {"extends": "base", )" + keys + "}");
+  };
   check_refusal(instance(R"("parameters": {"gian": 1})"), R"(no uniform "gian"; did you mean "gain")");
   check_refusal(instance(R"("parameters": {"tint": [1, 0]})"), "takes 4 numbers, not 2");
   check_refusal(instance(R"("parameters": {"steps": 1.5})"), "can't hold 1.5");
@@ -101,7 +112,8 @@ TEST_CASE_FIXTURE(ShaderFixture, "parameters that don't fit are refused") {
 }
 
 TEST_CASE("a program sets parameters between frames, and a live instance follows its base in the others") {
-  const std::string source = "uniform float a, b; void surface(Fragment f, inout Surface s) { s.color = vec3(a, b, 0); }";
+  const std::string source =
+      "uniform float a, b; void surface(Fragment f, inout Surface s) { s.color = vec3(a, b, 0); }";
   const std::shared_ptr<Material> base = shaded(source, {{"a", 0}, {"b", 0}});
   CHECK(compile_shader(source)->code == base->shader->code);
   const Scene scene = card_with(std::make_shared<Material>(Material{.extends = base, .parameters = {{"b", 1}}}));
