@@ -35,7 +35,8 @@ def write_quad_scene(folder: Path, shader: Path, width: int, height: int) -> Pat
     return workloads.write_scene(folder, shader.stem, {
         "image": {"width": width, "height": height, "background": "#000000"},
         "camera": {"position": [0, 0, 1], "projection": "orthographic", "height": height},
-        "objects": [{"mesh": "quad", "scale": [width, height, 1], "material": {"type": "unlit", "shader": str(shader)}}]})
+        "objects": [{"mesh": "quad", "scale": [width, height, 1],
+                     "material": {"type": "unlit", "shader": str(shader)}}]})
 
 
 def draw(scene: Path, options: argparse.Namespace) -> Path:

@@ -234,7 +234,8 @@ class SceneMaker(random.Random):
 
     def text(self) -> Json:
         points = ["top", "left", "center", "bottom_right"]
-        place = self.choice([{"anchor": self.choice(points)}, {"attach": "pivot"}, {"rect": self.reals(0, 40, 2)}])
+        places: list[Json] = [{"anchor": self.choice(points)}, {"attach": "pivot"}, {"rect": self.reals(0, 40, 2)}]
+        place = self.choice(places)
         return (
             {"text": "AVÅ ж\nfjord\t1", "font_size": self.real(5, 40)}
             | place
@@ -261,7 +262,8 @@ class SceneMaker(random.Random):
     def skybox(self) -> Json:
         files: list[Json] = [{"file": "_assets/" + name} for name in ("cross.png", "panorama.png", "panorama.hdr")]
         sky = self.choice(files + [{"faces": ["_assets/" + name for name in SKY_FACES]}, {"preset": "studio"}])
-        turned = self.some(0.25, visible=False, rotation=self.real(0, 360), intensity=self.real(0, 2), follow_camera=True)
+        turned = self.some(0.25, visible=False, rotation=self.real(0, 360), intensity=self.real(0, 2),
+                           follow_camera=True)
         return sky | turned | {"lighting": self.choice([True, False, "all"])}
 
     def effects(self) -> Json:

@@ -7,6 +7,7 @@ and magnifies the last bit of any float. Only Tessera defines what that draws.
 
 import random
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 FLOATS = ["float", "vec2", "vec3", "vec4"]
@@ -33,9 +34,11 @@ FORMS = {
         float(<uint>) * 4e-10 | float(<int>) * 4e-10 | lamps[<index>].weights[1] | shared_float""",
     "vec2": ANY_FLOAT + """
         vec2(<float>, <float>) | <vec4>.wy | <mat2> * <vec2> * 0.4 | <vec2> * <mat2> * 0.4 | unpackUnorm2x16(<uint>)
-        unpackSnorm2x16(<uint>) | unpackHalf2x16(<uint> & 0xbfffbfffu) | mat3x2(<vec2>, <vec2>, <vec2>) * <vec3> * 0.3""",
+        unpackSnorm2x16(<uint>) | unpackHalf2x16(<uint> & 0xbfffbfffu)
+        mat3x2(<vec2>, <vec2>, <vec2>) * <vec3> * 0.3""",
     "vec3": ANY_FLOAT + """
-        vec3(<vec2>, <float>) | <vec4>.zxx | cross(<vec3>, <vec3>) * 0.4 | <mat3> * <vec3> * 0.3 | <mat3>[<index>] | tint
+        vec3(<vec2>, <float>) | <vec4>.zxx | cross(<vec3>, <vec3>) * 0.4 | <mat3> * <vec3> * 0.3 | <mat3>[<index>]
+        tint
         mix(<vec3>, <vec3>, lessThan(<ivec3>, <ivec3>)) | <vec2> * mat3x2(<vec2>, <vec2>, <vec2>) * 0.4""",
     "vec4": ANY_FLOAT + """
         vec4(<float>, <vec3>) | <vec2>.xyyx | unpackUnorm4x8(<uint>) | unpackSnorm4x8(<uint>) | vec4(<mat2>)
@@ -51,7 +54,8 @@ FORMS = {
         float((<int> & 63) - 32) * 0.125 | floor(<exact>) | ceil(<exact>) | trunc(<exact>) | roundEven(<exact>)
         fract(<exact>) | mod(<exact>, 0.5) | mod(<exact>, -2.0) | sign(<exact>) | step(<exact>, <exact>)""",
     "int": """
-        <int> + <int> | <int> - <int> | <int> * <int> | <int> / (<count> + 1) | <int> / 8 | (<int> & 0xffffff) % 7 | -<int>
+        <int> + <int> | <int> - <int> | <int> * <int> | <int> / (<count> + 1) | <int> / 8 | (<int> & 0xffffff) % 7
+        -<int>
         <int> & <int> | <int> ^ <int> | ~<int> | <int> << <count> | <int> >> <count> | abs(<int> >> 1) | sign(<int>)
         min(<int>, <int>) | max(<int>, <int>) | clamp(<int>, -9, 900) | int(<uint>) | int(<exact> * 3.0) | int(<bool>)
         <bool> ? <int> : <int> | <ivec3>[<index>] | <Pair>.count | bitCount(<uint>) | findLSB(<int>) | findMSB(<int>)
@@ -60,9 +64,11 @@ FORMS = {
         <uint> + <uint> | <uint> - <uint> | <uint> * 2654435761u | <uint> / (uint(<count>) + 1u) | <uint> % 1000u
         <uint> ^ <uint> | <uint> >> <count> | min(<uint>, <uint>) | max(<uint>, <uint>) | uint(<int>) | <uvec2>.y
         uint(abs(<exact>) * 9.0) | bitfieldReverse(<uint>) | bitfieldInsert(<uint>, <uint>, <count>, <count>)
-        bitfieldExtract(<uint>, <count>, <count>) | floatBitsToUint(abs(<exact>)) | packHalf2x16(abs(vec2(<exact>, <exact>)))
+        bitfieldExtract(<uint>, <count>, <count>) | floatBitsToUint(abs(<exact>))
+        packHalf2x16(abs(vec2(<exact>, <exact>)))
         packUnorm4x8(unpackUnorm4x8(<uint>).yzwx) | packSnorm2x16(unpackSnorm2x16(<uint> & 0x7fff7fffu).yx)""",
-    "ivec3": "ivec3(<int>, <int>, <int>) | <ivec3>.zxy + <int> | <ivec3> * <ivec3> | max(<ivec3>, <int>) | <ivec3> >> 2",
+    "ivec3": """
+        ivec3(<int>, <int>, <int>) | <ivec3>.zxy + <int> | <ivec3> * <ivec3> | max(<ivec3>, <int>) | <ivec3> >> 2""",
     "uvec2": "uvec2(<uint>, <uint>) | <uvec2>.yx ^ <uvec2> | <uvec2> * 747796405u + 1u | uvec2(<ivec3>)",
     "bool": """
         <count> < <count> | <int> >= <int> | <uint> > <uint> | <index> == <index> | <index> != 1 | <exact> <= <exact>
@@ -76,14 +82,16 @@ WILD_FORMS = {
     "float": """
         <float> / <float> | <float> * 1e20 | log(<float>) | sqrt(<float>) | pow(<float>, <float>) | asin(<float>)
         tan(<float> * 1e5) | exp(<float> * 50.0) | fract(sin(<float>) * 43758.5453) | uintBitsToFloat(<uint>)
-        atan(<float>, <float>) | mod(<float>, <float>) | round(<float> * 9.0) | dFdx(<float>) | fwidth(<float>) * 9.0""",
+        atan(<float>, <float>) | mod(<float>, <float>) | round(<float> * 9.0)
+        dFdx(<float>) | fwidth(<float>) * 9.0""",
     "vec4": """
         texture(picture, <vec2>) | texture(picture, <vec2>, <float>) | textureLod(picture, <vec2>, <float> * 4.0)
         texelFetch(picture, <ivec3>.xy, <int>) | textureGrad(picture, <vec2>, <vec2>, <vec2>) | normalize(<vec4>)
         textureProjOffset(picture, <vec3>, ivec2(1, -2)) | dFdy(<vec4>)""",
     "mat3": "inverse(<mat3>)",
     "exact": "<float> | <float> * 5.0",
-    "int": "<int> / <int> | <int> % <int> | int(<float> * 1e9) | floatBitsToInt(<float>) | textureSize(picture, <int>).x",
+    "int": """
+        <int> / <int> | <int> % <int> | int(<float> * 1e9) | floatBitsToInt(<float>) | textureSize(picture, <int>).x""",
     "uint": "<uint> / <uint> | uint(<float> * 1e9) | packHalf2x16(<vec2>)",
     "bool": "isnan(<float>) | isinf(<float>)",
     "index": "<int>",
@@ -149,7 +157,8 @@ class ShaderMaker(random.Random):
         if known and self.random() < 0.85:
             return self.choice(known)
         if kind in ("int", "uint"):
-            return f"{kind}(shared_int + {self.randint(-20, 200)})" if self.is_wild else f"{kind}({self.randint(0, 99)})"
+            number = f"shared_int + {self.randint(-20, 200)}" if self.is_wild else self.randint(0, 99)
+            return f"{kind}({number})"
         if kind == "float":
             return f"({self.uniform(-2, 2):.3f})"
         if kind == "bool":
@@ -164,7 +173,8 @@ class ShaderMaker(random.Random):
             return self.fill(f"({FORMS[kind]})", scope, 0)
         if depth <= 0 or (kind in VARIABLE_TYPES and self.random() < 0.2):
             return self.leaf(kind, scope)
-        forms = forms_in(WILD_FORMS[kind] if self.is_wild and kind in WILD_FORMS and self.random() < 0.3 else FORMS[kind])
+        goes_wild = self.is_wild and kind in WILD_FORMS and self.random() < 0.3
+        forms = forms_in(WILD_FORMS[kind] if goes_wild else FORMS[kind])
         form = self.choice([form for form in forms if self.has_pixels or not re.search("dFd|fwidth", form)])
         return "(" + self.fill(re.sub(r"\bT\b", kind, form), scope, depth - 1) + ")"
 
@@ -214,7 +224,8 @@ class ShaderMaker(random.Random):
 
     def wide_arithmetic(self, scope: Scope) -> str:
         low, high = self.name(), self.name()
-        form = self.choice([f"umulExtended(<uint>, <uint>, {high}, {low});", f"{low} = uaddCarry(<uint>, <uint>, {high});",
+        form = self.choice([f"umulExtended(<uint>, <uint>, {high}, {low});",
+                            f"{low} = uaddCarry(<uint>, <uint>, {high});",
                             f"{low} = usubBorrow(<uint>, <uint>, {high});",
                             f"{{ int a, b; imulExtended(<int>, <int>, a, b); {low} = uint(a); {high} = uint(b); }}",
                             f"{{ int e; {low} = uint(frexp(abs(<exact>) + 1.0, e) * 64.0); {high} = uint(e); }}",
@@ -237,10 +248,12 @@ class ShaderMaker(random.Random):
 
     def loop(self, scope: Scope) -> str:
         counter, bound = self.name(), self.name()
-        inside = replace(scope, variables=scope.variables | {counter: "int"}, fixed=scope.fixed | {counter}, in_loop=True)
+        inside = replace(scope, variables=scope.variables | {counter: "int"},
+                         fixed=scope.fixed | {counter}, in_loop=True)
         turns = self.fill(self.choice(["<int> & 3", "<int> & 3", "steps", "2"]), scope, 1)
         head = self.choice([f"for (; {counter} < {bound}; ++{counter}) @", f"while ({counter}++ < {bound}) @",
-                            f"do @ while (++{counter} < {bound});", f"for (;;) {{ if (++{counter} > {bound}) break; @ }}"])
+                            f"do @ while (++{counter} < {bound});",
+                            f"for (;;) {{ if (++{counter} > {bound}) break; @ }}"])
         return f"int {counter} = 0, {bound} = {turns};\n" + head.replace("@", self.block(inside))
 
     def switch(self, scope: Scope) -> str:
@@ -249,7 +262,7 @@ class ShaderMaker(random.Random):
         return self.fill("switch (<int> & 7) {\n", scope, 1) + "\n".join(cases) + "\n}"
 
     def statements(self, scope: Scope, count: int) -> str:
-        makers = [self.declaration, self.assignment, self.assignment, self.assignment, self.jump, self.call]
+        makers: list[Callable[[Scope], str]] = [self.declaration, *[self.assignment] * 3, self.jump, self.call]
         makers += [self.branch, self.loop, self.loop, self.switch, self.wide_arithmetic] if scope.depth < 3 else []
         return "\n".join(self.choice(makers)(scope) for _ in range(count))
 
@@ -277,12 +290,14 @@ class ShaderMaker(random.Random):
         return "\n".join([*lines, "vec3 result = vec3(sin(sum) * 0.4 + 0.55, float(hash >> 24) / 255.0);"])
 
     def head(self, functions: int) -> list[str]:
-        tame = "Pair tame(Pair p) { for (int i = 0; i < p.weights.length(); ++i) p.weights[i] = sin(p.weights[i]); return p; }"
+        tame = ("Pair tame(Pair p) { for (int i = 0; i < p.weights.length(); ++i) p.weights[i] = sin(p.weights[i]); "
+                "return p; }")
         return [PREAMBLE, tame, *(self.function() for _ in range(functions))]
 
     def tame_shader(self) -> str:
         """A `surface` that reads only `f.pixel` and `f.uv`, and writes `s.color`."""
-        start = {"x": ("int", "int(f.pixel.x)"), "y": ("int", "int(f.pixel.y) * 5 - 60"), "uv": ("vec2", "f.uv * 2.0 - 1.0"),
+        start = {"x": ("int", "int(f.pixel.x)"), "y": ("int", "int(f.pixel.y) * 5 - 60"),
+                 "uv": ("vec2", "f.uv * 2.0 - 1.0"),
                  "seed": ("uint", "uint(x * 7919 + y) * 2654435761u"), "slope": ("float", "uv.x - uv.y")}
         return "\n".join([*self.head(2), "void surface(Fragment f, inout Surface s) {", self.body(start, 8, True),
                           "s.color = result;", "}", ""])
@@ -294,9 +309,11 @@ class ShaderMaker(random.Random):
         if self.random() < 0.3:
             start = {"p": ("vec3", "v.position"), "uv": ("vec2", "v.uv + v.time"), "x": ("int", "int(p.x * 50.0)")}
             change = self.choice(["", "v.normal += result;", "v.uv = result.xy;"])
-            lines += ["void vertex(inout Vertex v) {", self.body(start, 2), f"v.position += result * 0.2; {change}", "}"]
+            lines += ["void vertex(inout Vertex v) {", self.body(start, 2), f"v.position += result * 0.2; {change}",
+                      "}"]
         self.has_pixels = True
-        fragment = {"x": ("int", "int(f.pixel.x + f.pixel.y * float(f.front))"), "uv": ("vec2", "f.uv + f.uv2 * f.depth"),
+        fragment = {"x": ("int", "int(f.pixel.x + f.pixel.y * float(f.front))"),
+                    "uv": ("vec2", "f.uv + f.uv2 * f.depth"),
                     "p": ("vec3", self.choice(["f.position", "f.local_position", "f.normal * f.view"])),
                     "c": ("vec4", self.choice(["f.color", "vec4(s.color, s.alpha)", "vec4(s.normal, s.roughness)"]))}
         members = ["color = result", "alpha = result.z", "normal += result - 0.5", "emissive = result * 0.2",
@@ -304,6 +321,8 @@ class ShaderMaker(random.Random):
         lines += ["void surface(Fragment f, inout Surface s) {", self.body(fragment, 3, True),
                   *(f"s.{member};" for member in self.sample(members, 3)), "}"]
         if self.random() < 0.4:
-            start = fragment | {"facing": ("float", "dot(s.normal, l.direction)"), "own": ("vec3", "s.specular + l.color")}
-            lines += ["vec3 light(Fragment f, Surface s, Light l) {", self.body(start, 2), "return result * l.color;", "}"]
+            start = fragment | {"facing": ("float", "dot(s.normal, l.direction)"),
+                                "own": ("vec3", "s.specular + l.color")}
+            lines += ["vec3 light(Fragment f, Surface s, Light l) {", self.body(start, 2),
+                      "return result * l.color;", "}"]
         return "\n".join([*lines, ""])

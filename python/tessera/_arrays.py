@@ -77,7 +77,7 @@ def _levels(array: NDArray[Any], name: str) -> NDArray[Any]:
 def _vertex_colors(colors: ArrayLike, count: int) -> NDArray[Any]:
     """RGBA, as uint8 or float64."""
     array = _levels(_rows(colors, "colors", (3, 4), count), "colors")
-    rgba = np.full((count, 4), 255, np.uint8) if array.itemsize == 1 else np.ones((count, 4))
+    rgba = np.full((count, 4), 255 if array.itemsize == 1 else 1, np.uint8 if array.itemsize == 1 else np.float64)
     rgba[:, :array.shape[1]] = array / 65535 if array.dtype.kind == "u" and array.itemsize == 2 else array
     rgba.flags.writeable = False
     return rgba

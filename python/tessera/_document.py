@@ -149,6 +149,7 @@ class Document:
 
     def read(self, entry: Entry | None, path: Path) -> Any:
         """The value at `path`, below an entry or the top level, or ABSENT."""
+        tree: Any
         if entry is not None:
             tree, form = entry.node, scene_form()[entry.kind][0]
         elif not path:

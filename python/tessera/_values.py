@@ -72,7 +72,7 @@ def plain(value: Any, form: Form, depth: int = 0) -> Any:
     if isinstance(value, Handle):
         return plain(value._as_value(form), form, depth)
     if isinstance(value, np.generic) and value.dtype.kind in "buif":
-        return float(value) if value.dtype.kind == "f" else value.item()
+        return float(value) if isinstance(value, np.floating) else value.item()
     if isinstance(value, (str, int, float)):
         return value
     if isinstance(value, os.PathLike):

@@ -42,12 +42,12 @@ def assert_golden(scene: Scene | FileName, golden: FileName, *, update: bool | N
     failures = []
     for name, picture in [(name, stem + b"." + file_name(name)) for name in shots] or [("", stem)]:
         subject = subject_of(scene._editor.fresh_data(name, keys), camera, only, exclude)
-        check = functools.partial(renderer._call, renderer._native.check, subject, picture + extension, update)
+        check = functools.partial(renderer._native.check, subject, picture + extension, update)
         # Only a failure starts a report, and one that is there already is brought up to date.
         folder = b"" if reports is None else file_name(reports)
         is_reported = bool(folder) and os.path.isdir(os.path.join(folder, os.path.basename(picture)))
-        passed, message = check(folder if is_reported else b"")
+        passed, message = renderer._call(check, folder if is_reported else b"")
         if not passed:
-            failures.append(check(folder)[1] if folder and not is_reported else message)
+            failures.append(renderer._call(check, folder)[1] if folder and not is_reported else message)
     if failures:
         raise AssertionError("".join(failures).rstrip())

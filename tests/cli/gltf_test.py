@@ -115,13 +115,15 @@ class Materials(Pictures):
 class Variants(Pictures):
     def setUp(self):
         super().setUp()
-        primitive = square() | {"extensions": {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [1]}]}}}
+        mappings = [{"material": 1, "variants": [1]}]
+        primitive = square() | {"extensions": {"KHR_materials_variants": {"mappings": mappings}}}
         names = {"KHR_materials_variants": {"variants": [{"name": "usual"}, {"name": "navy"}]}}
         materials = [unlit([1, 0, 0, 1]), unlit([0, 0, 1, 1])]
         self.write("a.gltf", model(meshes=[{"primitives": [primitive]}], materials=materials, extensions=names))
 
     def test_a_key_or_a_flag_chooses_one(self):
-        self.assertEqual([self.bare(), self.bare("--variant", "usual"), self.bare("--variant", "navy")], [RED, RED, BLUE])
+        self.assertEqual([self.bare(), self.bare("--variant", "usual"), self.bare("--variant", "navy")],
+                         [RED, RED, BLUE])
         self.assertEqual(self.draw(mesh={"variant": "navy"}).getpixel((8, 8)), BLUE)
         self.assertEqual(self.draw("--variant", "usual", mesh={"variant": "navy"}).getpixel((8, 8)), RED)
 
@@ -144,7 +146,8 @@ class CamerasAndLights(Pictures):
         cameras = [{"type": "perspective", "perspective": {"yfov": math.radians(60), "znear": 0.5}},
                    {"name": "plan", "type": "orthographic", "orthographic": {"ymag": 2, "znear": 0, "zfar": 9}}]
         nodes = [{"mesh": 0, "children": [1, 2, 3]},
-                 {"name": "side", "camera": 0, "translation": [3, 0, 1], "rotation": [0, HALF, 0, HALF], "scale": [7] * 3},
+                 {"name": "side", "camera": 0, "translation": [3, 0, 1], "rotation": [0, HALF, 0, HALF],
+                  "scale": [7] * 3},
                  {"camera": 1, "translation": [0, 0, 4]},
                  {"name": "lamp", "translation": [0.5, 0, 2], "extensions": {"KHR_lights_punctual": {"light": 0}}}]
         self.keys = {"nodes": nodes, "cameras": cameras, "extensions": {"KHR_lights_punctual": {"lights": lights}}}
@@ -165,7 +168,8 @@ class CamerasAndLights(Pictures):
         plan = self.camera("a.gltf", "--camera", "plan", "--up", "z", "--set", "/objects/0/mesh/fit=4",
                            "--set", "/objects/0/position=[1,0,0]")
         self.assertEqual([plan[key] for key in ("position", "up", "height", "far")], [[1, 8, 0], [0, 0, -1], 8, 18])
-        self.assertEqual(self.camera("a.gltf", "--camera", "side", "--view", "9,9"), self.camera("a.gltf", "--view", "9,9"))
+        self.assertEqual(self.camera("a.gltf", "--camera", "side", "--view", "9,9"),
+                         self.camera("a.gltf", "--view", "9,9"))
 
     def test_a_parent_chooses_the_model(self):
         objects = [{"mesh": "a.gltf"}, {"name": "upper", "mesh": "a.gltf", "position": [0, 5, 0]}]

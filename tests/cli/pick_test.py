@@ -50,7 +50,8 @@ class Picks(Case):
 
     def test_a_ray(self):
         (answer,) = self.pick("--ray", "-0.5,0.1,-3,0,0,2")
-        self.assertEqual((answer["origin"], names(answer), answer["hits"][0]["distance"]), ([-0.5, 0.1, -3], ["back"], 2))
+        self.assertEqual((answer["origin"], names(answer), answer["hits"][0]["distance"]),
+                         ([-0.5, 0.1, -3], ["back"], 2))
         self.assertEqual(names(self.pick("--ray", "-0.5,0.1,-3,0,0,2", "--all")[0]), ["back", "left"])
         self.refused("pick", "a.json", "--ray", "0,0,0,0,0,0", saying="not zero")
 

@@ -83,7 +83,8 @@ class Causes(Case):
         scene["lights"].append({"type": "point", "parent": "pole"})
         self.start_with(scene)
         self.check(["/time=1"], "the time changed: 0 -> 1", r"it shows on crate \(\d+ px\).*")
-        self.check(["/time=1", "/sprites/hud/rect/1=0"], "the time changed: 0 -> 1", r"hud: moved, \d+ px", "it shows.*")
+        self.check(["/time=1", "/sprites/hud/rect/1=0"], "the time changed: 0 -> 1", r"hud: moved, \d+ px",
+                   "it shows.*")
         self.check(["/objects/pole/position/0=1"], r"pole: moved, \d+ px", "it shows on floor.*")
 
     def test_a_label_follows_its_object_and_the_camera(self):

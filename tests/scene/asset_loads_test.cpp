@@ -36,7 +36,8 @@ struct ImageLoadsFixture {
   }
 };
 
-TEST_CASE_FIXTURE(ImageLoadsFixture, "a handler hears of an advisory, but makes it an error only if that is asked for") {
+TEST_CASE_FIXTURE(ImageLoadsFixture,
+                  "a handler hears of an advisory, but makes it an error only if that is asked for") {
   assets.register_loader(".tri", [](ModelSource& source) {
     source.warn(advisory({}, "the fur is not drawn"));
     return MeshData{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .indices = {0, 1, 2}};
