@@ -24,6 +24,9 @@ class Track {
   Track() = default;
   /// Throws Error unless there is a key, the times rise, and the values are finite and of one size.
   explicit Track(std::vector<Keyframe> keys, Interpolation interpolation = Interpolation::linear, bool loop = false);
+  explicit Track(std::initializer_list<Keyframe> keys, Interpolation interpolation = Interpolation::linear,
+                 bool loop = false)
+      : Track(std::vector(keys), interpolation, loop) {}
 
   std::span<const Keyframe> keys() const { return keys_ ? *keys_ : std::span<const Keyframe>(); }
   Interpolation interpolation() const { return interpolation_; }

@@ -19,13 +19,20 @@ std::string as_file_name(std::string_view text) {
   return name.empty() ? "_" : name;
 }
 
+std::string numbered(int number) {
+  const std::string digits = std::to_string(number);
+  return std::string(kFrameDigits - std::min(kFrameDigits, digits.size()), '0') + digits;
+}
+
 std::string field_text(std::string_view field, const NameFields& fields) {
   if (field == "{name}") return std::filesystem::path(fields.path).stem().string();
   if (field == "{path}") return std::string(fields.path);
   if (field == "{camera}") return as_file_name(fields.camera);
-  if (field == "{frame}") {
-    const std::string digits = std::to_string(fields.frame);
-    return std::string(kFrameDigits - std::min(kFrameDigits, digits.size()), '0') + digits;
+  if (field == "{frame}") return numbered(fields.frame);
+  if (field == "{sheet}") return numbered(fields.sheet);
+  if (field == "{size}") {
+    if (fields.size.empty()) throw Error("the field \"{size}\" needs --sizes");
+    return std::string(fields.size);
   }
   throw Error("unknown field " + quoted(field) +
               "; a name takes {name}, {path}, {camera} and {frame}, and {{ for a brace");

@@ -1,4 +1,4 @@
-// Output names with {name}, {path}, {camera} and {frame} in them.
+// Output names with {name}, {path}, {camera}, {size}, {frame} and {sheet} in them.
 #pragma once
 
 #include <filesystem>
@@ -11,6 +11,8 @@ struct NameFields {
   std::string_view path;  ///< The input's, from which its name follows.
   std::string_view camera;
   int frame = 0;
+  std::string_view size;  ///< Empty unless there is a list of sizes.
+  int sheet = 0;
 };
 
 /// "{{" and "}}" stand for single braces. Throws Error for a field that doesn't exist.

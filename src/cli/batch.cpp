@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <climits>
 
 #include "base/thread_pool.hpp"
 
@@ -44,9 +45,16 @@ Batch::Batch(const BatchRequest& request, Context& context)
       if (!is_bare_model(input)) cameras[input] = camera_names(scenes_.open(input)->get().scene);
     });
   }
+  for (const glm::ivec2& size : request.sizes)
+    size_names_.push_back(std::to_string(size.x) + "x" + std::to_string(size.y));
+  if (size_names_.empty()) size_names_.emplace_back();
   for (size_t input = 0; input < inputs_.size(); ++input) {
+    for (const NamedView& view : request.views) cameras[input].push_back(view.name);
     if (cameras[input].empty()) cameras[input] = {request.scene.camera_name().value_or("default")};
-    for (std::string& camera : cameras[input]) viewpoints_.push_back({input, std::move(camera)});
+    for (size_t camera = 0; camera < cameras[input].size(); ++camera) {
+      for (size_t size = 0; size < size_names_.size(); ++size)
+        viewpoints_.push_back({input, camera, size, cameras[input][camera]});
+    }
   }
   delivery_ = choose_delivery();
   if (delivery_ == Delivery::film && group_count() == 1 && request.shard.count > 1) {
@@ -56,6 +64,7 @@ Batch::Batch(const BatchRequest& request, Context& context)
 }
 
 Delivery Batch::choose_delivery() const {
+  if (request_.sheet) return Delivery::sheets;
   if (frame_count_ == 1 || !request_.outputs.has_picture()) return Delivery::files;
   if (request_.outputs.uses_standard_output()) return Delivery::stream;
   const std::filesystem::path file = request_.outputs.picture_file(picture(0).fields);
@@ -66,15 +75,45 @@ Delivery Batch::choose_delivery() const {
 Picture Batch::picture(size_t number) const {
   assert(number < size());
   const size_t viewpoint = number / frame_count_;
-  const auto& [input, camera] = viewpoints_[viewpoint];
-  return {input,
-          viewpoint,
-          {inputs_[input].path, camera, static_cast<int>(number % frame_count_)},
-          (number + 1) % group_size() == 0};
+  const Viewpoint& from = viewpoints_[viewpoint];
+  return {.number = number,
+          .input = from.input,
+          .camera = from.camera,
+          .size = from.size,
+          .viewpoint = viewpoint,
+          .fields = {.path = inputs_[from.input].path,
+                     .camera = from.camera_name,
+                     .frame = static_cast<int>(number % frame_count_),
+                     .size = size_names_[from.size],
+                     .sheet = request_.sheet ? static_cast<int>(number / group_size()) : 0},
+          .ends_group = (number + 1) % group_size() == 0 || number + 1 == size()};
 }
 
+// A sheet is named after its first picture.
 std::vector<std::filesystem::path> Batch::files(size_t number) const {
-  return request_.outputs.files(picture(number).fields);
+  std::vector<std::filesystem::path> files = request_.outputs.files(picture(number).fields);
+  if (request_.sheet) files[0] = request_.outputs.picture_file(picture(number - number % group_size()).fields);
+  return files;
+}
+
+size_t Batch::group_size() const {
+  if (request_.sheet) return static_cast<size_t>(grid().x) * grid().y;
+  return delivery_ == Delivery::film ? frame_count_ : 1;
+}
+
+PictureGroup Batch::group(size_t index) const {
+  const size_t first = index * group_size();
+  return {first, std::min(group_size(), size() - first)};
+}
+
+glm::ivec2 Batch::grid() const {
+  const glm::ivec2 asked = *request_.sheet;
+  const size_t rows_needed = (size() + asked.x - 1) / asked.x;
+  return {asked.x, asked.y > 0 ? asked.y : static_cast<int>(std::min<size_t>(rows_needed, INT_MAX))};
+}
+
+bool Batch::continues_file(size_t number) const {
+  return number % (delivery_ == Delivery::stream ? frame_count_ : group_size()) != 0;
 }
 
 bool Batch::is_bare_model(size_t input) const {

@@ -1,4 +1,4 @@
-// The pictures that one `render` stands for: each frame of each camera of each input, numbered in that order.
+// The pictures that one `render` stands for: each frame, at each size, of each camera or view of each input.
 #pragma once
 
 #include <optional>
@@ -20,6 +20,10 @@ struct BatchRequest {
   std::vector<std::string> arguments;
   std::optional<std::string> list;
   bool all_cameras = false;
+  std::vector<NamedView> views;
+  std::vector<glm::ivec2> sizes;
+  std::optional<glm::ivec2> sheet;     ///< Columns and rows; 0 rows are as many as it takes.
+  std::optional<std::string> caption;  ///< With fields, as a name has.
   std::optional<int> turntable, frames;
   std::optional<double> fps;
   Shard shard;
@@ -27,20 +31,23 @@ struct BatchRequest {
   OutputFlags outputs;
   SceneFlags scene;
 
+  bool has_cameras() const { return all_cameras || !views.empty(); }
   bool has_frames() const { return frames || turntable; }
   int frame_count() const { return frames.value_or(turntable.value_or(1)); }
   FramePlan frame_plan(const Scene& loaded) const;
 };
 
 struct Picture {
-  size_t input = 0;
-  size_t viewpoint = 0;  ///< Counts the pairs of an input and a camera.
+  size_t number = 0;
+  size_t input = 0, camera = 0, size = 0;  ///< Each is an index into its list.
+  size_t viewpoint = 0;                    ///< Counts their combinations.
   NameFields fields;
   bool ends_group = true;
 };
 
-/// How the frames of one viewpoint leave: each to a file of its own, all to one, or in turn to standard output.
-enum class Delivery { files, film, stream };
+/// How pictures leave: each to a file of its own, a viewpoint's frames to one file or in turn to standard output, or
+/// as the cells of sheets.
+enum class Delivery { files, film, stream, sheets };
 
 /// Consecutive pictures that share a file, and so are sharded and skipped together.
 struct PictureGroup {
@@ -63,28 +70,31 @@ class Batch {
   std::vector<std::filesystem::path> files(size_t number) const;
 
   Delivery delivery() const { return delivery_; }
-  size_t group_count() const { return size() / group_size(); }
-  PictureGroup group(size_t index) const { return {index * group_size(), group_size()}; }
+  size_t group_count() const { return (size() + group_size() - 1) / group_size(); }
+  PictureGroup group(size_t index) const;
+  /// The columns and rows of each sheet.
+  glm::ivec2 grid() const;
   /// Whether the picture's first file is meant to be that of the picture before it too.
-  bool continues_file(size_t number) const { return delivery_ != Delivery::files && number % frame_count_ != 0; }
+  bool continues_file(size_t number) const;
 
   /// Whether the input can do no more than a bare model does, which --set may change.
   bool is_bare_model(size_t input) const;
 
  private:
   struct Viewpoint {
-    size_t input;
-    std::string camera;
+    size_t input, camera, size;
+    std::string camera_name;
   };
 
   Delivery choose_delivery() const;
-  size_t group_size() const { return delivery_ == Delivery::film ? frame_count_ : 1; }
+  size_t group_size() const;
 
   const BatchRequest& request_;
   const std::vector<BatchInput> inputs_;
   BatchScenes scenes_;
   const size_t frame_count_;
   std::vector<Viewpoint> viewpoints_;
+  std::vector<std::string> size_names_;
   Delivery delivery_ = Delivery::files;
 };
 

@@ -35,6 +35,8 @@ class RealNames {
 };
 
 std::string remedy_for_collision(const Batch& batch, const Picture& a, const Picture& b, bool of_buffer) {
+  if (!of_buffer && a.fields.sheet != b.fields.sheet)
+    return "two sheets would both be written to this file; put {sheet} in the name, or give --sheet more cells";
   if (a.input != b.input) {
     const std::string& first = batch.inputs()[a.input].file;
     const std::string& second = batch.inputs()[b.input].file;
@@ -43,7 +45,8 @@ std::string remedy_for_collision(const Batch& batch, const Picture& a, const Pic
     return quoted(first) + " and " + quoted(second) + " would both be written to this file; " +
            (a.fields.path != b.fields.path ? remedy : "give each input once, or a folder that holds both");
   }
-  if (a.viewpoint != b.viewpoint) {
+  if (a.size != b.size) return "two sizes would both be written to this file; each name needs a {size} of its own";
+  if (a.camera != b.camera) {
     return "the cameras " + quoted(a.fields.camera) + " and " + quoted(b.fields.camera) +
            " would both be written to this file; each name needs a {camera} of its own";
   }
@@ -104,7 +107,7 @@ void refuse_name_collisions(const Batch& batch) {
   for (auto a = outputs.begin(); a != outputs.end(); ++a) {
     for (auto b = a + 1; b != outputs.end() && b->hash == a->hash; ++b) {
       if (names.of_file(file_of(*a)) != names.of_file(file_of(*b))) continue;
-      const bool of_buffer = file_of(*b) != batch.request().outputs.picture_file(batch.picture(b->picture).fields);
+      const bool of_buffer = b->file != 0 || !batch.request().outputs.has_picture();
       throw Error({.file = file_of(*b).string()},
                   remedy_for_collision(batch, batch.picture(a->picture), batch.picture(b->picture), of_buffer));
     }

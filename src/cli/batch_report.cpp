@@ -27,10 +27,11 @@ JsonValue BatchReport::result_json(const PictureResult& result) const {
   const BatchRequest& request = batch_.request();
   const NameFields& fields = result.picture.fields;
   JsonObject json{{"input", batch_.inputs()[result.picture.input].file}};
-  if (request.all_cameras) json.add("camera", fields.camera);
+  if (request.has_cameras()) json.add("camera", fields.camera);
+  if (!request.sizes.empty()) json.add("size", fields.size);
   if (request.has_frames()) json.add("frame", fields.frame);
   if (result.time) json.add("time", *result.time);
-  json.add("outputs", json_array(request.outputs.files(fields), [](const auto& file) { return file.string(); }));
+  json.add("outputs", json_array(batch_.files(result.picture.number), [](const auto& file) { return file.string(); }));
   json.add("status", result.error ? "error" : result.skipped ? "skipped" : "ok");
   json.add("errors", result.error ? JsonArray{describe(*result.error, "error")} : JsonArray{});
   json.add("warnings", json_array(result.warnings, [](const auto& warning) { return describe(warning, "warning"); }));

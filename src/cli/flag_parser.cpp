@@ -30,6 +30,7 @@ std::optional<std::string> Flags::parse(const std::string& command, const std::s
   options.reserve(flags_.size());
   for (const Flag& flag : flags_) {
     CLI::Option* option = flag.count == Count::none ? app.add_flag(flag.names) : app.add_option(flag.names);
+    if (flag.may_stand_alone) option->expected(0, 1);
     options.emplace_back(&flag, option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)->type_name(flag.value));
   }
 
@@ -49,7 +50,7 @@ std::optional<std::string> Flags::parse(const std::string& command, const std::s
     if (flag->count == Count::optional && values.size() > 1) throw Error(name + " may be given only once");
     for (const std::string& value : values) {
       // CLI11 gives a bare flag the value "1" or "true", depending on its version.
-      if (flag->count == Count::none && (value == "1" || value == "true")) {
+      if (flag->count == Count::none ? value == "1" || value == "true" : flag->may_stand_alone && value.empty()) {
         flag->read("");
         continue;
       }

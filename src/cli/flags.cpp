@@ -52,6 +52,11 @@ void Flags::option(std::string names, std::string value, std::string help, std::
   option(std::move(names), std::move(value), std::move(help), store_in(target));
 }
 
+void Flags::option_or_toggle(std::string names, std::string value, std::string help, Reader read) {
+  option(std::move(names), "[" + std::move(value) + "]", std::move(help), std::move(read));
+  flags_.back().may_stand_alone = true;
+}
+
 void Flags::repeatable(std::string names, std::string value, std::string help, Reader read) {
   flags_.push_back({std::move(names), std::move(value), std::move(help), Count::many, std::move(read), section_});
 }

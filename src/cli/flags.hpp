@@ -28,6 +28,8 @@ class Flags {
   /// A flag that may be given once.
   void option(std::string names, std::string value, std::string help, Reader read);
   void option(std::string names, std::string value, std::string help, std::optional<std::string>& target);
+  /// The same, but it may also stand alone. It then gives `read` an empty value.
+  void option_or_toggle(std::string names, std::string value, std::string help, Reader read);
   /// A flag that may be given many times, with one value each.
   void repeatable(std::string names, std::string value, std::string help, Reader read);
   void repeatable(std::string names, std::string value, std::string help, std::vector<std::string>& target);
@@ -50,6 +52,7 @@ class Flags {
     Count count;
     Reader read;
     std::string section;
+    bool may_stand_alone = false;
   };
 
   std::string help(const std::string& command, const std::string& summary) const;

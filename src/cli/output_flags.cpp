@@ -126,9 +126,7 @@ std::string OutputFlags::encode_picture(const std::filesystem::path& file, const
   return encode_png(picture, {.threads = &threads, .keeps_alpha = for_film});
 }
 
-void OutputFlags::write_picture(const NameFields& fields, const Image& picture, ThreadPool& threads) const {
-  if (!has_picture()) return;
-  const std::filesystem::path file = expand_name(picture_, fields);
+void OutputFlags::write_picture(const std::filesystem::path& file, const Image& picture, ThreadPool& threads) const {
   if (file != "-" && is_written_as_png(file)) return write_png(file, picture, {.threads = &threads});
   write_file_or_print(file, encode_picture(file, picture, false, threads));
 }

@@ -39,7 +39,7 @@ class OutputFlags {
   /// In the format that `file` is named for.
   std::string encode_picture(const std::filesystem::path& file, const Image& picture, bool for_film,
                              ThreadPool& threads) const;
-  void write_picture(const NameFields& fields, const Image& picture, ThreadPool& threads) const;
+  void write_picture(const std::filesystem::path& file, const Image& picture, ThreadPool& threads) const;
   void write_buffers(const NameFields& fields, const Buffers& buffers) const;
 
  private:

@@ -17,9 +17,17 @@ class RenderCommand : public Command {
     flags.arguments("INPUT", "Scene files, model files, folders of them, or - for a scene on standard input",
                     request_.arguments);
     request_.outputs.declare(flags);
-    flags.section("Many pictures; names then take {name}, {path}, {camera} and {frame}");
+    flags.section("Many pictures; names then take {name}, {path}, {camera}, {size}, {frame} and {sheet}");
     flags.option("--inputs", "LIST", "A file with one more input on each line, or - for standard input", request_.list);
     flags.toggle("--all-cameras", "A picture for each of the scene's \"cameras\"", request_.all_cameras);
+    flags.option("--views", "LIST", "A picture from each of front, right, back, left, top, bottom, iso or AZ:EL",
+                 [this](const std::string& value) { request_.views = parse_views(value); });
+    flags.option("--sizes", "LIST", "A picture of each size, such as 64,128,640x480",
+                 [this](const std::string& value) { request_.sizes = parse_sizes(value); });
+    flags.option("--sheet", "CxR", "Lay the pictures out in C columns and R rows; C alone takes them all",
+                 [this](const std::string& value) { request_.sheet = parse_grid(value); });
+    flags.option_or_toggle("--caption", "TEXT", "Write this below each picture; it takes the fields of a name",
+                           [this](const std::string& value) { request_.caption = value; });
     flags.option("--turntable", "N", "N frames in which the camera circles its target",
                  [this](const std::string& value) { request_.turntable = parse_integer(value, 1, kMostFrames); });
     flags.option("--frames", "N", "N frames of the animation: to {frame}, to one .apng or .webp, or to -",
@@ -36,22 +44,18 @@ class RenderCommand : public Command {
                   "tessera render room.json -o room.png --ids ids.png --depth depth.npy");
     flags.example("A thumbnail of each model in a folder",
                   "tessera render models -o 'thumbs/{path}.png' --size 256x256");
+    flags.example("Four sides of a model in one picture",
+                  "tessera render chair.obj --look cad --views front,right,top,iso --sheet 2x2 --size 200x200");
     flags.example("The frames of a video", "tessera render chair.obj --turntable 120 -o 'frames/{frame}.png'");
     flags.example("A looping film", "tessera render chair.obj --turntable 36 --size 200x200 -o chair.webp");
   }
 
   ExitCode run(Context& context) override {
-    if (request_.all_cameras && (request_.scene.camera_name() || request_.scene.has_view())) {
-      throw Error("--all-cameras cannot be used with --camera or --view");
-    }
-    if (request_.fps && !request_.has_frames()) throw Error("--fps needs --frames or --turntable");
-    if (context.json() && request_.outputs.uses_standard_output()) {
-      throw Error("--json and \"-o -\" cannot share standard output; write the picture to a file");
-    }
-    request_.outputs.check();
+    check_flags(context);
     if (!request_.outputs.has_picture()) request_.scene.load_only_coverage();
-    request_.outputs.set_default_name(std::string("{name}") + (request_.all_cameras ? "-{camera}" : "") +
-                                      (request_.has_frames() ? "-{frame}" : "") + ".png");
+    request_.outputs.set_default_name((request_.sheet ? "{name}" : telling_fields("-")) + ".png");
+    if (request_.caption == "") request_.caption = telling_fields(" ");
+    if (request_.caption) expand_name(*request_.caption, {.size = request_.sizes.empty() ? "" : "1x1"});
 
     Batch& batch = batch_.emplace(request_, context);
     refuse_name_collisions(batch);
@@ -60,6 +64,31 @@ class RenderCommand : public Command {
   }
 
  private:
+  void check_flags(const Context& context) const {
+    if (request_.all_cameras && (request_.scene.camera_name() || request_.scene.has_view())) {
+      throw Error("--all-cameras cannot be used with --camera or --view");
+    }
+    if (!request_.views.empty() && (request_.all_cameras || request_.scene.has_view()))
+      throw Error("--views cannot be used with --all-cameras or --view");
+    if (!request_.sizes.empty() && request_.scene.has_size()) throw Error("--sizes cannot be used with --size");
+    if ((request_.sheet || request_.caption) && !request_.outputs.has_picture())
+      throw Error("--buffers-only draws no picture, so it cannot be used with --sheet or --caption");
+    if (request_.fps && !request_.has_frames()) throw Error("--fps needs --frames or --turntable");
+    if (context.json() && request_.outputs.uses_standard_output()) {
+      throw Error("--json and \"-o -\" cannot share standard output; write the picture to a file");
+    }
+    request_.outputs.check();
+  }
+
+  // The fields that tell this run's pictures apart.
+  std::string telling_fields(const std::string& separator) const {
+    std::string fields = "{name}";
+    if (request_.has_cameras()) fields += separator + "{camera}";
+    if (!request_.sizes.empty()) fields += separator + "{size}";
+    if (request_.has_frames()) fields += separator + "{frame}";
+    return fields;
+  }
+
   // Returns how many failed.
   size_t draw_pictures(Batch& batch, const std::vector<bool>& chosen, Context& context) {
     const Shard& shard = request_.shard;
@@ -70,7 +99,7 @@ class RenderCommand : public Command {
       if (chosen[turn]) to_draw += group(turn).count;
     }
     BatchReport report(batch, context, to_draw);
-    RenderRun shared{batch, context, report, Gatherer(batch),
+    RenderRun shared{batch, context, report, Gatherer(batch, *context.threads()),
                      std::vector<RenderRun::LaneSequence>(context.threads()->size())};
     size_t turn = 0, within = 0;
     runner_.emplace(context.renderer_options()).run(pictures, [&](size_t /*number*/) {

@@ -39,6 +39,7 @@ class RenderJob : public BatchJob {
  private:
   void check_and_draw(Lane& lane, const Scene& loaded);
   void draw_and_write(Lane& lane, const Scene& scene);
+  void deliver(const Image& picture, const Scene& scene);
   std::optional<Scene> own_scene(Lane& lane, const Scene& loaded);
   const Sequence& sequence(Lane& lane, const Scene& scene, const FramePlan& plan) const;
   void warn(const Diagnostic& warning);
@@ -48,7 +49,7 @@ class RenderJob : public BatchJob {
   const BatchRequest& request_;
   PictureResult result_;
   std::shared_ptr<LazyScene> scene_;  ///< Null for a picture that is skipped, or drawn already.
-  std::string still_;                 ///< The picture, encoded, while it waits for its turn in a film or a stream.
+  Still still_;
 };
 
 }  // namespace tessera::cli

@@ -30,6 +30,7 @@ class SceneFlags {
   Predicate filter() const;
 
   const std::optional<std::string>& camera_name() const { return camera_; }
+  bool has_size() const { return size_.has_value(); }
   bool has_view() const { return view_.has_value(); }
   /// What --set, --up and --asset-root ask of the reader.
   const LoadOptions& load_options() const { return options_; }

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <optional>
+#include <ranges>
 
 #include "base/json_value.hpp"
 #include "base/text.hpp"
@@ -36,6 +37,33 @@ T parse_bounded(std::string_view text, T min, T max, const std::string& kind) {
   const auto number = split_numbers<T, 1>(text);
   if (number && number->front() >= min && number->front() <= max) return number->front();
   throw Error("expected " + kind + " from " + JsonValue(min).text() + " to " + JsonValue(max).text());
+}
+
+template <typename Parse>
+auto parse_list(std::string_view text, const Parse& parse_item) {
+  constexpr size_t kMostItems = 64;
+  std::vector<decltype(parse_item(text))> items;
+  for (const auto item : std::views::split(text, ',')) {
+    if (items.size() == kMostItems) throw Error("expected at most " + std::to_string(kMostItems) + " items");
+    items.push_back(parse_item(trimmed({item.begin(), item.end()})));
+  }
+  return items;
+}
+
+NamedView parse_named_view(std::string_view text) {
+  // An isometric view looks along a cube's diagonal, which rises by atan(1 / sqrt(2)).
+  const std::array<NamedView, 7> sides{{{"front", {0, 0}},
+                                        {"right", {90, 0}},
+                                        {"back", {180, 0}},
+                                        {"left", {-90, 0}},
+                                        {"top", {0, 90}},
+                                        {"bottom", {0, -90}},
+                                        {"iso", {45, 35.264389682754654}}}};
+  for (const NamedView& side : sides) {
+    if (equal_ignoring_case(text, side.name)) return side;
+  }
+  if (const auto angles = split_numbers<double, 2>(text, ":")) return {std::string(text), {(*angles)[0], (*angles)[1]}};
+  throw Error("expected front, right, back, left, top, bottom, iso or AZ:EL, with commas between them");
 }
 
 }  // namespace
@@ -78,6 +106,22 @@ std::pair<glm::dvec3, glm::dvec3> parse_ray(std::string_view text) {
 glm::dvec2 parse_view(std::string_view text) {
   if (const auto numbers = split_numbers<double, 2>(text)) return {(*numbers)[0], (*numbers)[1]};
   throw Error("expected an azimuth and an elevation in degrees, such as 30,20");
+}
+
+std::vector<NamedView> parse_views(std::string_view text) { return parse_list(text, parse_named_view); }
+
+std::vector<glm::ivec2> parse_sizes(std::string_view text) {
+  return parse_list(text, [](std::string_view size) {
+    return split_numbers<int, 1>(size) ? glm::ivec2(parse_integer(size, 1, kMaxImageSide)) : parse_size(size);
+  });
+}
+
+glm::ivec2 parse_grid(std::string_view text) {
+  if (split_numbers<int, 1>(text)) return {parse_integer(text, 1, kMaxImageSide), 0};
+  const auto [columns, rows] = split_numbers<int, 2>(text, "xX").value_or(std::array<int, 2>{});
+  if (std::min(columns, rows) < 1 || std::max(columns, rows) > kMaxImageSide)
+    throw Error("expected COLUMNSxROWS, such as 2x2, or only COLUMNS");
+  return {columns, rows};
 }
 
 double parse_fps(std::string_view text) {

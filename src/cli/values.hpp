@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "tessera/image.hpp"
 
@@ -24,6 +26,18 @@ glm::ivec2 parse_size(std::string_view text);
 std::pair<glm::dvec3, glm::dvec3> parse_ray(std::string_view text);
 /// "AZ,EL" in degrees.
 glm::dvec2 parse_view(std::string_view text);
+
+struct NamedView {
+  std::string name;
+  glm::dvec2 view;
+};
+
+/// A list with commas of sides, such as "front", and of "AZ:EL".
+std::vector<NamedView> parse_views(std::string_view text);
+/// A list with commas of "WxH", or of "N" for a square.
+std::vector<glm::ivec2> parse_sizes(std::string_view text);
+/// "COLUMNSxROWS", or "COLUMNS", which gives 0 rows.
+glm::ivec2 parse_grid(std::string_view text);
 
 /// Frames a second: a number, or a ratio such as "30000/1001".
 double parse_fps(std::string_view text);

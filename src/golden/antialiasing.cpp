@@ -144,11 +144,9 @@ bool signs_add_up(const BytePicture& signs, const glm::ivec2& place, uint8_t own
   return false;
 }
 
-}  // namespace
-
 template <typename Pixel>
-Buffer<bool> find_antialiasing(const PicturePair<Pixel>& pair, std::span<const PixelVerdict> verdicts, double levels,
-                               ThreadPool& threads) {
+Buffer<bool> excused_pixels(const PicturePair<Pixel>& pair, std::span<const PixelVerdict> verdicts, double levels,
+                            ThreadPool& threads) {
   const glm::ivec2 size(pair.width, pair.height);
   const auto for_each_different = [&](const auto& visit) {
     threads.for_each((size.y + kAntialiasingBandRows - 1) / kAntialiasingBandRows, [&](size_t band, int) {
@@ -171,7 +169,16 @@ Buffer<bool> find_antialiasing(const PicturePair<Pixel>& pair, std::span<const P
   return excused;
 }
 
-template Buffer<bool> find_antialiasing(const PicturePair<Rgba8>&, std::span<const PixelVerdict>, double, ThreadPool&);
-template Buffer<bool> find_antialiasing(const PicturePair<Rgba16>&, std::span<const PixelVerdict>, double, ThreadPool&);
+}  // namespace
+
+Buffer<bool> find_antialiasing(const PicturePair<Rgba8>& pair, std::span<const PixelVerdict> verdicts, double levels,
+                               ThreadPool& threads) {
+  return excused_pixels(pair, verdicts, levels, threads);
+}
+
+Buffer<bool> find_antialiasing(const PicturePair<Rgba16>& pair, std::span<const PixelVerdict> verdicts, double levels,
+                               ThreadPool& threads) {
+  return excused_pixels(pair, verdicts, levels, threads);
+}
 
 }  // namespace tessera

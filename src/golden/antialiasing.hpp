@@ -8,8 +8,9 @@ namespace tessera {
 
 /// For each pixel, whether `verdicts` has it as different and sampling explains that. `levels` is the tolerance. It
 /// makes no odds which picture is which, and the result doesn't depend on the threads.
-template <typename Pixel>
-Buffer<bool> find_antialiasing(const PicturePair<Pixel>& pair, std::span<const PixelVerdict> verdicts, double levels,
+Buffer<bool> find_antialiasing(const PicturePair<Rgba8>& pair, std::span<const PixelVerdict> verdicts, double levels,
+                               ThreadPool& threads);
+Buffer<bool> find_antialiasing(const PicturePair<Rgba16>& pair, std::span<const PixelVerdict> verdicts, double levels,
                                ThreadPool& threads);
 
 }  // namespace tessera

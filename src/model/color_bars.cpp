@@ -46,8 +46,12 @@ std::array<std::string, 2> range_labels(glm::dvec2 range) {
 // `bottom` counts from the picture's, downward. Returns the bar's top.
 double add_color_bar(const ScalarLegend& legend, double bottom, std::vector<Sprite>& sprites) {
   const auto add = [&](glm::dvec4 rect) -> Sprite& {
-    return sprites.emplace_back(
-        Sprite{.rect = rect, .pickable = false, .tags = {"color_bar"}, .anchor = Anchor::bottom_left});
+    Sprite& sprite = sprites.emplace_back();
+    sprite.rect = rect;
+    sprite.pickable = false;
+    sprite.tags = {"color_bar"};
+    sprite.anchor = Anchor::bottom_left;
+    return sprite;
   };
   const auto add_text = [&](std::string text, double top, Align align) {
     Sprite& sprite = add({kBarMargin + kBarPadding, top, kBarLength, kBarTextHeight});

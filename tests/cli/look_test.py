@@ -58,4 +58,5 @@ class Looks(Case):
         self.assertIn("nothing was drawn", self.tessera("render", "scene.json", "--edges", "--ground").err)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -79,7 +79,7 @@ TEST_CASE("ambient occlusion darkens a corner evenly, and leaves planes and far 
   REQUIRE(!dark.empty());
   CHECK(dark.front() >= 13);
   CHECK(dark.back() < 29);
-  CHECK(picture.at(17, 32).g < 220);
+  CHECK(picture.at(17, 32).g < 0.9 * picture.at(40, 32).g);
   for (int x = 19; x < 30; ++x) {
     CHECK(picture.at(x, 32).g >= picture.at(x - 1, 32).g);
     for (int y = 28; y < 36; ++y) CHECK(picture.at(x, y).g == picture.at(x, 32).g);
