@@ -8,10 +8,7 @@
 #include "frames.hpp"
 #include "query/answers.hpp"
 #include "scene/values.hpp"
-#if __has_include("tessera/golden.hpp")  // TMP
-#define HAS_GOLDEN                       // TMP
 #include "tessera/golden.hpp"
-#endif  // TMP
 
 namespace tessera::python {
 namespace {
@@ -140,7 +137,6 @@ class SharedRenderer {
     return text;
   }
 
-#ifdef HAS_GOLDEN  // TMP
   /// Whether it passed, and what the command would print. The tolerances are those of the scene's `test`.
   py::tuple check(const Subject& subject, const std::string& golden, py::handle update, const std::string& reports) {
     GoldenOptions options{.filter = subject.filter};
@@ -152,9 +148,6 @@ class SharedRenderer {
     return py::make_tuple(result.passed, to_str(result.message));
   }
 
-#else   // TMP
-  void check() {}  // TMP
-#endif  // TMP
  private:
   void inspect(const Subject& subject, const std::function<void(Inspector&)>& ask) {
     Renderer& renderer = renderer_.get();

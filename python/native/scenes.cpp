@@ -119,10 +119,7 @@ class Reader {
     for (const auto& [name, asset] : arrays) reading.arrays.emplace(name.cast<std::string>(), asset.cast<ArrayAsset>());
     const std::string text = reading.including_text();
     LoadOptions chosen = options_;
-    (void)shot;                          // TMP
-#if __has_include("tessera/golden.hpp")  // TMP
     if (!shot.empty()) chosen.shot = shot;
-#endif  // TMP
     return run(std::move(reading), std::move(chosen), [&](AssetCache& assets, const LoadOptions& options) {
       return parse_scene(text, file, assets, options);
     });

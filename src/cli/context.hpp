@@ -39,6 +39,9 @@ class Context {
   /// Only the throwing, for a caller that prints its warnings later.
   void refuse_if_strict(const Diagnostic& warning) const;
 
+  /// The one scene that the command is about, if any. It is named in errors that have a pointer but no file.
+  std::string subject;
+
   /// The files that no output may replace. A command adds those that it reads by itself.
   InputFiles& input_files() { return input_files_; }
   /// Adds every asset that has been read so far to them.

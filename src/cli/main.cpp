@@ -51,6 +51,17 @@ const CommandEntry* find_command(std::string_view name) {
   throw Error((word.starts_with('-') ? "there is no command after " : "unknown command ") + quoted(word) + remedy);
 }
 
+ExitCode run_reporting_errors(Command& command, Context& context) {
+  try {
+    return command.run(context);
+  } catch (const std::exception& exception) {
+    Diagnostic error = diagnose(exception);
+    if (error.place.file.empty() && !error.place.pointer.empty()) error.place.file = context.subject;
+    print_error(error);
+    return ExitCode::error;
+  }
+}
+
 // Never returns once the command has run: `exit` leaves the scene, the assets and the renderer where they are, which
 // saves freeing them, and a leak checker still finds them reachable.
 [[noreturn]] void run_command(const CommandEntry& entry, std::span<const std::string> words) {
@@ -61,7 +72,7 @@ const CommandEntry* find_command(std::string_view name) {
   context.declare(flags);
   const std::optional<std::string> help = flags.parse(std::string(entry.name), std::string(entry.summary), words);
   if (help) print(*help);
-  std::exit(static_cast<int>(help ? ExitCode::done : command->run(context)));
+  std::exit(static_cast<int>(help ? ExitCode::done : run_reporting_errors(*command, context)));
 }
 
 void run_program(std::vector<std::string> words) {

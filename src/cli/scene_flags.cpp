@@ -123,6 +123,7 @@ void SceneFlags::declare_choices(Flags& flags) {
 }
 
 Scene SceneFlags::load(const std::string& input, Context& context) const {
+  context.subject = input_label(input);
   return load(input, context, [&context](const Diagnostic& warning) { context.warn(warning); });
 }
 

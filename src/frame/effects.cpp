@@ -104,7 +104,9 @@ void Effects::add_ground(Pass& pass, const Ground& ground) {
 void Effects::add_edges(Pass& pass, const Edges& edges) {
   for (size_t layer = pass.first_nested_layer(); layer-- > 0;) {
     if (!is_spatial(layer)) continue;
-    Material lines = unlit_picture(edges_of(plan_, layer, edges), Filter::nearest, plan_.renderer().runner.threads());
+    const Image coverage = edges_of(plan_, layer, edges);
+    if (std::ranges::none_of(coverage.pixels(), &Rgba8::a)) continue;
+    Material lines = unlit_picture(coverage, Filter::nearest, plan_.renderer().runner.threads());
     lines.color = edges.color;
     add_overlay(pass, layer + 1, area_of(plan_, layer), std::move(lines));
   }

@@ -161,6 +161,7 @@ std::vector<Match> match_objects(const SceneRecord& before, const SceneRecord& a
     const uint32_t was = object(0, pairing.before_of(child)).parent, is = object(1, child).parent;
     if (was != 0 && is != 0 && !is_drawn(0, was) && !is_drawn(1, is)) pairing.pair_if_free(was, is);
   }
+  pair_by(name | mesh | world_pose, is_unnamed);  // It was hidden or shown.
   return pairing.matches();
 }
 

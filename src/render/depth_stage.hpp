@@ -125,7 +125,7 @@ class DepthStage {
     for (const int lane : SetBits(triangles.slivers)) {
       Triangle<kSamples> triangle;
       take_triangle(triangles, lane, first_handle, draw.geometry, *tile_.view.viewport, triangle);
-      tile_.visibility.draw_latest(triangle);
+      tile_.visibility.draw_sliver(triangle);
     }
   }
 

@@ -87,9 +87,9 @@ class VisibilityBuffer {
     walk_small_triangles(triangles, writer);
   }
 
-  /// Draws a triangle of the latest set, which tests and writes depth.
-  TESSERA_LANEWISE void draw_latest(const Triangle<kSamples>& triangle) {
-    LatestWriter writer{triangle.handle, *this, kNoHandle};
+  /// As `draw_unordered`, for a triangle that is too thin to raise the Hi-Z.
+  TESSERA_LANEWISE void draw_sliver(const Triangle<kSamples>& triangle) {
+    UnorderedWriter writer{triangle.handle, *this};
     TriangleWalk(triangle).walk(Occlusion::test, hi_z, writer);
   }
 

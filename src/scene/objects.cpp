@@ -166,7 +166,7 @@ struct ObjectKeys {
     }
     if (!object.on.empty()) context.references.standing.push_back({&object, json.find("on")});
     if (const Json clip = json.find("clip"); clip && object.clip) context.references.clips.push_back({&object, clip});
-    if (context.materials->has_shaders() && json.find("mesh")) context.references.shaded.push_back({&object, json});
+    if (json.find("mesh") && context.materials->has_shaders()) context.references.shaded.push_back({&object, json});
     // Any part may be missing from a selection of a file's nodes.
     if (!object.parts.empty() && !context.meshes->selects_nodes(json.find("mesh"))) {
       context.references.parts.push_back({&object, json.find("parts")});

@@ -195,7 +195,7 @@ class CamerasAndLights(Pictures):
         self.write("a.gltf", model())
         self.assertIn("no model has lights", self.tessera("info", "a.gltf", "--model-lights").err)
         run = self.tessera("info", "a.gltf", "--set", '/lights=[{"type": "model"}]', expect=2)
-        self.assertIn("/lights/0/type: no model has lights", run.err)
+        self.assertIn("a.gltf: error: /lights/0: no whole model in the scene has lights", run.err)
 
 
 if __name__ == "__main__":

@@ -97,7 +97,10 @@ TEST_CASE("a clean OBJ reads as tinyobjloader reads it") {
   for (size_t node = 0; node < reader.GetShapes().size(); ++node) {
     const tinyobj::shape_t& shape = reader.GetShapes()[node];
     CHECK(data.nodes.at(node) == shape.name);
-    CHECK(data.sections.at(node).index_count == shape.mesh.indices.size());
+    size_t index_count = 0;
+    for (const MeshSection& section : data.sections)
+      index_count += std::cmp_equal(section.node, node) ? section.index_count : 0;
+    CHECK(index_count == shape.mesh.indices.size());
     for (const tinyobj::index_t& index : shape.mesh.indices) {
       const float* position = &reader.GetAttrib().vertices[3 * static_cast<size_t>(index.vertex_index)];
       const float* uv = &reader.GetAttrib().texcoords[2 * static_cast<size_t>(index.texcoord_index)];

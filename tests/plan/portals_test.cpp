@@ -252,10 +252,10 @@ TEST_CASE("cascades keep a near shadow sharp and a far one there, up to their di
   scene.lights->front().shadows->cascades = 4;
   CHECK(light_at({1.2, 0, 0}) < 40);
   CHECK(light_at({1.2, 0, 1}) == 219);  // The cosine of 45 degrees.
-  scene.objects[2].position.z = -60;
-  CHECK(light_at({45, 0, -60}) == 0);
+  scene.objects[2].position = {-30, 30, -60};
+  CHECK(light_at({20, 0, -60}) == 0);
   scene.lights->front().shadows->distance = 20;
-  CHECK(light_at({45, 0, -60}) == 219);
+  CHECK(light_at({20, 0, -60}) == 219);
   CHECK(light_at({1.2, 0, 0}) < 40);
 }
 

@@ -23,7 +23,7 @@ void check_targets_agree(const Pass& pass) {
 
 // With enough meshlets to be binned in several chunks. They blend, so their order shows.
 PassBuilder crowded_pass(glm::ivec2 size) {
-  PassBuilder built = random_pass(size.x + size.y, size.x, size.y, Features::beyond_twin);
+  PassBuilder built = random_pass(size.x + size.y, size.x, size.y, Features::materials);
   Random random(size.x);
   const auto crowd = make_mesh(random_primitives(random, 1500, 0.06));
   for (const Blend blend : {Blend::alpha, Blend::none, Blend::multiply, Blend::alpha, Blend::none, Blend::alpha}) {
@@ -59,13 +59,13 @@ MeshData extreme_primitives(Random& random, Topology topology) {
 void add_extreme_draw(Random& random, PassBuilder& built) {
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   const Topology topology = random.among({Topology::triangles, Topology::triangles, Topology::lines, Topology::points});
-  const Material material = random_material(random, Features::beyond_twin);
+  const Material material = random_material(random, Features::materials);
   const double scale = random.among({1.0, 1.0, 1.0, 0.0, 1e-25, 1e-12, 1e9, 1e25});
   const glm::dmat4 place = placement({0, 0, 2 * scale}, random.vector(0, 360), glm::dvec3(scale));
   Draw& draw =
       built.add(random.chance(0.5) ? extreme_primitives(random, topology) : random_primitives(random, 10, 1, topology),
                 material, place);
-  randomize_state(random, Features::beyond_twin, draw);
+  randomize_state(random, Features::materials, draw);
   if (random.chance(0.1)) draw.geometry.line_width = draw.geometry.point_size = random.among({1e-9F, kMaxStrokeSize});
   if (random.chance(0.1)) draw.geometry.depth_bias = {random.among({-1e30F, 1e30F}), random.among({-1e30F, 0.0F})};
   if (random.chance(0.25)) {
@@ -79,7 +79,7 @@ void add_extreme_draw(Random& random, PassBuilder& built) {
 TEST_CASE("every SIMD target gives the same bits") {
   for (int seed = 100; seed < 116; ++seed) {
     CAPTURE(seed);
-    check_targets_agree(random_pass(seed, 67, 45, Features::beyond_twin).pass);
+    check_targets_agree(random_pass(seed, 67, 45, Features::materials).pass);
   }
   for (const glm::ivec2 size : kAwkwardSizes) {
     CAPTURE(size.x);
@@ -124,7 +124,7 @@ TEST_CASE("a world a million times smaller or a billion times larger looks the s
   for (int seed = 0; seed < 12; ++seed) {
     CAPTURE(seed);
     const float scale = seed % 2 == 0 ? 0x1p-20F : 0x1p30F;
-    PassBuilder built = random_pass(seed, 50, 40, Features::beyond_twin);
+    PassBuilder built = random_pass(seed, 50, 40, Features::materials);
     const auto fades = [](const ViewLight& light) { return light.type != LightType::directional; };
     for (Layer& layer : built.pass.layers) std::erase_if(layer.lighting.lights, fades);
     const Output expected = run(built.pass);
@@ -146,7 +146,7 @@ TEST_CASE("a runner keeps nothing of one pass for the next") {
   PassRunner reused = plain_runner();
   for (int seed = 200; seed < 212; ++seed) {
     CAPTURE(seed);
-    const PassBuilder built = random_pass(seed, 30 + seed % 4 * 41, 100 - seed % 3 * 37, Features::beyond_twin);
+    const PassBuilder built = random_pass(seed, 30 + seed % 4 * 41, 100 - seed % 3 * 37, Features::materials);
     CHECK(difference(run(reused, built.pass), run(built.pass)) == "");
   }
 }

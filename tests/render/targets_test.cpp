@@ -21,7 +21,7 @@ TEST_CASE("linear colours are not rounded, and round to the picture") {
 
   for (int seed = 400; seed < 410; ++seed) {
     CAPTURE(seed);
-    const PassBuilder built = random_pass(seed, 83, 70, Features::beyond_twin);
+    const PassBuilder built = random_pass(seed, 83, 70, Features::materials);
     LinearImage linear(83, 70);
     runner.run({built.pass, {.linear = &linear}});
     Image rounded(83, 70);

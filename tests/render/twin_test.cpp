@@ -67,6 +67,10 @@ TEST_CASE("lights, blends and cut-outs give the twin's colours") {
 
 TEST_CASE("textures and skies give the twin's colours") { check_random_mixes(Features::textures, 24, kFilterSlack); }
 
+TEST_CASE("pbr, normal maps and fog give the twin's colours") {
+  check_random_mixes(Features::materials, 24, kFilterSlack);
+}
+
 TEST_CASE("large triangles that hide and pierce one another leave the twin's coverage") {
   // Whole blocks are skipped behind them, which must heed each depth mode, cut-out and layer.
   PassRunner runner = plain_runner();
@@ -151,7 +155,7 @@ TEST_CASE("a trace has the twin's fragments, and ends as the picture does") {
   using Fate = TracedFragment::Fate;
   PassRunner runner = plain_runner();
   for (int seed = 0; seed < 12; ++seed) {
-    PassBuilder built = random_pass(seed, kMixWidth, kMixHeight, Features::beyond_twin);
+    PassBuilder built = random_pass(seed, kMixWidth, kMixHeight, Features::materials);
     built.pass.samples = 1;
     const Output output = run(runner, built.pass);
     Random random(seed);
@@ -168,7 +172,8 @@ TEST_CASE("a trace has the twin's fragments, and ends as the picture does") {
       const auto last = std::find_if(trace.rbegin(), trace.rend(), [&](const TracedFragment& one) {
         return one.fate == Fate::drawn || (one.fate == Fate::blended && one.source == shown);
       });
-      CHECK((last == trace.rend() ? Visible{} : last->source) == shown);
+      const Visible traced = last == trace.rend() ? Visible{} : last->source;
+      CHECK((traced.is_a_draw() ? traced : Visible{traced.draw}) == shown);
     }
   }
 }

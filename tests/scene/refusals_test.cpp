@@ -34,7 +34,7 @@ TEST_CASE_FIXTURE(SceneFixture, "bad top levels") {
           {R"("image": {"exposure": 1e39})", "too large"},
           {R"("queues": {"a": {"priority": 700}})", R"(/queues/a/priority: the queue "object" has priority 700)"},
           {R"("queues": {"a": {"sort": "none"}})", R"(needs the key "priority")"},
-          {R"("skybox": {})", R"("faces" or "file")"},
+          {R"("skybox": {})", R"("faces", "file" or "preset")"},
           {R"("skybox": {"faces": ["a.png"]})", "a list of 6 files"},
           {R"("test": {"max_pixels": "101%"})", "/test/max_pixels"},
           {R"("test": {"ignore": [[0, 0, -1, 1]]})", "/test/ignore/0"},

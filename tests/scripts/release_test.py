@@ -75,7 +75,7 @@ class Differences(Case):
         start = png.index(b"tsID") - 4
         end = start + 12 + int.from_bytes(png[start:start + 4], "big")
         for content, is_same in (body, True), (body.replace(b"left", b"lift"), False):
-            chunk = b"tsID" + head + zlib.compress(content, 0)[2:-4]
+            chunk = b"tsID" + head + zlib.compress(b"\2" + content, 0)[2:-4]
             framed = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
             copy = self.write("b.png", png[:start] + framed + png[end:])
             self.assertEqual(not list(differences.in_files(golden, copy, "")), is_same)

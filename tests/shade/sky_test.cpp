@@ -23,7 +23,7 @@ glm::dmat3 world_from_turned_view(const glm::dvec3& degrees) {
 
 Image view_of_sky(std::shared_ptr<const SkyImage> sky, const glm::dvec3& degrees, int side, const Lens& lens) {
   PassBuilder built(side, side);
-  built.layer().lighting.world_from_view = world_from_turned_view(degrees);
+  built.layer().lighting.sky_from_view = world_from_turned_view(degrees);
   built.add_sky(std::move(sky), lens);
   return run(built.pass).color;
 }

@@ -65,6 +65,12 @@ void PassBuilder::add_sky(std::shared_ptr<const SkyImage> image, const Lens& len
   assets_.push_back(std::move(image));
 }
 
+void PassBuilder::add_fog(const Fog& fog) {
+  auto kept = std::make_shared<Fog>(fog);
+  layer().lighting.fog = kept.get();
+  assets_.push_back(std::move(kept));
+}
+
 Draw& PassBuilder::add(std::shared_ptr<const Mesh> mesh, const Material& material, const glm::dmat4& view_from_model) {
   auto kept = std::make_shared<Material>(material);
   const Geometry geometry{.mesh = mesh.get(),

@@ -41,6 +41,7 @@ class PassBuilder {
   void add_layer(const Lens& lens);
   /// After the draws so far.
   void add_sky(std::shared_ptr<const SkyImage> image, const Lens& lens);
+  void add_fog(const Fog& fog);
   /// Draws the mesh's first part with no culling. The result lasts until the next draw is added.
   Draw& add(std::shared_ptr<const Mesh> mesh, const Material& material = unlit(),
             const glm::dmat4& view_from_model = glm::dmat4(1));

@@ -35,6 +35,12 @@ Lens random_lens(Random& random, int width, int height, bool perspective) {
   return lens;
 }
 
+Fog random_fog(Random& random) {
+  Fog fog{.color = random.vector(0, 1), .start = random.between(0, 3), .end = random.between(4, 9)};
+  if (random.chance(0.5)) fog.density = random.between(0, 0.4);
+  return fog;
+}
+
 std::shared_ptr<const Mesh> random_terrain(Random& random) {
   const int columns = random.among({2, 9, 10, 23});
   const int rows = random.among({2, 7, 12});
@@ -83,13 +89,17 @@ void add_random_maps(Random& random, Features features, Material& material) {
     for (SplatLayer& layer : material.layers) layer = {random_texture(random), random.vector(0.5, 3)};
     material.splat = random_texture(random, TexelKind::data);
   }
-  if (features < Features::beyond_twin) return;
+  if (features < Features::materials) return;
   if (random.chance(0.4)) material.normal_map = random_texture(random, TexelKind::data);
-  if (random.chance(0.3)) {
+  material.normal_scale = random.number(0.3, 1.5);
+  material.fog = random.chance(0.8);
+  if (random.chance(0.5)) {
     material.type = MaterialType::pbr;
     material.metallic = random.number(0, 1);
     material.roughness = random.number(0, 1);
-    material.metallic_roughness_map = random_texture(random, TexelKind::data);
+    if (random.chance(0.5)) material.metallic_roughness_map = random_texture(random, TexelKind::data);
+    if (random.chance(0.5)) material.occlusion_map = random_texture(random, TexelKind::data);
+    material.occlusion_strength = random.number(0, 1);
     material.emissive_map = random_texture(random);
   }
 }
@@ -133,7 +143,7 @@ Lighting random_lighting(Random& random) {
   lighting.ambient = random.vector(0, 0.3);
   lighting.tone_map = random.among({ToneMap::none, ToneMap::none, ToneMap::neutral});
   lighting.exposure = random.among({1.0F, 1.0F, 0.6F, 1.7F});
-  lighting.world_from_view = glm::dmat3(placement(glm::dvec3(0), random.vector(0, 360)));
+  lighting.sky_from_view = glm::dmat3(placement(glm::dvec3(0), random.vector(0, 360)));
   for (const LightType type : {LightType::directional, LightType::point, LightType::spot}) {
     for (int count = random.below(3); count > 0; --count) {
       lighting.lights.push_back({.type = type,
@@ -194,6 +204,7 @@ PassBuilder random_pass(uint64_t seed, int width, int height, Features features)
   for (int layer = 0, layers = random.among({1, 1, 2, 3}); layer < layers; ++layer) {
     if (layer > 0) builder.add_layer(random_lens(random, width, height, random.chance(0.7)));
     builder.layer().lighting = random_lighting(random);
+    if (features >= Features::materials && random.chance(0.5)) builder.add_fog(random_fog(random));
     const int draws = layer == 0 ? 8 : random.below(4);
     const bool has_sky = features >= Features::textures && random.chance(layer == 0 ? 0.5 : 0.1);
     const int before_sky = has_sky ? random.below(std::min(draws, 3) + 1) : draws;

@@ -32,10 +32,10 @@ class Random {
 
 /// Each includes those before it.
 enum class Features {
-  geometry,     ///< Topologies, terrains, projections, layers, depth modes and rasterizer state.
-  shading,      ///< Lights, vertex colours, blends, cut-outs, samples and transparent backgrounds.
-  textures,     ///< Filters, wraps, layers and skies: all that the twin knows.
-  beyond_twin,  ///< Normal maps and `pbr`.
+  geometry,   ///< Topologies, terrains, projections, layers, depth modes and rasterizer state.
+  shading,    ///< Lights, vertex colours, blends, cut-outs, samples and transparent backgrounds.
+  textures,   ///< Filters, wraps, layers and skies.
+  materials,  ///< Normal maps, `pbr` and fog.
 };
 
 Image noise(Random& random, int width, int height, bool opaque = true);

@@ -132,7 +132,7 @@ class SampleRasterizer {
     for (int y = area_.y; y < area_.y + area_.height; ++y) {
       for (int x = area_.x; x < area_.x + area_.width; ++x) {
         const glm::dvec3 ray(unproject(sky.lens, center(x, y)), 1);
-        pixel_at(x, y).color = sample_sky(*sky.image, glm::dmat3(lighting.world_from_view) * ray);
+        pixel_at(x, y).color = sample_sky(*sky.image, glm::dmat3(lighting.sky_from_view) * ray);
         pixel_at(x, y).visible = {Visible::kSky};
       }
     }

@@ -7,34 +7,10 @@
 
 #include "assets/mesh_access.hpp"
 #include "raster/screen.hpp"
+#include "twin/reflection.hpp"
 #include "twin/sampling.hpp"
 
 namespace tessera::twin {
-namespace {
-
-double attenuation(const ViewLight& light, const glm::dvec3& position) {
-  if (light.type == LightType::directional) return 1;
-  const glm::dvec3 offset = position - glm::dvec3(light.position);
-  const double squared = glm::dot(offset, offset);
-  const double window = std::clamp(1 - std::pow(squared * light.inverse_range_squared, 2), 0.0, 1.0);
-  const double cosine = glm::dot(glm::normalize(offset), glm::dvec3(light.direction));
-  const double t = std::clamp((cosine - light.cos_outer) * light.inverse_cone_width, 0.0, 1.0);
-  return window / std::max(squared, 0.0001) * (light.type == LightType::spot ? t * t : 1);
-}
-
-// Khronos PBR Neutral, in the terms of its specification.
-glm::dvec3 pbr_neutral(const glm::dvec3& color) {
-  constexpr double kF90 = 0.04, kKs = 0.8 - kF90, kKd = 0.15;
-  const double x = std::min({color.r, color.g, color.b});
-  const glm::dvec3 offset = color - (x <= 2 * kF90 ? x - x * x / (4 * kF90) : kF90);
-  const double p = std::max({offset.r, offset.g, offset.b});
-  if (p <= kKs) return offset;
-  const double pn = 1 - (1 - kKs) * (1 - kKs) / (p + 1 - 2 * kKs);
-  const double g = 1 / (kKd * (p - pn) + 1);
-  return offset * (pn / p * g) + pn * (1 - g);
-}
-
-}  // namespace
 
 Surface::Surface(const Draw& draw, const Layer& layer, const Visible& source, bool steep, glm::dvec2 uv_nudge)
     : material_(*draw.material),
@@ -56,6 +32,25 @@ Surface::Surface(const Draw& draw, const Layer& layer, const Visible& source, bo
     for (int set = 0; set < 2; ++set) uvs_[set][k] = uvs[set][k] * material_.uv_scale + material_.uv_offset;
     colors_[k] = material_.vertex_colors ? corner_colors(mesh, source.primitive)[k] : glm::vec4(1);
   }
+  if (material_.normal_map) find_tangents(draw.geometry, source);
+}
+
+void Surface::find_tangents(const Geometry& geometry, const Visible& source) {
+  const double side = source.back_face ? -1 : 1;
+  const auto stored = corner_tangents(*geometry.mesh, source.primitive);
+  if (glm::vec3(stored[0]) != glm::vec3(0)) {
+    const glm::dmat3 turn(geometry.view_from_mesh);
+    const double mirroring = glm::sign(glm::determinant(turn));
+    for (int k = 0; k < 3; ++k) tangents_[k] = glm::dvec4(turn * glm::dvec3(stored[k]), stored[k].w * mirroring) * side;
+    return;
+  }
+  // The columns of `growth` are the ways in which u and v grow across the triangle.
+  const auto uvs = corner_uvs(*geometry.mesh, source.primitive, material_.normal_map.uv_set);
+  const glm::dmat2x3 sides(positions_[1] - positions_[0], positions_[2] - positions_[0]);
+  const glm::dmat2x3 growth = sides * glm::inverse(glm::dmat2(uvs[1] - uvs[0], uvs[2] - uvs[0]));
+  const glm::dvec3 normal = normals_ * glm::dvec3(side);
+  const glm::dvec4 tangent(growth[0], glm::sign(glm::dot(glm::cross(normal, growth[0]), growth[1])));
+  tangents_ = {tangent * side, tangent * side, tangent * side};
 }
 
 glm::dvec3 Surface::weights_at(const glm::dvec2& point) const {
@@ -103,20 +98,31 @@ glm::dvec4 Surface::base_color(const Weights& weights) const {
   return base;
 }
 
-glm::dvec3 Surface::phong(const glm::dvec3& base, const glm::dvec3& position, const glm::dvec3& normal) const {
-  const glm::dvec3 to_camera = layer_.lens.perspective ? -glm::normalize(position) : glm::dvec3(0, 0, -1);
-  glm::dvec3 color = base * glm::dvec3(layer_.lighting.ambient);
-  for (const ViewLight& light : layer_.lighting.lights) {
-    const glm::dvec3 to_light = light.type == LightType::directional
-                                    ? -glm::dvec3(light.direction)
-                                    : glm::normalize(glm::dvec3(light.position) - position);
-    const double facing = glm::dot(normal, to_light);
-    if (facing <= 0) continue;
-    const double mirrored = std::max(glm::dot(glm::reflect(-to_light, normal), to_camera), 0.0);
-    const glm::dvec3 highlight = glm::dvec3(material_.specular) * std::pow(mirrored, material_.shininess);
-    color += glm::dvec3(light.color) * attenuation(light, position) * (base * facing + highlight);
-  }
-  return color;
+glm::dvec3 Surface::normal_at(const Weights& weights) const {
+  const glm::dvec3 normal = glm::normalize(normals_ * weights.here);
+  if (!material_.normal_map) return normal;
+  const glm::dvec4 tangent = tangents_ * weights.here;
+  const glm::dvec3 along_u = glm::normalize(glm::dvec3(tangent) - normal * glm::dot(normal, glm::dvec3(tangent)));
+  const glm::dvec3 along_v = glm::cross(normal, along_u) * glm::sign(tangent.w);
+  const glm::dvec3 bump = glm::dvec3(texel(material_.normal_map, weights)) * 2.0 - 1.0;
+  return glm::normalize((along_u * bump.x + along_v * bump.y) * double{material_.normal_scale} + normal * bump.z);
+}
+
+glm::dvec3 Surface::lit(const Weights& weights, const glm::dvec3& position, const glm::dvec3& base) const {
+  const glm::dvec4 finish = texel(material_.metallic_roughness_map, weights);
+  const SurfacePoint point{
+      .position = position,
+      .normal = normal_at(weights),
+      .to_camera = layer_.lens.perspective ? -glm::normalize(position) : glm::dvec3(0, 0, -1),
+      .base = base,
+      .metallic = material_.metallic * finish.b,
+      .roughness = material_.roughness * finish.g,
+      .occlusion = glm::mix(1.0, texel(material_.occlusion_map, weights).r, material_.occlusion_strength)};
+  const Lighting& lighting = layer_.lighting;
+  const glm::dvec3 reflected =
+      material_.type == MaterialType::pbr ? pbr(point, lighting) : phong(material_, point, lighting);
+  const glm::dvec3 emitted = glm::dvec3(material_.emissive) * glm::dvec3(texel(material_.emissive_map, weights));
+  return tone_mapped(reflected + emitted, lighting);
 }
 
 Surface::Shaded Surface::shade(const glm::dvec2& point) const {
@@ -128,14 +134,13 @@ Surface::Shaded Surface::shade(const glm::dvec2& point) const {
   const double depth = (positions_ * here).z;
   const bool thick = glm::length(weights.per_column) + glm::length(weights.per_row) < 1 / kThinnest;
   if (!thick || (layer_.lens.perspective && depth <= 0)) return {glm::dvec4(1), true};
+  if (material_.normal_map && !std::isfinite(glm::length(normal_at(weights)))) return {glm::dvec4(1), true};
 
   const glm::dvec4 base = base_color(weights);
-  if (material_.type == MaterialType::unlit) return {base, false};
   const glm::dvec3 position(unproject(layer_.lens, point) * (layer_.lens.perspective ? depth : 1), depth);
-  glm::dvec3 color = phong(base, position, glm::normalize(normals_ * here));
-  color += glm::dvec3(material_.emissive) * glm::dvec3(texel(material_.emissive_map, weights));
-  color *= layer_.lighting.exposure;
-  return {{layer_.lighting.tone_map == ToneMap::neutral ? pbr_neutral(color) : color, base.a}, false};
+  glm::dvec3 color = material_.type == MaterialType::unlit ? glm::dvec3(base) : lit(weights, position, base);
+  if (layer_.lighting.fog != nullptr && material_.fog) color = fogged(color, *layer_.lighting.fog, depth);
+  return {{color, base.a}, false};
 }
 
 }  // namespace tessera::twin

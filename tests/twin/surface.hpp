@@ -1,5 +1,5 @@
-// The twin's shading: it meets a primitive with the pixel's ray, and applies the formulas of unlit and Phong materials.
-// It knows no normal maps, shadows or `pbr`.
+// The twin's shading: it meets a primitive with the pixel's ray, reads the material's maps there, and lights the point.
+// It knows no shadows, sky light, coatings or shaders.
 #pragma once
 
 #include <array>
@@ -19,7 +19,8 @@ class Surface {
  public:
   struct Shaded {
     glm::dvec4 color;  ///< Not yet clamped; straight alpha.
-    /// The primitive is too thin to interpolate across, or the ray meets its plane behind the camera.
+    /// The primitive is too thin to interpolate across, the ray meets its plane behind the camera, or it has no tangent
+    /// for its normal map.
     bool unspecified;
   };
 
@@ -34,11 +35,13 @@ class Surface {
     glm::dvec3 here, per_column, per_row;
   };
 
+  void find_tangents(const Geometry& geometry, const Visible& source);
   glm::dvec3 weights_at(const glm::dvec2& point) const;
   glm::dvec4 texel(const Texture& texture, const Weights& weights, glm::dvec2 uv_scale = glm::dvec2(1)) const;
   glm::dvec4 mixed_layers(const Weights& weights) const;
   glm::dvec4 base_color(const Weights& weights) const;
-  glm::dvec3 phong(const glm::dvec3& base, const glm::dvec3& position, const glm::dvec3& normal) const;
+  glm::dvec3 normal_at(const Weights& weights) const;
+  glm::dvec3 lit(const Weights& weights, const glm::dvec3& position, const glm::dvec3& base) const;
 
   const Material& material_;
   const Layer& layer_;
@@ -49,7 +52,7 @@ class Surface {
   /// A column for each corner, in view space.
   glm::dmat3 positions_{}, normals_{};
   std::array<glm::dmat3x2, 2> uvs_{};
-  glm::dmat3x4 colors_{};
+  glm::dmat3x4 colors_{}, tangents_{};
 };
 
 }  // namespace tessera::twin
