@@ -26,6 +26,7 @@ option(TESSERA_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(TESSERA_SIMD_TARGETS "" CACHE STRING "For a quicker build, only some of AVX3;AVX2;SSE4;NEON;SCALAR")
 
 include(cmake/Dependencies.cmake)
+include(cmake/LeastVersions.cmake)
 include(cmake/CompileOptions.cmake)
 add_subdirectory(src)
 

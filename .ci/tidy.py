@@ -32,8 +32,8 @@ def plan_runs(build: Path) -> list[tuple[set[Path], list[str]]]:
     return runs + [({source}, [str(source), "--", *FALLBACK_FLAGS]) for source in sorted(unchecked)]
 
 
-def passes(arguments: list[str]) -> bool:
-    command = ["clang-tidy-16", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *arguments]
+def passes(program: str, arguments: list[str]) -> bool:
+    command = [program, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *arguments]
     run = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if run.returncode != 0:
         print(run.stdout, flush=True)
@@ -42,6 +42,7 @@ def passes(arguments: list[str]) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", help="clang-tidy's name")
     parser.add_argument("build", type=Path)
     parser.add_argument("only", nargs="?", default="", help="a folder, such as src/cli")
     arguments = parser.parse_args()
@@ -51,7 +52,7 @@ def main() -> int:
         if any(source.is_relative_to(ROOT / arguments.only) for source in sources)
     ]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(passes, runs))
+        results = list(pool.map(lambda run: passes(arguments.program, run), runs))
     print(f"clang-tidy: {sum(results)} of {len(results)} units are clean")
     return 0 if results and all(results) else 1
 

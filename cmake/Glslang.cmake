@@ -3,6 +3,7 @@
 # operator new go to glslang_hooks.cpp.
 function(tessera_add_glslang target)
   find_path(TESSERA_INCLUDE_GLSLANG glslang/Public/ShaderLang.h REQUIRED)
+  tessera_require_version(glslang 12.0 glslang/build_info.h "define GLSLANG_VERSION_(MAJOR|MINOR) ")
   find_library(TESSERA_LIBGLSLANG libglslang.a REQUIRED)
   # Which of these there are depends on the version.
   cmake_path(GET TESSERA_LIBGLSLANG PARENT_PATH folder)

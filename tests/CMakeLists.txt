@@ -1,4 +1,4 @@
-find_package(doctest REQUIRED)
+find_package(doctest 2.4.9 REQUIRED)
 
 function(tessera_test_options target)
   tessera_compile_options(${target})

@@ -5,7 +5,7 @@
 
 // The version of these headers. CMake reads the project's version from these three lines.
 #define TESSERA_VERSION_MAJOR 1
-#define TESSERA_VERSION_MINOR 0
+#define TESSERA_VERSION_MINOR 1
 #define TESSERA_VERSION_PATCH 0
 
 /// For `#if`: whether these headers are of the given version or a later one.

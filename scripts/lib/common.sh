@@ -30,13 +30,23 @@ quietly() {
   return 1
 }
 
+# Prints TESSERA_LLVM, or else the oldest version of LLVM that the system offers and that knows enough of C++20. The
+# oldest, since each new one formats a little differently and adds checks.
+llvm_version() {
+  offered() { apt-cache pkgnames clang-tidy- | sed 's/.*-//' | sort -n | awk '$1 >= 16 && !seen++'; }
+  [[ -n ${TESSERA_LLVM:-$(offered)} ]] || as_root apt-get update -qq >&2 </dev/null || true
+  grep . <<<"${TESSERA_LLVM:-$(offered)}" || die "the system offers no LLVM of version 16 or later"
+}
+
 # install_packages PURPOSE...: installs what is missing of those lines of packages.txt. On a system that has no apt,
 # CMake says what it cannot find.
 install_packages() {
   command -v apt-get >/dev/null || return 0
   local purpose line package wanted=() missing=() installed
   while read -r purpose line; do
-    if [[ " $* " == *" $purpose "* ]]; then read -r -a wanted <<<"${wanted[*]} $line"; fi
+    [[ " $* " == *" $purpose "* ]] || continue
+    if [[ $line == *LLVM* ]]; then line=${line//LLVM/$(llvm_version)}; fi
+    read -r -a wanted <<<"${wanted[*]} $line"
   done <"$root/scripts/packages.txt"
   installed=$(dpkg-query --show --showformat=' ${Package}=${db:Status-Status} ' "${wanted[@]}" 2>/dev/null) || true
   for package in "${wanted[@]}"; do

@@ -42,6 +42,7 @@ void write_draw(const PreparedScene& prepared, uint32_t index, const View& view,
   draw.sort_group = part.sort_group;
   draw.window = part.portal == PortalPart::window ? kBlindWindow : 0;
   draw.is_fogged = has_fog && part.material->fog;
+  draw.is_occluded = prepared.scene().image.ambient_occlusion.has_value();
 }
 
 void write_draws(const PreparedScene& prepared, ThreadPool& threads, DrawList& list) {

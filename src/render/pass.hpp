@@ -31,6 +31,7 @@ struct Draw {
   /// number, from 1. A number past the last shows only the background.
   uint32_t window = 0;
   bool is_fogged = false;
+  bool is_occluded = false;  ///< Whether its layer may have an occlusion map.
 };
 
 inline constexpr uint32_t kBlindWindow = UINT32_MAX;

@@ -16,6 +16,7 @@ namespace tessera::HWY_NAMESPACE {
 TESSERA_LANEWISE Shader shader_of(const Draw& draw) {
   Shader shader = full_shader(*draw.material, *draw.geometry.mesh);
   if (draw.is_fogged) shader.inputs |= Shader::kFog;
+  if (draw.is_occluded) shader.inputs |= Shader::kDepth;
   return shader;
 }
 

@@ -32,9 +32,10 @@ using Plane = Vec3;
 /// What one batch of fragments has in common.
 struct Shader {
   static constexpr uint32_t kNormal = 1, kUv = 2, kSecondUv = 4, kColor = 8, kAlpha = 16, kTangent = 32;
-  static constexpr uint32_t kScale = 64;      ///< How many of the world's units one of the mesh's is.
-  static constexpr uint32_t kProgram = 128;   ///< The material's shader has a part in it.
-  static constexpr uint32_t kFog = 1U << 31;  ///< The depth, which comes with any other input too.
+  static constexpr uint32_t kScale = 64;     ///< How many of the world's units one of the mesh's is.
+  static constexpr uint32_t kProgram = 128;  ///< The material's shader has a part in it.
+  static constexpr uint32_t kDepth = 256;    ///< It comes with any other input too.
+  static constexpr uint32_t kFog = 512;
 
   const Material* material = nullptr;  ///< Null for the sky.
   uint32_t inputs = 0;

@@ -128,7 +128,8 @@ HWY_NOINLINE void shade(const Batch& batch, const LightList& lights, bool blende
     shade_built_in(batch, lights, blended, colors);
   }
   // Points with no normals are unlit, and this gives them their depth shading.
-  if (lighting.occlusion != nullptr && batch.shader.material->type == MaterialType::unlit)
+  if (lighting.occlusion != nullptr && batch.shader.needs(Shader::kDepth) &&
+      batch.shader.material->type == MaterialType::unlit)
     apply_occlusion(*lighting.occlusion, batch, colors);
   if (batch.shader.needs(Shader::kFog)) add_fog(batch, lighting, colors);
 }

@@ -91,6 +91,21 @@ TEST_CASE("ambient occlusion darkens a corner evenly, and leaves planes and far 
   CHECK(dark_columns(Renderer().render(scene), 32).empty());
 }
 
+TEST_CASE("ambient occlusion shows the shape of an unlit cloud of one colour") {
+  MeshData stairs;
+  for (uint32_t i = 0; i < 32 * 32; ++i) {
+    const glm::dvec2 place(i % 32, i >> 5);
+    stairs.positions.emplace_back(place / 8.0 - 2.0, place.x < 16 ? 1 : 0);
+    stairs.indices.push_back(i);
+  }
+  stairs.sections = {{Topology::points, 32 * 32}};
+  Scene scene = white_scene({{.mesh = make_mesh(stairs), .material = unlit(Color(1)), .raster = {.point_size = 3}}});
+  scene.image.ambient_occlusion.emplace();
+  const Image picture = Renderer().render(scene);
+  CHECK(picture.at(33, 32).g < 250);  // Just below the step.
+  CHECK(picture.at(12, 32).g == 255);
+}
+
 TEST_CASE("ambient occlusion dims neither emission nor an unlit surface") {
   Scene scene = white_scene({slab("floor", {0, 0, -0.5}, {9, 9, 1}), slab("step", {-3, 0, 0.1}, {4, 9, 0.2})});
   scene.image.ambient_occlusion = {.radius = 0.15F};

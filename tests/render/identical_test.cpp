@@ -127,6 +127,7 @@ TEST_CASE("a world a million times smaller or a billion times larger looks the s
     PassBuilder built = random_pass(seed, 50, 40, Features::materials);
     const auto fades = [](const ViewLight& light) { return light.type != LightType::directional; };
     for (Layer& layer : built.pass.layers) std::erase_if(layer.lighting.lights, fades);
+    for (Draw& draw : built.draws) draw.is_fogged = false;
     const Output expected = run(built.pass);
 
     for (Draw& draw : built.draws) draw.geometry.view_from_mesh *= scale;

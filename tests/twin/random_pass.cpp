@@ -79,6 +79,18 @@ void add_random_draw(Random& random, Features features, PassBuilder& builder) {
   }
 }
 
+// Its normals lean by up to 35 degrees each way. Any filtered between opposite ones would be mostly rounding.
+Texture random_normal_map(Random& random) {
+  const auto lean = [&] { return static_cast<uint8_t>(64 + random.below(128)); };
+  Texture map = random_texture(random, TexelKind::data);
+  map.image = make_texture_image(paint(9, 7,
+                                       [&](int, int) {
+                                         return Rgba8{lean(), lean(), 220, 255};
+                                       }),
+                                 {.kind = TexelKind::data});
+  return map;
+}
+
 void add_random_maps(Random& random, Features features, Material& material) {
   if (random.chance(0.7)) material.texture = random_texture(random);
   if (random.chance(0.15)) material.alpha_map = random_texture(random, TexelKind::mask);
@@ -90,9 +102,8 @@ void add_random_maps(Random& random, Features features, Material& material) {
     material.splat = random_texture(random, TexelKind::data);
   }
   if (features < Features::materials) return;
-  if (random.chance(0.4)) material.normal_map = random_texture(random, TexelKind::data);
+  if (random.chance(0.4)) material.normal_map = random_normal_map(random);
   material.normal_scale = random.number(0.3, 1.5);
-  material.fog = random.chance(0.8);
   if (random.chance(0.5)) {
     material.type = MaterialType::pbr;
     material.metallic = random.number(0, 1);
@@ -192,6 +203,7 @@ void randomize_state(Random& random, Features features, Draw& draw) {
   if (features == Features::geometry) return;
   draw.blend = random.among({Blend::none, Blend::none, Blend::none, Blend::alpha, Blend::add, Blend::multiply});
   draw.alpha_cutoff = random.among({0.0F, 0.0F, 0.0F, 0.3F, 0.55F});
+  if (features >= Features::materials) draw.is_fogged = random.chance(0.8);
 }
 
 PassBuilder random_pass(uint64_t seed, int width, int height, Features features) {

@@ -15,6 +15,7 @@ namespace tessera::twin {
 Surface::Surface(const Draw& draw, const Layer& layer, const Visible& source, bool steep, glm::dvec2 uv_nudge)
     : material_(*draw.material),
       layer_(layer),
+      fog_(draw.is_fogged ? layer.lighting.fog : nullptr),
       fill_(effective_fill(draw.geometry)),
       corner_(source.corner),
       steep_(steep),
@@ -45,9 +46,11 @@ void Surface::find_tangents(const Geometry& geometry, const Visible& source) {
     return;
   }
   // The columns of `growth` are the ways in which u and v grow across the triangle.
-  const auto uvs = corner_uvs(*geometry.mesh, source.primitive, material_.normal_map.uv_set);
+  const glm::dmat3x2& uvs = uvs_[material_.normal_map.uv_set];
   const glm::dmat2x3 sides(positions_[1] - positions_[0], positions_[2] - positions_[0]);
-  const glm::dmat2x3 growth = sides * glm::inverse(glm::dmat2(uvs[1] - uvs[0], uvs[2] - uvs[0]));
+  const glm::dmat2 steps(uvs[1] - uvs[0], uvs[2] - uvs[0]);
+  if (glm::determinant(steps) == 0) return;
+  const glm::dmat2x3 growth = sides * glm::inverse(steps);
   const glm::dvec3 normal = normals_ * glm::dvec3(side);
   const glm::dvec4 tangent(growth[0], glm::sign(glm::dot(glm::cross(normal, growth[0]), growth[1])));
   tangents_ = {tangent * side, tangent * side, tangent * side};
@@ -101,10 +104,11 @@ glm::dvec4 Surface::base_color(const Weights& weights) const {
 glm::dvec3 Surface::normal_at(const Weights& weights) const {
   const glm::dvec3 normal = glm::normalize(normals_ * weights.here);
   if (!material_.normal_map) return normal;
+  const glm::dvec3 bump = glm::dvec3(texel(material_.normal_map, weights)) * 2.0 - 1.0;
   const glm::dvec4 tangent = tangents_ * weights.here;
+  if (tangent == glm::dvec4(0)) return normal * glm::sign(bump.z);
   const glm::dvec3 along_u = glm::normalize(glm::dvec3(tangent) - normal * glm::dot(normal, glm::dvec3(tangent)));
   const glm::dvec3 along_v = glm::cross(normal, along_u) * glm::sign(tangent.w);
-  const glm::dvec3 bump = glm::dvec3(texel(material_.normal_map, weights)) * 2.0 - 1.0;
   return glm::normalize((along_u * bump.x + along_v * bump.y) * double{material_.normal_scale} + normal * bump.z);
 }
 
@@ -134,12 +138,11 @@ Surface::Shaded Surface::shade(const glm::dvec2& point) const {
   const double depth = (positions_ * here).z;
   const bool thick = glm::length(weights.per_column) + glm::length(weights.per_row) < 1 / kThinnest;
   if (!thick || (layer_.lens.perspective && depth <= 0)) return {glm::dvec4(1), true};
-  if (material_.normal_map && !std::isfinite(glm::length(normal_at(weights)))) return {glm::dvec4(1), true};
 
   const glm::dvec4 base = base_color(weights);
   const glm::dvec3 position(unproject(layer_.lens, point) * (layer_.lens.perspective ? depth : 1), depth);
   glm::dvec3 color = material_.type == MaterialType::unlit ? glm::dvec3(base) : lit(weights, position, base);
-  if (layer_.lighting.fog != nullptr && material_.fog) color = fogged(color, *layer_.lighting.fog, depth);
+  if (fog_ != nullptr) color = fogged(color, *fog_, depth);
   return {{color, base.a}, false};
 }
 

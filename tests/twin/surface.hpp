@@ -19,8 +19,7 @@ class Surface {
  public:
   struct Shaded {
     glm::dvec4 color;  ///< Not yet clamped; straight alpha.
-    /// The primitive is too thin to interpolate across, the ray meets its plane behind the camera, or it has no tangent
-    /// for its normal map.
+    /// The primitive is too thin to interpolate across, or the ray meets its plane behind the camera.
     bool unspecified;
   };
 
@@ -45,6 +44,7 @@ class Surface {
 
   const Material& material_;
   const Layer& layer_;
+  const Fog* fog_;
   Fill fill_;
   int corner_;
   bool steep_;
