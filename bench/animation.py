@@ -25,7 +25,7 @@ def crowd(folder: Path, options: argparse.Namespace) -> Iterator[Finding]:
     for width, height in (1920, 1080), (800, 600):
         keys = {"image": {"width": width, "height": height}, "camera": camera, "objects": objects}
         scene = workloads.write_scene(folder, "crowd", keys)
-        commands = [measure.tessera_bench(options.tessera, scene, *flags) for flags in [["--time", "0.1"], []]]
+        commands = [measure.tessera_bench(options.tessera, scene, *flags) for flags in (("--time", "0.1"), ())]
         posed, resting = measure.best_in_turns(measure.time_frames, commands, options.rounds)
         yield Finding(f"{SIDE**2} characters of {posed['triangles'] // SIDE**2:,} triangles at {width}x{height}, "
                       "posed against at rest", posed["ms"] / resting["ms"], 2, "x",

@@ -29,14 +29,18 @@ MATERIALS: Json = {
 }
 
 
-def write_model(file: Path, triangles: int, seed: int) -> None:
+def lumpy_knot(triangles: int, seed: int) -> meshes.Mesh:
     """A thick, lumpy knot about two units across, which hides parts of itself as a scanned figure does."""
     sides = round(np.sqrt(triangles / 14))
     steps = round(triangles / (2 * sides))
     along, around = np.meshgrid(np.linspace(0, 1, steps + 1), np.arange(sides) / sides, indexing="ij")
     lumps = sample(noise(256, seed, 1.8, lowest=2, highest=16), around, 4 * along)
     knot = meshes.knot(0.27 + 0.012 * lumps, steps, sides)
-    write_bare_obj(file, replace(knot, positions=0.9 * knot.positions))
+    return replace(knot, positions=0.9 * knot.positions)
+
+
+def write_model(file: Path, triangles: int, seed: int) -> None:
+    write_bare_obj(file, lumpy_knot(triangles, seed))
 
 
 def write_assets(folder: Path, seed: int) -> None:

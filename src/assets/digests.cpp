@@ -84,7 +84,7 @@ uint32_t digest_of(const TextureImage& image) {
   image.require_level(level);
   Checksum checksum;
   checksum.add(image.width[0], image.height[0]);
-  if (image.texels.size() == 0) return checksum.value();  // It is broken, and nothing samples it.
+  if (image.texels.empty()) return checksum.value();  // It is broken, and nothing samples it.
   const size_t width = image.width[level];
   for (int row = 1; row <= image.height[level]; ++row) {
     checksum.add_bytes(&image.texels[image.offset[level] + row * (width + 2) + 1], width * sizeof(Texel));

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -81,6 +82,8 @@ void* map_pages(size_t bytes);
 void unmap_pages(void* start, size_t bytes);
 /// Asks for huge pages wherever a whole one fits in this range.
 void prefer_huge_pages(void* start, size_t bytes);
+/// Runs `work` on a thread whose stack has this size, waits for it, and passes on what it throws.
+void run_with_stack(size_t bytes, const std::function<void()>& work);
 
 // The process.
 

@@ -53,7 +53,8 @@ class MovingSubject {
   /// the moments that reach farthest in those, and they stand for all.
   Camera camera() const {
     const std::shared_ptr<const Moment> first = moment(0);
-    const Camera unframed = first->prepared.unframed_camera(screen_), start = first->prepared.camera(screen_);
+    const Camera unframed = first->prepared.unframed_camera(screen_);
+    Camera start = first->prepared.camera(screen_);
     const glm::ivec2 size = first->prepared.picture_size();
     const std::vector<glm::dvec3> directions = framing_directions(unframed, size);
     std::vector<double> farthest(directions.size(), -std::numeric_limits<double>::infinity());

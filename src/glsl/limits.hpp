@@ -8,9 +8,11 @@ namespace tessera::glsl {
 
 inline constexpr size_t kMaxSourceBytes = size_t{128} << 10;
 /// What glslang may allocate for one shader, freed or not. It bounds macros that expand without end.
-inline constexpr size_t kMaxParserBytes = size_t{256} << 20;
-/// Of expressions and statements, and of calls and loops. Both are followed by recursion.
-inline constexpr int kMaxSyntaxDepth = 512, kMaxNesting = 64;
+inline constexpr size_t kMaxParserBytes = size_t{64} << 20;
+/// glslang walks its syntax tree by recursion. This is enough for the deepest tree that fits the above.
+inline constexpr size_t kParserStackBytes = 4 * kMaxParserBytes;
+/// Of calls and loops, which are followed by recursion.
+inline constexpr int kMaxNesting = 64;
 /// The scalars in one variable, in all uniforms, and in all variables that exist at one time.
 inline constexpr uint32_t kMaxScalars = 16384;
 inline constexpr uint32_t kMaxTextures = 32;

@@ -32,7 +32,7 @@ StlColorRules color_rules_of(std::string_view header) {
 
 glm::vec4 facet_color(uint16_t bits, const StlColorRules& rules) {
   if ((bits & kStlColorFlag) != rules.flag_of_own_color) return rules.common;
-  const auto channel = [bits](int shift) { return static_cast<float>(((bits >> shift & 31) * 255 + 15) / 31); };
+  const auto channel = [bits](int shift) { return ((bits >> shift & 31) * 255 + 15) / 31; };
   return {channel(rules.is_red_lowest ? 0 : 10), channel(5), channel(rules.is_red_lowest ? 10 : 0), 1};
 }
 

@@ -17,10 +17,9 @@ constexpr float kSmallestSplat = 1.5F, kLargestSplat = 24;
 /// Step `i` of `steps` through `count` things. Scanners write their points in rows, with which a fixed stride could
 /// keep time, so each step is moved on by the golden ratio.
 size_t even_choice(size_t i, size_t steps, size_t count) {
-  const size_t first = i * count / steps;
+  const size_t first = i * count / steps, end = (i + 1) * count / steps;
   const double turns = static_cast<double>(i) * std::numbers::phi;
-  return first +
-         static_cast<size_t>((turns - std::floor(turns)) * static_cast<double>((i + 1) * count / steps - first));
+  return first + static_cast<size_t>((turns - std::floor(turns)) * static_cast<double>(end - first));
 }
 
 float quantile(std::vector<float>& values, double share) {

@@ -94,7 +94,8 @@ class TextPainter {
     const std::vector<PlacedGlyph> glyphs = glyphs_.place(text, align, glm::dvec2(rect), rect[2], clip);
     const Rect area = intersection(box_around(glyphs), clip);
     if (is_empty(area)) return {};
-    if ((pixels_ += static_cast<uint64_t>(area.width) * area.height) > kMaxTextPixels) {
+    pixels_ += static_cast<uint64_t>(area.width) * area.height;
+    if (pixels_ > kMaxTextPixels) {
       throw Error("the texts reach over more than " + std::to_string(kMaxTextPixels) + " pixels in all");
     }
     return pixel_for_pixel(coverage_texture(glyphs, area), area, rect);

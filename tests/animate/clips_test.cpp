@@ -172,6 +172,7 @@ TEST_CASE_FIXTURE(ClipFixture, "objects play their own moments of one model") {
 
   CHECK(play_clips(scene, {}, kernels_for(""), pool).size() == 3);
   std::vector<float> lefts;
+  lefts.reserve(scene.objects.size());
   for (const Object& object : scene.objects) lefts.emplace_back(object.mesh->bounds.low.x);
   CHECK(lefts == std::vector<float>{2, 0, 2, 6, 8, 2});
 

@@ -103,8 +103,24 @@ TEST_CASE("a mistake is refused with its line and its name") {
   CHECK_REFUSED(in_surface("s.alpha = r(1.0);", "float r(float x) { return r(x); }"), "ecursion");
   CHECK_REFUSED(in_surface("", "#version 450"), "leave out the #version line");
   CHECK_REFUSED(compile_shader("void surface(Fragment f, Surface s) {}"), "inout Surface");
+  CHECK_REFUSED(compile_shader("\nvec4 light(Fragment f, Surface s, Light l) { return vec4(1); }", "mine.glsl"),
+                "mine.glsl:2: error: light must be declared as vec3");
   CHECK_REFUSED(compile_shader("void vertex(inout Vertex v) { discard; }"), "only surface() may discard");
   CHECK_REFUSED(compile_shader("float helper() { return 1.0; }"), "defines none");
+}
+
+TEST_CASE("the deepest syntax trees overflow no stack") {
+  // Each link of a chain is one more level of the tree.
+  const auto chain = [](const std::string& link, int thousands) {
+    std::string source = "#define MANY";
+    for (int i = 0; i < 1000; ++i) source += " " + link;
+    source += "\nvoid surface(Fragment f, inout Surface s) { float a = f.depth; s.alpha = (a";
+    for (int i = 0; i < thousands; ++i) source += " MANY";
+    return compile_shader(source + "); }");
+  };
+  CHECK(chain("+ a", 30) != nullptr);
+  CHECK(chain(", a", 30) != nullptr);
+  CHECK_REFUSED(chain("+ a", 3000), "too large");
 }
 
 TEST_CASE("a shader past a limit is refused") {

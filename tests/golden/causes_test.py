@@ -97,6 +97,21 @@ class Causes(Case):
         self.check(["/camera/position/2=-1", "/camera/target=[0, 0, -3]"], "the camera changed.*")
         self.check(["/sprites/tag/text=B"], r"tag: changed, \d+ px", 'tag changed: text "A" -> "B"')
 
+    def test_shaders_portals_and_effects_are_named(self):
+        scene = level() | {"ground": True, "skybox": {"preset": "studio", "lighting": "all"}}
+        source = "uniform vec3 ink; void surface(Fragment f, inout Surface s) { s.color = ink; }"
+        scene["materials"]["wood"] |= {"shader": {"source": source}, "parameters": {"ink": "#c84"}}
+        scene["objects"].append({"name": "door", "mesh": "quad", "position": [2, 1, 1], "portal": {"mirror": True}})
+        self.start_with(scene)
+        for edit, words in [
+            ("/materials/wood/parameters/ink=#48c", 'material "wood" of crate changed: parameters/ink #cc8844'),
+            ("/materials/wood/shader/source=" + source.replace("= ink", "= ink.bgr"), 'material "wood" of crate'),
+            ("/objects/door/portal/mirror=false", "door: changed"),
+            ("/skybox/rotation=90", "the sky changed: rotation 0 -> 90"),
+            ("/image/ambient_occlusion=true", "the image changed: ambient_occlusion"),
+        ]:
+            self.assertIn(words, self.findings(edit)[0])
+
     def test_other_casters_are_an_edit_of_the_light(self):
         scene = level()
         scene["lights"][1]["shadows"]["casters"] = ["name:crate"]

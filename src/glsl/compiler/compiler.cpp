@@ -6,6 +6,7 @@
 #include "glsl/compiler/derivatives.hpp"
 #include "glsl/compiler/front_end.hpp"
 #include "glsl/compiler/fusion.hpp"
+#include "glsl/compiler/signatures.hpp"
 #include "glsl/compiler/translator.hpp"
 #include "glsl/limits.hpp"
 #include "glsl/program.hpp"
@@ -67,7 +68,9 @@ class EntryPoint {
 
 class Compiler {
  public:
-  explicit Compiler(std::string_view source) : module_(compile_to_spirv(source)), uniforms_(module_, source) {}
+  explicit Compiler(std::string_view source) : module_(compile_to_spirv(source)), uniforms_(module_, source) {
+    for (const auto& [id, function] : module_.functions) check_signature(module_, id, source);
+  }
 
   Code run() {
     Code code{

@@ -7,8 +7,8 @@
 
 namespace tessera::glsl {
 
-/// Compiles `source` after the prelude, under OpenGL's rules. Every function is kept, called or not, and `vertex`,
-/// `surface` and `light` are sure to have their proper signatures. Throws Error, with a line but no file.
+/// Compiles `source` after the prelude, under OpenGL's rules. Every function is kept, called or not.
+/// Throws Error, with a line but no file.
 std::vector<uint32_t> compile_to_spirv(std::string_view source);
 
 }  // namespace tessera::glsl

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <string>
 
+#include "base/os.hpp"
 #include "base/text.hpp"
 #include "glsl/compiler/front_end.hpp"
 #include "glsl/compiler/glslang_hooks.hpp"
@@ -58,69 +59,7 @@ constexpr auto kMessages = static_cast<EShMessages>(EShMsgSpvRules | EShMsgKeepU
   throw Error({.line = is_at_end ? lines : line}, printable(message));
 }
 
-struct Signature {
-  std::string_view name, text;
-};
-
-constexpr std::array<Signature, 3> kSignatures{{{"vertex", "void vertex(inout Vertex)"},
-                                                {"surface", "void surface(Fragment, inout Surface)"},
-                                                {"light", "vec3 light(Fragment, Surface, Light)"}}};
-
-std::string type_in_signature(const glslang::TType& type) {
-  if (type.isArray()) return "[]";
-  if (type.isStruct()) return type.getTypeName().c_str();
-  if (type.getBasicType() == glslang::EbtVoid) return "void";
-  return type.getBasicType() == glslang::EbtFloat && type.isVector() && type.getVectorSize() == 3 ? "vec3" : "?";
-}
-
-// Checks what SPIR-V no longer shows, and that the tree is shallow enough for glslang to go on with.
-class TreeCheck final : public glslang::TIntermTraverser {
- public:
-  bool visitBinary(glslang::TVisit /*when*/, glslang::TIntermBinary* node) override { return is_shallow(*node); }
-  bool visitUnary(glslang::TVisit /*when*/, glslang::TIntermUnary* node) override { return is_shallow(*node); }
-  bool visitSelection(glslang::TVisit /*when*/, glslang::TIntermSelection* node) override { return is_shallow(*node); }
-  bool visitLoop(glslang::TVisit /*when*/, glslang::TIntermLoop* node) override { return is_shallow(*node); }
-  bool visitAggregate(glslang::TVisit /*when*/, glslang::TIntermAggregate* node) override {
-    if (node->getOp() == glslang::EOpFunction) check_signature(*node);
-    return is_shallow(*node);
-  }
-
-  void report() const {
-    if (!fault_.message.empty()) throw Error(fault_.place, fault_.message);
-  }
-
- private:
-  bool is_shallow(const TIntermNode& node) {
-    if (depth > kMaxSyntaxDepth && fault_.message.empty()) {
-      fault_ = {{.line = node.getLoc().line},
-                "expressions and statements may nest at most " + std::to_string(kMaxSyntaxDepth) + " deep"};
-    }
-    return fault_.message.empty();
-  }
-
-  void check_signature(glslang::TIntermAggregate& function) {
-    const std::string mangled = function.getName().c_str();
-    const std::string name = mangled.substr(0, mangled.find('('));
-    const auto* const wanted = std::ranges::find(kSignatures, name, &Signature::name);
-    if (wanted == kSignatures.end()) return;
-    std::string text = type_in_signature(function.getType()) + " " + name + "(";
-    for (TIntermNode* parameter : function.getSequence()[0]->getAsAggregate()->getSequence()) {
-      const glslang::TType& type = parameter->getAsTyped()->getType();
-      const glslang::TStorageQualifier way = type.getQualifier().storage;
-      text += text.ends_with('(') ? "" : ", ";
-      text += way == glslang::EvqInOut ? "inout " : (way == glslang::EvqOut ? "out " : "");
-      text += type_in_signature(type);
-    }
-    if (text + ")" == wanted->text) return;
-    fault_ = {{.line = function.getLoc().line}, name + " must be declared as " + std::string(wanted->text)};
-  }
-
-  Diagnostic fault_;
-};
-
-}  // namespace
-
-std::vector<uint32_t> compile_to_spirv(std::string_view source) {
+std::vector<uint32_t> run_glslang(std::string_view source) {
   [[maybe_unused]] static const bool is_ready = glslang::InitializeProcess();
   // Each string counts its own lines.
   const std::string text = std::string(source) + "\n";
@@ -136,9 +75,6 @@ std::vector<uint32_t> compile_to_spirv(std::string_view source) {
 
   const ParserBudget budget;
   if (!shader.parse(GetDefaultResources(), kGlslVersion, false, kMessages)) fail_with_log(shader.getInfoLog(), source);
-  TreeCheck check;
-  shader.getIntermediate()->getTreeRoot()->traverse(&check);
-  check.report();
   glslang::TProgram program;
   program.addShader(&shader);
   if (!program.link(kMessages)) fail_with_log(program.getInfoLog(), source);
@@ -151,6 +87,14 @@ std::vector<uint32_t> compile_to_spirv(std::string_view source) {
   if (const std::string log = logger.getAllMessages(); !log.empty()) {
     throw Error("the shader uses what is not supported: " + printable(trimmed(log)));
   }
+  return spirv;
+}
+
+}  // namespace
+
+std::vector<uint32_t> compile_to_spirv(std::string_view source) {
+  std::vector<uint32_t> spirv;
+  os::run_with_stack(kParserStackBytes, [&] { spirv = run_glslang(source); });
   return spirv;
 }
 

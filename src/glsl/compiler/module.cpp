@@ -155,7 +155,7 @@ Module::Module(std::vector<uint32_t> spirv)
     if (statement.op == spv::OpLine) {
       line = static_cast<int>(statement.operands[1]);
     } else if (statement.op == spv::OpFunction) {
-      function = &(functions[statement.result] = {.result_type = statement.type});
+      function = &(functions[statement.result] = {.result_type = statement.type, .line = line});
     } else if (function != nullptr) {
       add_to_function(statement, *function);
     } else {

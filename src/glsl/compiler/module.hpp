@@ -43,6 +43,7 @@ struct Block {
 
 struct Function {
   Id result_type = 0;
+  int line = 0;
   std::vector<Id> parameters;
   /// Each comes after all that lead to it, but for the way back in a loop, and those of one loop stand together.
   std::vector<Block> blocks;

@@ -67,7 +67,8 @@ Pointer Translator::allocate(Id type) {
 }
 
 void Translator::charge(size_t steps) {
-  if ((steps_ += steps) > kMaxCompilerSteps) refuse("the shader is too large once its functions are inlined");
+  steps_ += steps;
+  if (steps_ > kMaxCompilerSteps) refuse("the shader is too large once its functions are inlined");
 }
 
 void Translator::nest() {

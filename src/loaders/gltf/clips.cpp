@@ -86,7 +86,8 @@ class ClipReader {
     if (!keys.numbers) {
       const Accessor accessor(document_, index);
       accessor.check_count();
-      if ((number_count_ += accessor.count() * components) > kMaxKeyNumbers) {
+      number_count_ += accessor.count() * components;
+      if (number_count_ > kMaxKeyNumbers) {
         index.fail("the clips hold more than the limit of " + std::to_string(kMaxKeyNumbers) + " numbers");
       }
       const auto numbers = std::make_shared<std::vector<float>>(accessor.count() * components);

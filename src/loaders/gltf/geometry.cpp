@@ -111,7 +111,8 @@ void GeometryReader::add_target(int shape, size_t target) {
 }
 
 void GeometryReader::count_moving_values(size_t count, const Value& blamed) {
-  if ((moving_values_ += count) <= kMaxMovingValues) return;
+  moving_values_ += count;
+  if (moving_values_ <= kMaxMovingValues) return;
   blamed.fail("the morph targets and joints hold more than the limit of " + std::to_string(kMaxMovingValues) +
               " values");
 }
