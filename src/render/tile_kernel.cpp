@@ -219,7 +219,9 @@ class TileRenderer final : public TileWorker {
     TileJob job = *job_;
     job.nested_layer = first_nested_ + window - 1;
     job.scissor = intersection(job.scissor, job.pass.layers[job.nested_layer].scissor.value_or(job.scissor));
-    if (!is_empty(job.scissor)) inner.draw(job);
+    if (is_empty(job.scissor)) return inner.tile_;
+    inner.draw(job);
+    other_groups_ |= inner.other_groups_;
     return inner.tile_;
   }
 

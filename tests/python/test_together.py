@@ -15,7 +15,8 @@ void surface(Fragment f, inout Surface s) { s.color = mix(s.color, ink, 0.5 + 0.
 """
 FEATURES = {
     "clip": lambda scene: scene.update(time=0.4),
-    "shader": lambda scene: scene["hero"].update(override={"shader": {"source": STRIPES}, "parameters": {"ink": "#04f"}}),
+    "shader": lambda scene: scene["hero"].update(override={
+        "shader": {"source": STRIPES}, "parameters": {"ink": "#04f"}}),
     "glass": lambda scene: scene.add(mesh="sphere", position=(0.3, 0.6, 3.2), pickable=False, material={
         "type": "pbr", "color": "#cfc", "roughness": 0.1, "transmission": 1, "thickness": 0.3}),
     "smoke": lambda scene: [scene.add(mesh="cone", position=(x, 0.6, 3.6), pickable=False, material={
@@ -25,7 +26,8 @@ FEATURES = {
     "occlusion": lambda scene: scene.image.update(ambient_occlusion={"radius": 0.2, "strength": 2}),
     "supersample": lambda scene: scene.image.update(supersample=2),
     "sky": lambda scene: scene.update(skybox={"preset": "studio", "lighting": "all"}),
-    "billboard": lambda scene: scene.add(mesh="quad", position=(1.5, 1, 5), billboard=True),
+    # Its shadow would be that of the real camera's view.
+    "billboard": lambda scene: scene.add(mesh="quad", position=(1.5, 1, 5), billboard=True, casts_shadow=False),
     "monitor": lambda scene: scene.add(mesh="cube", position=(-1.6, 0.5, 5), material={
         "type": "unlit", "texture": {"camera": "guard", "width": 16, "height": 16}}),
 }
