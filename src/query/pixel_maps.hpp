@@ -11,6 +11,16 @@
 
 namespace tessera {
 
+/// Where a tile's row goes. A map's rows lie too far apart for the processor to foresee, so this fetches a later one.
+template <typename T>
+T* row_to_write(PixelMap<T>& map, int x, int y, int count) {
+  constexpr int kRowsAhead = 8, kPerCacheLine = 64 / sizeof(T);
+  const auto at = [&](int row) { return &map.values[static_cast<size_t>(row) * map.width + x]; };
+  const T* const ahead = at(std::min(y + kRowsAhead, map.height - 1));
+  for (int i = 0; i < count; i += kPerCacheLine) __builtin_prefetch(ahead + i, 1);
+  return at(y);
+}
+
 /// Keeps the memory, and whatever values are in it.
 template <typename T>
 void resize(PixelMap<T>& map, int width, int height) {

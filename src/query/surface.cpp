@@ -72,12 +72,24 @@ Surface::Surface(const PreparedScene& prepared, const DrawList& list, uint32_t d
       view_from_mesh_(list.draws[draw].window != 0 ? Affine(geometry_->view_from_mesh)
                                                    : tessera::view_from_mesh(*view_, pose_, *geometry_->mesh)) {}
 
-PlacedTriangle Surface::place(uint32_t primitive) const {
-  const PlacedCorners corners = placed_corners(view_from_mesh_, *geometry_->mesh, primitive);
-  const auto [nearest, farthest] = std::minmax({corners[0].z, corners[1].z, corners[2].z});
+void Surface::place(uint32_t primitive, PlacedTriangle& out) const {
+  const Mesh& mesh = *geometry_->mesh;
+  if (mesh.grid || mesh.shared) {
+    out.corners = placed_corners(view_from_mesh_, mesh, primitive);
+  } else {  // A depth buffer does this for every triangle that shows, so it goes straight to the packet.
+    const uint32_t index = primitive - geometry_->part->first_primitive, lane = index % kPacketSize;
+    const PrimitivePacket packet = mesh.packet(*geometry_->part, index / kPacketSize);
+    for (int k = 0; k < 3; ++k) {
+      out.corners[k] =
+          transform_point(view_from_mesh_, {packet.row(k, 0)[lane], packet.row(k, 1)[lane], packet.row(k, 2)[lane]});
+    }
+  }
+  const auto& [a, b, c] = out.corners;
+  const double nearest = std::min(std::min(a.z, b.z), c.z), farthest = std::max(std::max(a.z, b.z), c.z);
   const double slack = farthest - nearest;
   const double least = view_->lens.perspective ? std::numeric_limits<double>::denorm_min() : nearest - slack;
-  return {corners, std::max(nearest - slack, least), farthest + slack};
+  out.nearest = std::max(nearest - slack, least);
+  out.farthest = farthest + slack;
 }
 
 SurfacePoint Surface::under(const Ray& ray, const Visible& fragment, const PlacedTriangle& placed) const {

@@ -39,11 +39,13 @@ class Surface {
   const View& view() const { return *view_; }
   const Affine& view_from_mesh() const { return view_from_mesh_; }
 
-  PlacedTriangle place(uint32_t primitive) const;
+  void place(uint32_t primitive, PlacedTriangle& out) const;
   /// Where the ray through a pixel's centre meets what the rasterizer found there.
   SurfacePoint under(const Ray& ray, const Visible& fragment, const PlacedTriangle& placed) const;
   SurfacePoint under(const glm::ivec2& pixel, const Visible& fragment) const {
-    return under(pixel_ray(view_->lens, pixel), fragment, place(fragment.primitive));
+    PlacedTriangle placed;
+    place(fragment.primitive, placed);
+    return under(pixel_ray(view_->lens, pixel), fragment, placed);
   }
 
   /// In the world, of unit length, and reversed on a back face. Where the mesh has none, it faces the ray's origin.

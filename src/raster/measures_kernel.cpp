@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <bit>
 #include <cassert>
+#include <cmath>
+#include <cstring>
 
 #include "base/simd_math.hpp"
 #include "raster/measures.hpp"
@@ -7,23 +11,59 @@ HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 namespace {
 
-// The inner loop is plain, and of a fixed length, so compilers turn it into vectors of doubles.
-template <bool kPerspective>
-bool depths_along_row(const PlacedTriangle& shared_triangle, const double* __restrict across, double down, int count,
-                      float* __restrict out) {
-  const PlacedTriangle triangle = shared_triangle;
-  int64_t doubts = 0;
-  for (int64_t first = 0; first < count; first += kRaysAtOnce) {
+/// A triangle for each of several rays, with like numbers side by side.
+struct TriangleLanes {
+  double corners[3][3][kRaysAtOnce], nearest[kRaysAtOnce], farthest[kRaysAtOnce];
+
+  TESSERA_LANEWISE void set(int lane, const PlacedTriangle& triangle) {
+#pragma GCC unroll 9
+    for (int i = 0; i < 9; ++i) corners[i / 3][i % 3][lane] = triangle.corners[i / 3][i % 3];
+    nearest[lane] = triangle.nearest;
+    farthest[lane] = triangle.farthest;
+  }
+
+  TESSERA_LANEWISE PlacedTriangle operator()(int64_t lane) const {
+    const auto corner = [&](int k) {
+      return glm::dvec3(corners[k][0][lane], corners[k][1][lane], corners[k][2][lane]);
+    };
+    return {{corner(0), corner(1), corner(2)}, nearest[lane], farthest[lane]};
+  }
+};
+
+// The loop is plain, and of a fixed length, so compilers turn it into vectors of doubles.
+template <bool kPerspective, typename TriangleOf>
+TESSERA_LANEWISE void meet_planes(const TriangleOf& triangle_of, const double* __restrict across, double down,
+                                  float* __restrict out) {
 #pragma GCC unroll 1
-    for (int64_t k = 0; k < kRaysAtOnce; ++k) {
-      const glm::dvec2 place(across[first + k], down);
-      const double depth =
-          cross_plane(triangle.corners, kPerspective ? PixelRay{{0, 0}, place} : PixelRay{place, {0, 0}}).depth;
-      out[first + k] = static_cast<float>(depth);
-      doubts |=
-          int64_t{first + k < count} & ~(int64_t{depth >= triangle.nearest} & int64_t{depth <= triangle.farthest});
+  for (int64_t k = 0; k < kRaysAtOnce; ++k) {
+    const PlacedTriangle triangle = triangle_of(k);
+    const glm::dvec2 place(across[k], down);
+    const double depth =
+        cross_plane(triangle.corners, kPerspective ? PixelRay{{0, 0}, place} : PixelRay{place, {0, 0}}).depth;
+    // All bits set are a NaN.
+    const auto doubt =
+        static_cast<int32_t>((int64_t{depth >= triangle.nearest} & int64_t{depth <= triangle.farthest}) - 1);
+    out[k] = std::bit_cast<float>(std::bit_cast<int32_t>(static_cast<float>(depth)) | doubt);
+  }
+}
+
+template <bool kPerspective>
+bool depths_along_row(const RowOfRays& row, float* __restrict out) {
+  for (int first = 0; first < row.count; first += kRaysAtOnce) {
+    const int32_t* const handles = row.handles + first;
+    if (std::memcmp(handles, handles + 1, (kRaysAtOnce - 1) * sizeof *handles) != 0) {
+      TriangleLanes lanes;
+      for (int k = 0; k < kRaysAtOnce; ++k) lanes.set(k, *row.triangles[handles[k]]);
+      meet_planes<kPerspective>(lanes, row.across + first, row.down, out + first);
+    } else if (row.triangles[handles[0]] == &kNoTriangle) {
+      std::fill_n(out + first, kRaysAtOnce, 0.0F);
+    } else {
+      const PlacedTriangle triangle = *row.triangles[handles[0]];
+      meet_planes<kPerspective>([&](int64_t /*lane*/) { return triangle; }, row.across + first, row.down, out + first);
     }
   }
+  int doubts = 0;
+  for (int x = 0; x < row.count; ++x) doubts |= int{std::isnan(out[x])};
   return doubts == 0;
 }
 
@@ -45,9 +85,8 @@ uint32_t corners_beyond(std::span<const PacketCorner> corners, const glm::vec3& 
   return beyond;
 }
 
-bool plane_depths(const PlacedTriangle& triangle, bool perspective, const double* across, double down, int count,
-                  float* out) {
-  return (perspective ? depths_along_row<true> : depths_along_row<false>)(triangle, across, down, count, out);
+bool plane_depths(const RowOfRays& row, float* out) {
+  return row.perspective ? depths_along_row<true>(row, out) : depths_along_row<false>(row, out);
 }
 
 }  // namespace tessera::HWY_NAMESPACE

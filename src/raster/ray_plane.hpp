@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
@@ -16,6 +17,10 @@ struct PlacedTriangle {
   /// plane may then be anywhere. With no area at all, the depth is infinite or NaN.
   bool believes(double depth) const { return depth >= nearest && depth <= farthest; }
 };
+
+/// Every ray meets the first at depth 0, and the second is never believed.
+inline const PlacedTriangle kNoTriangle{{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}}, 0, 0};
+inline const PlacedTriangle kDoubtfulTriangle{kNoTriangle.corners, 1, -1};
 
 /// The points origin + depth * slope, in x and y.
 struct PixelRay {
@@ -44,5 +49,15 @@ struct PlaneCrossing {
 
 /// Rays are taken this many at a time.
 inline constexpr int kRaysAtOnce = 8;
+
+/// A row of pixels. Each array reaches to a multiple of kRaysAtOnce.
+struct RowOfRays {
+  const PlacedTriangle* const* triangles;  ///< By handle.
+  const int32_t* handles;
+  const double* across;  ///< With `down`, the rays' slopes in perspective, and otherwise their origins.
+  double down;
+  int count;
+  bool perspective;
+};
 
 }  // namespace tessera
