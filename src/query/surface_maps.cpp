@@ -2,7 +2,6 @@
 #include <cmath>
 #include <memory>
 
-#include "base/memory.hpp"
 #include "query/pixel_maps.hpp"
 
 namespace tessera {
@@ -18,17 +17,23 @@ class alignas(64) SurfaceReader {
     const Lens lens = surfaces_.empty() ? Lens() : surfaces_.front().view().lens;
     std::array<double, kTileSide> across{};
     for (int x = 0; x < area.width; ++x) across[x] = (area.x + x + 0.5 - lens.cx) / lens.fx;
-    for (int row = 0, y = area.y; row < area.height; ++row, ++y) {
-      std::array<int32_t, kTileSide> handles{};
-      std::array<float, kTileSide> depths{};
-      std::copy_n(tile.handles + row * kTileSide, area.width, handles.begin());
-      const RowOfRays rays{planes_.data(), handles.data(),  across.data(), (y + 0.5 - lens.cy) / lens.fy,
-                           area.width,     lens.perspective};
-      if (normals != nullptr || !inspection.runner().kernels().plane_depths(rays, depths.data())) {
-        glm::vec3* const directions = normals != nullptr ? row_to_write(*normals, area.x, y, area.width) : nullptr;
-        read_one_by_one(tile, y, depths.data(), directions);
+    std::array<int32_t, kTileSide> padded{};
+    std::array<float, kTileSide> spare{};
+    for (int y = area.y; y < area.y + area.height; ++y) {
+      const int32_t* handles = tile.handles + (y - area.y) * kTileSide;
+      float* const row = depth != nullptr ? row_to_write(*depth, area.x, y, area.width) : spare.data();
+      float* depths = row;
+      if (area.width % kRaysAtOnce != 0) {
+        std::copy_n(handles, area.width, padded.begin());
+        handles = padded.data();
+        depths = spare.data();
       }
-      if (depth != nullptr) std::copy_n(depths.data(), area.width, row_to_write(*depth, area.x, y, area.width));
+      const RowOfRays rays{planes_.data(), handles,         across.data(), (y + 0.5 - lens.cy) / lens.fy,
+                           area.width,     lens.perspective};
+      if (normals != nullptr || !inspection.runner().kernels().plane_depths(rays, depths)) {
+        read_one_by_one(tile, y, depths, normals != nullptr ? row_to_write(*normals, area.x, y, area.width) : nullptr);
+      }
+      if (depths != row) std::copy_n(depths, area.width, row);
     }
   }
 
@@ -41,7 +46,7 @@ class alignas(64) SurfaceReader {
     surface_of_set_.resize(tile.sets.size());
     placed_of_handle_.resize(is_shown_.size());
     planes_.assign(is_shown_.size(), &kNoTriangle);
-    PlacedTriangle* next = placed_.data();
+    PlacedTriangle* next = placed_.get();
     for (size_t set = 1; set < tile.sets.size(); ++set) {
       uint32_t lanes = 0;
       for (int lane = 0; lane < kHandlesPerSet; ++lane)
@@ -82,7 +87,8 @@ class alignas(64) SurfaceReader {
 
   std::vector<Surface> surfaces_;
   std::vector<size_t> surface_of_set_;
-  Buffer<PlacedTriangle> placed_{size_t{kTileSide} * kTileSide};
+  std::unique_ptr<PlacedTriangle[]> placed_ =
+      std::make_unique_for_overwrite<PlacedTriangle[]>(size_t{kTileSide} * kTileSide);
   // By handle.
   std::vector<uint8_t> is_shown_;
   std::vector<const PlacedTriangle*> placed_of_handle_, planes_;
