@@ -34,9 +34,8 @@ def make_parser(description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def run(command: Command, seconds: float | None = None) -> str:
-    result = subprocess.run(command.words, env=os.environ | command.environment, stdout=subprocess.PIPE, text=True,
-                            timeout=seconds)
+def run(command: Command) -> str:
+    result = subprocess.run(command.words, env=os.environ | command.environment, stdout=subprocess.PIPE, text=True)
     if result.returncode != 0:
         print(f"error: exit code {result.returncode} from {' '.join(map(str, command.words))}", file=sys.stderr)
         sys.exit(2)

@@ -7,7 +7,6 @@ MESA_PREFIX=DIR takes the Mesa installed under DIR in place of the system's. Exi
 """
 
 import argparse
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,8 +24,6 @@ from random_shaders import ShaderMaker
 SHADERS = Path(__file__).resolve().parent / "shaders"
 # Both round their functions and the sRGB curve in their own ways.
 LEVELS_ALLOWED = 2
-# llvmpipe draws one in well under a second, unless it has miscompiled a loop into an endless one.
-PEER_SECONDS = 10
 
 
 def greatest_difference(first: Path, second: Path) -> int:
@@ -52,24 +49,18 @@ def on_llvmpipe(shader: Path, size: tuple[int, int], picture: Path, frames: int,
     return Command([peer, "shader", shader, *map(str, size), picture, str(frames)], mesa_environment())
 
 
-def check_random_shaders(options: argparse.Namespace) -> Iterator[Finding]:
-    folder, size, wrong, endless = options.folder.resolve() / "random-shaders", (48, 32), [], []
+def check_random_shaders(options: argparse.Namespace) -> Finding:
+    folder, size, wrong = options.folder.resolve() / "random-shaders", (48, 32), []
     folder.mkdir(parents=True, exist_ok=True)
     for number in range(options.count):
         shader = folder / f"{number:04}.glsl"
         shader.write_text(ShaderMaker(f"{options.seed}/{number}").tame_shader())
         theirs = shader.with_suffix(".llvmpipe.png")
-        try:
-            measure.run(on_llvmpipe(shader, size, theirs, 1, options.peer), PEER_SECONDS)
-        except subprocess.TimeoutExpired:
-            endless.append(shader.name)
-            continue
+        measure.run(on_llvmpipe(shader, size, theirs, 1, options.peer))
         if greatest_difference(draw(write_quad_scene(folder, shader, *size), options), theirs) > LEVELS_ALLOWED:
             wrong.append(shader.name)
-    yield Finding(f"random shaders with a pixel over {LEVELS_ALLOWED} levels from llvmpipe's", len(wrong), 0, "",
-                  " ".join([f"{options.count - len(endless)} compared", *wrong]))
-    yield Finding("random shaders on which llvmpipe hangs", 100 * len(endless) / options.count, 5, "%",
-                  " ".join(endless))
+    return Finding(f"random shaders with a pixel over {LEVELS_ALLOWED} levels from llvmpipe's", len(wrong), 0, "",
+                   " ".join([f"{options.count} tried", *wrong]))
 
 
 def time_phong(options: argparse.Namespace) -> Iterator[Finding]:
@@ -98,7 +89,7 @@ def time_noise(shader: Path, options: argparse.Namespace) -> Iterator[Finding]:
 def findings(options: argparse.Namespace) -> Iterator[Finding]:
     options.folder.mkdir(parents=True, exist_ok=True)
     if "random" in options.parts:
-        yield from check_random_shaders(options)
+        yield check_random_shaders(options)
     if "phong" in options.parts:
         yield from time_phong(options)
     for shader in sorted(SHADERS.glob("*-noise.glsl")) if "noise" in options.parts else []:

@@ -132,6 +132,7 @@ class Scope:
     fixed: frozenset[str] = frozenset()  # Those that count a loop's turns, and so may only be read.
     result: str = "void"
     in_loop: bool = False
+    switches: int = 0  # How many lie between it and the innermost loop.
     may_discard: bool = False
     depth: int = 0
 
@@ -235,7 +236,10 @@ class ShaderMaker(random.Random):
         return text
 
     def jump(self, scope: Scope) -> str:
-        ways = ["break;", "continue;"] if scope.in_loop else []
+        ways = ["break;"] if scope.in_loop else []
+        # Mesa miscompiles a `continue` that leaves two switches: it draws another picture than for a `break` that
+        # means the same, or never ends.
+        ways += ["continue;"] if scope.in_loop and (self.is_wild or scope.switches < 2) else []
         if scope.result != "void":
             ways.append(f"return {self.value(scope.result, scope)};")
         if scope.may_discard and self.random() < 0.3:
@@ -249,7 +253,7 @@ class ShaderMaker(random.Random):
     def loop(self, scope: Scope) -> str:
         counter, bound = self.name(), self.name()
         inside = replace(scope, variables=scope.variables | {counter: "int"},
-                         fixed=scope.fixed | {counter}, in_loop=True)
+                         fixed=scope.fixed | {counter}, in_loop=True, switches=0)
         turns = self.fill(self.choice(["<int> & 3", "<int> & 3", "steps", "2"]), scope, 1)
         head = self.choice([f"for (; {counter} < {bound}; ++{counter}) @", f"while ({counter}++ < {bound}) @",
                             f"do @ while (++{counter} < {bound});",
@@ -258,7 +262,8 @@ class ShaderMaker(random.Random):
 
     def switch(self, scope: Scope) -> str:
         labels = self.sample(["case 0:", "case 1:", "case 2: case 5:", "case 3:", "default:"], 3)
-        cases = [f"{label} {self.block(scope)} {self.choice(['break;', 'break;', ''])}" for label in labels]
+        inside = replace(scope, switches=scope.switches + 1)
+        cases = [f"{label} {self.block(inside)} {self.choice(['break;', 'break;', ''])}" for label in labels]
         return self.fill("switch (<int> & 7) {\n", scope, 1) + "\n".join(cases) + "\n}"
 
     def statements(self, scope: Scope, count: int) -> str:

@@ -50,6 +50,7 @@ enum class Op : uint8_t {
   dot2,               ///< a b + c d
   dot3,               ///< a b + c d + e f
   clamp,              ///< min(max(a, b), c)
+  select_finite,      ///< finite(a ? b : c)
 
   // Integers. They wrap, a shift takes its count modulo 32, and dividing by 0 gives 0.
   int_add,
@@ -66,6 +67,15 @@ enum class Op : uint8_t {
   shift_left,
   shift_right,  ///< Shifts zeros in.
   to_float,
+
+  // Several of those in one pass, as hashes have them. Operands in capitals are uniform.
+  int_multiply_add,    ///< a b + c
+  xor_shift,           ///< (a >> B) ^ c
+  xor_shift_multiply,  ///< ((a >> B) ^ c) D
+  bit_field,           ///< (a >> B) & C
+  field_to_float,      ///< float((a >> B) & C)
+  scaled_field,        ///< float((a >> B) & C) D
+  centered_field,      ///< float((a >> B) & C) D - E
 
   set_entry,  ///< table[word] = a, which is uniform.
   look_up,    ///< table[word + a]

@@ -10,9 +10,6 @@ HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 namespace {
 
-constexpr int kUnrolledWaves = 4;
-static_assert(kBatchSize % kUnrolledWaves == 0);
-
 TESSERA_LANEWISE Floats as_words(const Floats& value) { return value; }
 TESSERA_LANEWISE Floats as_words(const Ints& value) { return float_from_bits(value); }
 TESSERA_LANEWISE Floats as_words(const Mask& value) { return mask_words(value); }
@@ -28,6 +25,19 @@ TESSERA_LANEWISE bool any_true(const Floats* words, Waves waves) {
 // The shader has clamped the index already, but not in the waves that hold anything.
 TESSERA_LANEWISE Ints entries_of(std::span<const int32_t> table, const Ints& index) {
   return gather(table.data(), min(max(index, 0), static_cast<int32_t>(table.size()) - 1));
+}
+
+// `shader_math::power` is one long chain. Cut in two, the processor can overlap several waves of it.
+HWY_NOINLINE void raise_to_powers(const Floats* bases, const Floats* exponents, int count, Floats* out) {
+  Floats logarithms[kBatchSize];
+  Waves positive;
+  for (int i = 0; i < count; ++i) {
+    positive.add_if(any(bases[i] > 0.0F), i);
+    logarithms[i] = 0.0F;
+  }
+  for (const int i : positive) logarithms[i] = shader_math::log2_of_positive(bases[i]) * exponents[i];
+  for (const int i : positive) logarithms[i] = exp2(logarithms[i]);
+  for (int i = 0; i < count; ++i) out[i] = select(bases[i] > 0.0F, logarithms[i], Floats(0.0F));
 }
 
 }  // namespace
@@ -150,15 +160,17 @@ void Machine::refuse_loop(int index) const {
                            std::to_string(glsl::kMaxLoopCost) + " steps");
 }
 
-// Each sets all of `out` to `result`, which is written in terms of the wave i. A cheap operation's loop is unrolled.
+// Each sets all of `out` to `result`, which is written in terms of the wave i. For a cheap operation it is
+// quicker to do a whole batch with no loop, if most of it is wanted.
 #define TESSERA_EACH(result)                                 \
   for (int i = 0; i < count; ++i) out[i] = as_words(result); \
   break
-#define TESSERA_FOURS(result)                                                                        \
-  for (ptrdiff_t i = 0; i < count;) {                                                                \
-    _Pragma("GCC unroll 4") for (int k = 0; k < kUnrolledWaves; ++k, ++i) out[i] = as_words(result); \
-  }                                                                                                  \
-  break
+#define TESSERA_UNROLLED(result)                                                             \
+  if (count > kBatchSize / 2) {                                                              \
+    _Pragma("GCC unroll 32") for (int i = 0; i < kBatchSize; ++i) out[i] = as_words(result); \
+    break;                                                                                   \
+  }                                                                                          \
+  TESSERA_EACH(result)
 
 HWY_NOINLINE void Machine::execute(std::span<const glsl::Instruction> code) {
   using glsl::Op;
@@ -169,56 +181,81 @@ HWY_NOINLINE void Machine::execute(std::span<const glsl::Instruction> code) {
     const glsl::Instruction& now = *next++;
     const auto operand = [&](int place) { return registers + size_t{now.in[place]} * kBatchSize; };
     const Floats *const a = operand(0), *const b = operand(1), *const c = operand(2);
-    const Floats *const d = operand(3), *const e = operand(4), *const f = operand(5);
     Floats* const out = registers + size_t{now.out} * kBatchSize;
     switch (now.op) {
       case Op::constant: TESSERA_EACH(Ints(static_cast<int32_t>(now.word)));
       case Op::parameter: TESSERA_EACH(Ints(static_cast<int32_t>(words_[now.word])));
-      case Op::move: TESSERA_FOURS(a[i]);
-      case Op::select: TESSERA_FOURS(select(is_true(a[i]), b[i], c[i]));
-      case Op::add: TESSERA_FOURS(a[i] + b[i]);
-      case Op::subtract: TESSERA_FOURS(a[i] - b[i]);
-      case Op::multiply: TESSERA_FOURS(a[i] * b[i]);
+      case Op::move: TESSERA_UNROLLED(a[i]);
+      case Op::select: TESSERA_UNROLLED(select(is_true(a[i]), b[i], c[i]));
+      case Op::add: TESSERA_UNROLLED(a[i] + b[i]);
+      case Op::subtract: TESSERA_UNROLLED(a[i] - b[i]);
+      case Op::multiply: TESSERA_UNROLLED(a[i] * b[i]);
       case Op::divide: TESSERA_EACH(a[i] / b[i]);
-      case Op::min: TESSERA_FOURS(min(a[i], b[i]));
-      case Op::max: TESSERA_FOURS(max(a[i], b[i]));
-      case Op::floor: TESSERA_FOURS(floor(a[i]));
-      case Op::fract: TESSERA_FOURS(a[i] - floor(a[i]));
+      case Op::min: TESSERA_UNROLLED(min(a[i], b[i]));
+      case Op::max: TESSERA_UNROLLED(max(a[i], b[i]));
+      case Op::floor: TESSERA_UNROLLED(floor(a[i]));
+      case Op::fract: TESSERA_UNROLLED(a[i] - floor(a[i]));
       case Op::sqrt: TESSERA_EACH(sqrt(a[i]));
       case Op::sin: TESSERA_EACH(math::sine<false>(a[i]));
       case Op::cos: TESSERA_EACH(math::sine<true>(a[i]));
       case Op::exp2: TESSERA_EACH(exp2(a[i]));
       case Op::log2: TESSERA_EACH(math::logarithm(a[i]));
-      case Op::pow: TESSERA_EACH(math::power(a[i], b[i]));
+      case Op::pow: raise_to_powers(a, b, count, out); break;
       case Op::atan2: TESSERA_EACH(math::arctangent(a[i], b[i]));
-      case Op::finite: TESSERA_EACH(math::finite(a[i]));
-      case Op::less: TESSERA_FOURS(a[i] < b[i]);
-      case Op::less_or_equal: TESSERA_FOURS(a[i] <= b[i]);
-      case Op::equal: TESSERA_FOURS(are_equal(a[i], b[i]));
+      case Op::finite: TESSERA_UNROLLED(math::finite(a[i]));
+      case Op::less: TESSERA_UNROLLED(a[i] < b[i]);
+      case Op::less_or_equal: TESSERA_UNROLLED(a[i] <= b[i]);
+      case Op::equal: TESSERA_UNROLLED(are_equal(a[i], b[i]));
       case Op::to_int: TESSERA_EACH(math::to_int(a[i]));
-      case Op::multiply_add: TESSERA_FOURS(a[i] * b[i] + c[i]);
-      case Op::multiply_subtract: TESSERA_FOURS(a[i] * b[i] - c[i]);
-      case Op::subtract_product: TESSERA_FOURS(c[i] - a[i] * b[i]);
-      case Op::multiply_twice: TESSERA_FOURS(a[i] * b[i] * c[i]);
-      case Op::multiply_sum: TESSERA_FOURS((a[i] + b[i]) * c[i]);
-      case Op::add_twice: TESSERA_FOURS(a[i] + b[i] + c[i]);
-      case Op::dot2: TESSERA_FOURS(a[i] * b[i] + c[i] * d[i]);
-      case Op::dot3: TESSERA_FOURS(a[i] * b[i] + c[i] * d[i] + e[i] * f[i]);
-      case Op::clamp: TESSERA_FOURS(clamp(a[i], b[i], c[i]));
-      case Op::int_add: TESSERA_FOURS(float_bits(a[i]) + float_bits(b[i]));
-      case Op::int_subtract: TESSERA_FOURS(float_bits(a[i]) - float_bits(b[i]));
-      case Op::int_multiply: TESSERA_FOURS(float_bits(a[i]) * float_bits(b[i]));
+      case Op::multiply_add: TESSERA_UNROLLED(a[i] * b[i] + c[i]);
+      case Op::multiply_subtract: TESSERA_UNROLLED(a[i] * b[i] - c[i]);
+      case Op::subtract_product: TESSERA_UNROLLED(c[i] - a[i] * b[i]);
+      case Op::multiply_twice: TESSERA_UNROLLED(a[i] * b[i] * c[i]);
+      case Op::multiply_sum: TESSERA_UNROLLED((a[i] + b[i]) * c[i]);
+      case Op::add_twice: TESSERA_UNROLLED(a[i] + b[i] + c[i]);
+      case Op::dot2: {
+        const Floats* const d = operand(3);
+        TESSERA_UNROLLED(a[i] * b[i] + c[i] * d[i]);
+      }
+      case Op::dot3: {
+        const Floats *const d = operand(3), *const e = operand(4), *const f = operand(5);
+        TESSERA_UNROLLED(a[i] * b[i] + c[i] * d[i] + e[i] * f[i]);
+      }
+      case Op::clamp: TESSERA_UNROLLED(clamp(a[i], b[i], c[i]));
+      case Op::select_finite: TESSERA_UNROLLED(math::finite(select(is_true(a[i]), b[i], c[i])));
+      case Op::int_add: TESSERA_UNROLLED(float_bits(a[i]) + float_bits(b[i]));
+      case Op::int_subtract: TESSERA_UNROLLED(float_bits(a[i]) - float_bits(b[i]));
+      case Op::int_multiply: TESSERA_UNROLLED(float_bits(a[i]) * float_bits(b[i]));
       case Op::int_divide:
       case Op::unsigned_divide: TESSERA_EACH(math::quotient(a[i], b[i], now.op == Op::int_divide));
-      case Op::int_less: TESSERA_FOURS(float_bits(a[i]) < float_bits(b[i]));
-      case Op::int_equal: TESSERA_FOURS(equal(float_bits(a[i]), float_bits(b[i])));
-      case Op::bit_and: TESSERA_FOURS(float_bits(a[i]) & float_bits(b[i]));
-      case Op::bit_and_not: TESSERA_FOURS(float_bits(a[i]) & (float_bits(b[i]) ^ -1));
-      case Op::bit_or: TESSERA_FOURS(float_bits(a[i]) | float_bits(b[i]));
-      case Op::bit_xor: TESSERA_FOURS(float_bits(a[i]) ^ float_bits(b[i]));
+      case Op::int_less: TESSERA_UNROLLED(float_bits(a[i]) < float_bits(b[i]));
+      case Op::int_equal: TESSERA_UNROLLED(equal(float_bits(a[i]), float_bits(b[i])));
+      case Op::bit_and: TESSERA_UNROLLED(float_bits(a[i]) & float_bits(b[i]));
+      case Op::bit_and_not: TESSERA_UNROLLED(float_bits(a[i]) & (float_bits(b[i]) ^ -1));
+      case Op::bit_or: TESSERA_UNROLLED(float_bits(a[i]) | float_bits(b[i]));
+      case Op::bit_xor: TESSERA_UNROLLED(float_bits(a[i]) ^ float_bits(b[i]));
       case Op::shift_left: TESSERA_EACH(shift_left_by(float_bits(a[i]), float_bits(b[i]) & 31));
       case Op::shift_right: TESSERA_EACH(shift_right_by(float_bits(a[i]), float_bits(b[i]) & 31));
-      case Op::to_float: TESSERA_FOURS(to_floats(float_bits(a[i])));
+      case Op::to_float: TESSERA_UNROLLED(to_floats(float_bits(a[i])));
+      case Op::int_multiply_add: TESSERA_UNROLLED(float_bits(a[i]) * float_bits(b[i]) + float_bits(c[i]));
+      case Op::xor_shift:
+      case Op::xor_shift_multiply: {
+        const Ints shift = float_bits(*b) & 31;
+        const Ints factor = now.op == Op::xor_shift ? Ints(1) : float_bits(*operand(3));
+        TESSERA_UNROLLED((shift_right_by(float_bits(a[i]), shift) ^ float_bits(c[i])) * factor);
+      }
+      case Op::bit_field: {
+        const Ints shift = float_bits(*b) & 31, mask = float_bits(*c);
+        TESSERA_UNROLLED(shift_right_by(float_bits(a[i]), shift) & mask);
+      }
+      case Op::field_to_float:
+      case Op::scaled_field:
+      case Op::centered_field: {
+        const Ints shift = float_bits(*b) & 31, mask = float_bits(*c);
+        // Multiplying by 1 changes no bit, and neither does subtracting an operand that is not used, which is 0.
+        const Floats scale = now.op == Op::field_to_float ? Floats(1.0F) : *operand(3), offset = *operand(4);
+        TESSERA_UNROLLED(to_floats(shift_right_by(float_bits(a[i]), shift) & mask) * scale - offset);
+      }
       case Op::set_entry: new_table_[now.word] = float_bits(*a)[0]; break;
       case Op::look_up: TESSERA_EACH(entries_of(table_.subspan(now.word), float_bits(a[i])));
       case Op::sample: read_texture(now); break;
@@ -230,7 +267,7 @@ HWY_NOINLINE void Machine::execute(std::span<const glsl::Instruction> code) {
 }
 
 #undef TESSERA_EACH
-#undef TESSERA_FOURS
+#undef TESSERA_UNROLLED
 
 void move_vertices(const ShaderProgram& shader, std::span<glsl::VertexWords> vertices) {
   constexpr size_t kBatchLanes = size_t{kBatchSize} * kLanes;

@@ -171,7 +171,7 @@ void light_phong(const Receiver& receiver, const LightList& lights, Rgba* colors
   const Waves under_sky = lighting.sky != nullptr && lighting.sky_lights_phong ? receiver.batch.waves : Waves();
   Vec3 from_sky[kBatchSize];
   if (!under_sky.empty()) reflect_sky_phong(receiver, lighting, colors, from_sky);
-  if (receiver.batch.shader.material->specular != Color(0)) {
+  if (receiver.batch.shader.material->specular != Color(0) && lights.begin() != lights.end()) {
     add_lights<true>(receiver, lights, colors);
   } else if (lights.are_uniform()) {
     light_matte(receiver, lights, colors);

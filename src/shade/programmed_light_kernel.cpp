@@ -17,24 +17,35 @@ HWY_NOINLINE Waves feed_light(const ViewLight& light, const Receiver& receiver, 
   const Waves waves = receiver.batch.waves;
   Floats per_distance[kBatchSize];
   const LightRays rays(light, receiver, per_distance);
+  Floats* direction[3];
+  Floats* color[3];
+  for (int k = 0; k < 3; ++k) {
+    direction[k] = machine.input(side, slot::kLightDirection.first + k);
+    color[k] = machine.input(side, slot::kLightColor.first + k);
+  }
+  const auto give = [](Floats* const(&rows)[3], int i, const Vec3& value) {
+    rows[0][i] = value.x;
+    rows[1][i] = value.y;
+    rows[2][i] = value.z;
+  };
+  const glm::mat3 world_from_view = lighting.world_from_view;
+  const Color tint = light.color;
+  const bool is_shadowed = light.shadow != nullptr && machine.routine().inputs.has(slot::kLightColor, side);
   IncomingLight incoming[kBatchSize];
-  Vec3 toward[kBatchSize];
   Waves lit;
   for (const int i : waves) {
     const IncomingLight arriving = rays.at(i);
-    incoming[i].toward = toward[i] = arriving.toward;
-    incoming[i].strength = arriving.strength;
     reached[i] = mask_words(arriving.strength > 0.0F);
     lit.add_if(any(arriving.strength > 0.0F), i);
+    give(direction, i, transform(world_from_view, arriving.toward));
+    give(color, i, splat(tint) * arriving.strength);
+    if (!is_shadowed) continue;
+    incoming[i].toward = arriving.toward;
+    incoming[i].strength = arriving.strength;
   }
-  feed_directions(toward, waves, lighting, side, slot::kLightDirection, machine);
-  if (!machine.routine().inputs.has(slot::kLightColor, side)) return lit;
-  if (light.shadow != nullptr && !lit.empty()) apply_shadow(*light.shadow, receiver.batch.only(lit), incoming);
-  for (int k = 0; k < 3; ++k) {
-    Floats* out = machine.input(side, slot::kLightColor.first + k);
-    const float channel = light.color[k];
-    for (const int i : waves) out[i] = incoming[i].strength * channel;
-  }
+  if (!is_shadowed || lit.empty()) return lit;
+  apply_shadow(*light.shadow, receiver.batch.only(lit), incoming);
+  for (const int i : lit) give(color, i, splat(tint) * incoming[i].strength);
   return lit;
 }
 

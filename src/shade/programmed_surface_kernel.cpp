@@ -111,10 +111,9 @@ void ProgrammedSurface::feed_surface(Machine& machine, glsl::Side side, Waves wa
     add_emission(batch, values);
     feed_channels(values, waves, side, slot::kEmissive, machine);
   }
-  if (slot::kSpecular.is_in(wanted) || slot::kShininess.is_in(wanted)) {
-    for (const int i : waves) values[i] = {splat(material.specular), material.shininess};
-    feed_channels(values, waves, side, {slot::kSpecular.first, 4}, machine);
-  }
+  const glm::vec4 highlight(material.specular, material.shininess);
+  for (int k = 0; k < 4 && (slot::kSpecular.is_in(wanted) || slot::kShininess.is_in(wanted)); ++k)
+    std::fill_n(machine.input(side, slot::kSpecular.first + k), kBatchSize, Floats(highlight[k]));
   if (slot::kPbrFactors.is_in(wanted)) {
     const glm::vec4 factors(0, material.roughness, material.metallic, 0);
     if (material.metallic_roughness_map) sample(material.metallic_roughness_map, batch, values, factors);
