@@ -30,13 +30,17 @@ struct TriangleLanes {
   }
 };
 
+TESSERA_LANEWISE bool are_alike(const int32_t* handles) {
+  return std::memcmp(handles, handles + 1, (kRaysAtOnce - 1) * sizeof *handles) == 0;
+}
+
 // The loop is plain, and of a fixed length, so compilers turn it into vectors of doubles.
 template <bool kPerspective, typename TriangleOf>
 TESSERA_LANEWISE void meet_planes(const TriangleOf& triangle_of, const double* __restrict across, double down,
                                   float* __restrict out) {
 #pragma GCC unroll 1
   for (int64_t k = 0; k < kRaysAtOnce; ++k) {
-    const PlacedTriangle triangle = triangle_of(k);
+    const PlacedTriangle& triangle = triangle_of(k);
     const glm::dvec2 place(across[k], down);
     const double depth =
         cross_plane(triangle.corners, kPerspective ? PixelRay{{0, 0}, place} : PixelRay{place, {0, 0}}).depth;
@@ -47,20 +51,34 @@ TESSERA_LANEWISE void meet_planes(const TriangleOf& triangle_of, const double* _
   }
 }
 
+/// From `first`, as far as whole groups of rays have its handle. Returns where that ends.
 template <bool kPerspective>
-bool depths_along_row(const RowOfRays& row, float* __restrict out) {
-  for (int first = 0; first < row.count; first += kRaysAtOnce) {
-    const int32_t* const handles = row.handles + first;
-    if (std::memcmp(handles, handles + 1, (kRaysAtOnce - 1) * sizeof *handles) != 0) {
-      TriangleLanes lanes;
-      for (int k = 0; k < kRaysAtOnce; ++k) lanes.set(k, *row.triangles[handles[k]]);
-      meet_planes<kPerspective>(lanes, row.across + first, row.down, out + first);
-    } else if (row.triangles[handles[0]] == &kNoTriangle) {
-      std::fill_n(out + first, kRaysAtOnce, 0.0F);
-    } else {
-      const PlacedTriangle triangle = *row.triangles[handles[0]];
-      meet_planes<kPerspective>([&](int64_t /*lane*/) { return triangle; }, row.across + first, row.down, out + first);
+TESSERA_LANEWISE int depths_of_one(const RowOfRays& row, int first, float* __restrict out) {
+  const int32_t handle = row.handles[first];
+  const auto goes_on = [&] {
+    return first < row.count && row.handles[first] == handle && are_alike(row.handles + first);
+  };
+  if (row.triangles[handle] == &kNoTriangle) {
+    for (; goes_on(); first += kRaysAtOnce) std::fill_n(out + first, kRaysAtOnce, 0.0F);
+    return first;
+  }
+  const PlacedTriangle triangle = *row.triangles[handle];
+  const auto same = [&](int64_t /*lane*/) -> const PlacedTriangle& { return triangle; };
+  for (; goes_on(); first += kRaysAtOnce) meet_planes<kPerspective>(same, row.across + first, row.down, out + first);
+  return first;
+}
+
+template <bool kPerspective>
+bool depths_along_row(const RowOfRays row, float* __restrict out) {
+  for (int first = 0; first < row.count;) {
+    if (are_alike(row.handles + first)) {
+      first = depths_of_one<kPerspective>(row, first, out);
+      continue;
     }
+    TriangleLanes lanes;
+    for (int k = 0; k < kRaysAtOnce; ++k) lanes.set(k, *row.triangles[row.handles[first + k]]);
+    meet_planes<kPerspective>(lanes, row.across + first, row.down, out + first);
+    first += kRaysAtOnce;
   }
   int doubts = 0;
   for (int x = 0; x < row.count; ++x) doubts |= int{std::isnan(out[x])};
