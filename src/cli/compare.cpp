@@ -165,7 +165,7 @@ class CompareCommand : public Command {
     }
     report_->add_picture(entry.result, is_actual ? ReportPicture::actual : ReportPicture::expected,
                          encode_png(picture));
-    (is_actual ? entry.result.actual_size : entry.result.expected_size) = {picture.width(), picture.height()};
+    (is_actual ? entry.result.actual_size : entry.result.expected_size) = glm::ivec2(picture.width(), picture.height());
   }
 
   void compare_entry(FolderEntry& entry, Context& context) const {

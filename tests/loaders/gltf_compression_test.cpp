@@ -90,6 +90,15 @@ TEST_CASE("meshopt triangles and indices are the library's") {
   CHECK(decode_meshopt({stream, count, 4, MeshoptMode::indices}) == as_bytes(corners));
 }
 
+// The library's own encoder has other arguments in each version.
+void encode_exponential(void* out, size_t count, size_t stride, int bits, const float* values) {
+  for (size_t i = 0; i < count * stride / 4; ++i) {
+    const int exponent = static_cast<int>(i % 5) + 1 - bits;
+    const auto mantissa = static_cast<int32_t>(std::ldexp(values[i], -exponent));
+    static_cast<int32_t*>(out)[i] = exponent * (1 << 24) | (mantissa & 0xff'ffff);
+  }
+}
+
 // The specification allows a difference of 1.
 template <typename T, typename Encode, typename Decode>
 void check_filter(MeshoptFilter filter, int bits, int components, Encode encode, Decode decode) {
@@ -114,7 +123,7 @@ TEST_CASE("meshopt filters are the library's") {
   check_filter<int8_t>(MeshoptFilter::octahedral, 8, 3, meshopt_encodeFilterOct, meshopt_decodeFilterOct);
   check_filter<int16_t>(MeshoptFilter::octahedral, 12, 3, meshopt_encodeFilterOct, meshopt_decodeFilterOct);
   check_filter<int16_t>(MeshoptFilter::quaternion, 12, 4, meshopt_encodeFilterQuat, meshopt_decodeFilterQuat);
-  check_filter<int32_t>(MeshoptFilter::exponential, 15, 4, meshopt_encodeFilterExp, meshopt_decodeFilterExp);
+  check_filter<int32_t>(MeshoptFilter::exponential, 15, 4, encode_exponential, meshopt_decodeFilterExp);
 }
 
 // Debian's library is too old for these, so meshoptimizer 1.3 encoded the values below. Their channels change as bytes,
