@@ -185,13 +185,16 @@ bool counts_in_framing(const PreparedScene& prepared, uint32_t part) {
 Reach subject_of(const PreparedScene& prepared, const Camera& camera, ThreadPool& threads) {
   const std::vector<bool> chosen = camera.frame ? prepared.accepted_by(camera.frame) : std::vector<bool>();
   std::vector<uint32_t> parts;
+  bool draws_any = false;
   for (const TreeScreen& screen : prepared.tree().screens()) {
     if (!screen.shown || screen.camera != &camera) continue;
     for (const uint32_t index : parts_before_camera(prepared, screen)) {
-      if (counts_in_framing(prepared, index) && (!camera.frame || chosen[index])) parts.push_back(index);
+      if (!counts_in_framing(prepared, index)) continue;
+      draws_any = true;
+      if (!camera.frame || chosen[index]) parts.push_back(index);
     }
   }
-  if (camera.frame && parts.empty() && frames_itself(camera))
+  if (draws_any && parts.empty() && frames_itself(camera))
     throw Error({.pointer = "/camera/frame"}, "no object that the camera draws matches these terms");
   return reach_without_strays(prepared, std::move(parts), threads);
 }

@@ -76,7 +76,6 @@ class Graph {
   Value append(const Node& node);
 
   Value select(Value condition, Value yes, Value no) { return make(Op::select, {condition, yes, no}); }
-  Value logical_not(Value a) { return make(Op::bit_and_not, {kTrue, a}); }
   /// `entries[index]`. They are uniform, and `index` is within them.
   Value look_up(const Values& entries, Value index);
 
