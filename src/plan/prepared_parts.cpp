@@ -6,6 +6,7 @@
 #include "assets/material_maps.hpp"
 #include "assets/scalars.hpp"
 #include "assets/texture_image.hpp"
+#include "base/text.hpp"
 #include "model/fixed_override.hpp"
 #include "model/rules.hpp"
 #include "model/slips.hpp"

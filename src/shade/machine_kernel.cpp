@@ -10,6 +10,12 @@ HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
 namespace {
 
+#ifdef NDEBUG
+constexpr bool kUnrollsBatches = true;
+#else
+constexpr bool kUnrollsBatches = false;  // With a sanitizer's checks, it takes minutes to compile.
+#endif
+
 TESSERA_LANEWISE Floats as_words(const Floats& value) { return value; }
 TESSERA_LANEWISE Floats as_words(const Ints& value) { return float_from_bits(value); }
 TESSERA_LANEWISE Floats as_words(const Mask& value) { return mask_words(value); }
@@ -166,7 +172,7 @@ void Machine::refuse_loop(int index) const {
   for (int i = 0; i < count; ++i) out[i] = as_words(result); \
   break
 #define TESSERA_UNROLLED(result)                                                             \
-  if (count > kBatchSize / 2) {                                                              \
+  if (kUnrollsBatches && count > kBatchSize / 2) {                                           \
     _Pragma("GCC unroll 32") for (int i = 0; i < kBatchSize; ++i) out[i] = as_words(result); \
     break;                                                                                   \
   }                                                                                          \

@@ -68,7 +68,9 @@ class ReportInBrowser(Case):
         webdriver.ActionChains(self.browser, duration=0).send_keys(*keys).perform()
 
     def go_to(self, name):
-        self.browser.find_element(By.XPATH, f'//nav//span[.="{name}"]').click()
+        link = self.browser.find_element(By.XPATH, f'//nav//span[.="{name}"]')
+        self.browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", link)  # Clear of the toolbar.
+        link.click()
         self.assert_at(name)
         loaded = "e.complete && e.naturalWidth > 0"
         WebDriverWait(self.browser, 60).until(lambda _: all(self.each(".scene.current img", loaded)))
