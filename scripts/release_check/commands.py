@@ -2,8 +2,10 @@
 
 import json
 import re
+import shutil
 from collections.abc import Iterator
 
+from release_check import schema
 from release_check.pixels import BUFFERS
 from release_check.sides import Sides, give_up
 
@@ -74,7 +76,7 @@ LINES = """
 0 test suite/a.json --root suite --golden golden --prune
 2 test suite --golden golden --filter absent
 """
-ONLY_AS_JSON = ["info", "schema", "bench yard.json --frames 2"]
+ONLY_AS_JSON = ["info", "bench yard.json --frames 2"]
 RANDOM_SCENES = 12
 
 
@@ -96,6 +98,10 @@ def check(sides: Sides) -> Iterator[str]:
     for line in ONLY_AS_JSON:
         yield from sides.compare(f"{line} --json")
     for code, _, line in (line.partition(" ") for line in LINES.strip().split("\n")):
+        if line.endswith("--report failed"):
+            # A newer golden records more, so its failure gets a better explanation. The release's must get the same.
+            yield from sides.compare_files()
+            shutil.copytree(sides.old.folder / "golden", sides.new.folder / "golden", dirs_exist_ok=True)
         # What a command does once, such as writing a golden, is then seen in its JSON.
         yield from sides.compare(f"{line} --json", int(code))
         yield from sides.compare(line, int(code))
@@ -105,6 +111,7 @@ def check(sides: Sides) -> Iterator[str]:
         yield from sides.compare(f"render yard.json -o single/picture.png --{buffer} single/{buffer}.npy")
 
     sides.add_random_scenes(RANDOM_SCENES)
+    yield from schema.check(sides)
     grid = " ".join(f"--pixel {x},{y}" for x in range(4, 65, 12) for y in range(4, 49, 11))
     for scene in sides.scenes_in("random"):
         for line in "info", f"pick {grid} --rect 5,5,50,40", f"pick --all {grid}", "explain --pixel 40,30":

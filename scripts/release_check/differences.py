@@ -14,7 +14,7 @@ from PIL import Image
 # `actual_is` is a checksum of a new golden's file, which holds the pixel revision.
 UNSTEADY_KEYS = {"tessera", "simd", "pixel_revision", "actual_is"}
 # The lists below these say what is supported, and may gain items.
-GROWING_KEYS = {"formats", "$defs"}
+GROWING_KEYS = {"formats"}
 JUNIT_TIME = re.compile(r'(?<= time=")[0-9.e-]+')
 ID_CHUNK = b"tsID"
 # What is said of a failing golden that the release made: as a line of text, in a JSON list, or in JUnit's XML.
@@ -24,6 +24,14 @@ REVISION_NOTE = re.compile(f'(?<=\\[)\\s*"{REVISION}",?|\\n[^\\n"<]*{REVISION}')
 
 def is_unsteady(key: str, value: Any) -> bool:
     return key in UNSTEADY_KEYS or (key == "version" and isinstance(value, str))
+
+
+def says_no_less(old: Any, new: Any) -> bool:
+    """An error may gain words, as when it lists the keys or the formats that there are."""
+    if not (isinstance(old, str) and isinstance(new, str) and "error: " in old):
+        return False
+    words = iter(re.findall(r"\w+", new))
+    return all(word in words for word in re.findall(r"\w+", old))
 
 
 def in_json(old: Any, new: Any, place: str, may_grow: bool = False) -> Iterator[str]:
@@ -45,7 +53,7 @@ def in_json(old: Any, new: Any, place: str, may_grow: bool = False) -> Iterator[
         for index, item in enumerate(old):
             if all(any(in_json(item, candidate, place, may_grow)) for candidate in new):
                 yield f"{place}/{index} is gone"
-    elif type(old) is not type(new) or old != new:
+    elif type(old) is not type(new) or (old != new and not says_no_less(old, new)):
         yield f"{place} was {json.dumps(old):.200} and is {json.dumps(new):.200}"
 
 
@@ -66,9 +74,11 @@ def in_text(old: str, new: str, place: str) -> Iterator[str]:
         yield from in_json(old_values, new_values, place)
         if len(old_values) == len(new_values) and old.count("\n") == len(old_values) != new.count("\n"):
             yield f"{place} no longer has one value on each line"
-    elif old != new:
-        was, now = next(pair for pair in zip_longest(old.split("\n"), new.split("\n")) if pair[0] != pair[1])
-        yield f"{place} had the line {was!r:.200} and has {now!r:.200}"
+    else:
+        for was, now in zip_longest(old.split("\n"), new.split("\n")):
+            if was != now and not says_no_less(was, now):
+                yield f"{place} had the line {was!r:.200} and has {now!r:.200}"
+                return
 
 
 def id_chunk(png: bytes) -> tuple[bytes, bytes] | None:

@@ -43,8 +43,10 @@ class Script(Case):
                 self.assertIn(finding, self.check(flaw, *few, expect=1))
 
     def test_a_renamed_key_is_found(self):
-        flaw = """real | sed 's/"barycentric"/"weights"/'; exit "${PIPESTATUS[0]}" """
-        self.assertIn("/barycentric is gone", self.check(flaw, "commands", expect=1))
+        flaw = """real | sed 's/"barycentric"/"weights"/; s/"shininess"/"gloss"/'; exit "${PIPESTATUS[0]}" """
+        findings = self.check(flaw, "commands", expect=1)
+        self.assertIn("/barycentric is gone", findings)
+        self.assertRegex(findings, "the schema no longer has .*/shininess")
 
 
 class Differences(Case):
@@ -62,6 +64,9 @@ class Differences(Case):
             ('{"a": 1}\n', '{\n"a": 1}\n', False),
             ("1\n2\n", "1\n", False),
             ("a warning\n", "", False),
+            ("a.json: error: use x or y", "a.json: error: use x, w or y", True),
+            ("a.json: error: use x or y", "a.json: error: use x or w", False),
+            ("1 passed", "1 failed, 1 passed", False),
         ]:
             with self.subTest(old=old, new=new):
                 self.assertEqual(not list(differences.in_text(old, new, "")), is_same)
