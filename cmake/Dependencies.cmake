@@ -1,5 +1,5 @@
 # Everything is compiled from headers or linked statically, so the program needs only the C and C++ runtimes.
-# scripts/packages.txt names the Debian and Ubuntu packages.
+# scripts/packages.txt names the Debian packages.
 find_package(Threads REQUIRED)
 find_package(glm REQUIRED)
 
