@@ -178,6 +178,7 @@ void Machine::refuse_loop(int index) const {
   }                                                                                          \
   TESSERA_EACH(result)
 
+// NOLINTNEXTLINE(readability-function-size): one case for each operation, so that an instruction costs one jump.
 HWY_NOINLINE void Machine::execute(std::span<const glsl::Instruction> code) {
   using glsl::Op;
   namespace math = shader_math;
