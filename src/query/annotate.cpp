@@ -62,8 +62,9 @@ Image Inspector::annotate(std::span<const uint32_t> ids, std::span<const glm::iv
   }
   Image picture;
   PixelMap<uint32_t> seen;
-  draw_picture(state_->plan(), picture, {id_target(*state_, kPickableDraws, state_->pass().area(), seen)});
-  const std::vector<Region> regions = regions_of(seen);
+  RegionCounter counter(state_->threads().size());
+  draw_picture(state_->plan(), picture, {id_target(*state_, kPickableDraws, state_->pass().area(), seen, counter)});
+  const std::vector<Region> regions = counter.regions();
 
   Overlay overlay(picture);
   for (const glm::ivec2& pixel : pixels) overlay.add_mark(pixel);

@@ -26,8 +26,9 @@ IdMap ids_in(Inspection& inspection, DrawMask group, const Rect& area) {
   Pass pass = inspection.pass();
   pass.scissor = area;
   IdMap map;
-  inspection.runner().run({std::move(pass), {.visibility = {id_target(inspection, group, area, map.ids)}}});
-  map.legend = named(inspection, regions_of(map.ids, {area.x, area.y}));
+  RegionCounter counter(inspection.threads().size());
+  inspection.runner().run({std::move(pass), {.visibility = {id_target(inspection, group, area, map.ids, counter)}}});
+  map.legend = named(inspection, counter.regions());
   return map;
 }
 
@@ -68,7 +69,9 @@ FrameStats Inspector::render_into(Buffers& buffers, const BufferChoice& choice) 
   const Pass pass = inspection.pass();
   std::optional<NodeNumbers> numbers;
   std::vector<VisibilityTarget> targets;
-  if (needs_ids(choice)) targets.push_back(id_target(inspection, kPickableDraws, pass.area(), buffers.ids.ids));
+  RegionCounter counter(inspection.threads().size());
+  if (needs_ids(choice))
+    targets.push_back(id_target(inspection, kPickableDraws, pass.area(), buffers.ids.ids, counter));
   if (choice.nodes) {
     numbers.emplace(inspection.prepared().tree());
     const auto number = [&](const Visible& seen) { return node_number(inspection, *numbers, seen); };
@@ -99,7 +102,7 @@ FrameStats Inspector::render_into(Buffers& buffers, const BufferChoice& choice) 
     stats.geometry_ms = drawn.geometry_ms;
     stats.tiles_ms = drawn.tiles_ms;
   }
-  if (needs_ids(choice)) buffers.ids.legend = named(inspection, regions_of(buffers.ids.ids));
+  if (needs_ids(choice)) buffers.ids.legend = named(inspection, counter.regions());
   if (numbers) buffers.nodes.legend = node_legend(inspection, *numbers, buffers.nodes.ids);
   if (choice.labels || choice.amodal || choice.amodal_masks) label_legends(inspection, numbers, choice, buffers);
   return stats;

@@ -1,7 +1,6 @@
 #include "query/pixel_maps.hpp"
 
 #include <cstring>
-#include <unordered_map>
 
 namespace tessera {
 namespace {
@@ -15,14 +14,12 @@ int run_end(const uint32_t* row, int x, int width) {
   return end;
 }
 
-/// All triangles of a set have one id, so this need not find where their runs end. `corner` is the tile's, in `map`.
-void read_ids(const Inspection& inspection, const VisibleTile& tile, const glm::ivec2& corner,
-              PixelMap<uint32_t>& map) {
+/// All triangles of a set have one id, so this need not find where their runs end. Rows are kTileSide apart.
+void read_ids(const Inspection& inspection, const VisibleTile& tile, uint32_t* ids) {
   const auto write_rows = [&](const auto& id_of) {
-    const int width = tile.area.width;
     for (int y = 0; y < tile.area.height; ++y) {
       const int32_t* const handles = tile.handles + y * kTileSide;
-      std::transform(handles, handles + width, row_to_write(map, corner.x, corner.y + y, width), id_of);
+      std::transform(handles, handles + tile.area.width, ids + y * kTileSide, id_of);
     }
   };
   std::vector<uint32_t> id_of_set = {0};
@@ -37,12 +34,60 @@ void read_ids(const Inspection& inspection, const VisibleTile& tile, const glm::
   }
 }
 
+void include(Region& region, const Rect& box, uint32_t pixels) {
+  region.box = region.pixels == 0 ? box : enclosing(region.box, box);
+  region.pixels += pixels;
+}
+
 }  // namespace
 
-VisibilityTarget id_target(const Inspection& inspection, DrawMask group, const Rect& area, PixelMap<uint32_t>& map) {
+void RegionCounter::add(const uint32_t* ids, size_t stride, const Rect& area, int worker) {
+  Region* region = nullptr;
+  for (int y = 0; y < area.height; ++y) {
+    const uint32_t* row = ids + y * stride;
+    for (int x = 0, end = 0; x < area.width; x = end) {
+      const uint32_t id = row[x];
+      end = run_end(row, x, area.width);
+      if (id == 0) continue;
+      if (region == nullptr || region->id != id) {
+        region = &tallies_[worker].by_id[id];
+        region->id = id;
+      }
+      include(*region, {area.x + x, area.y + y, end - x, 1}, end - x);
+    }
+  }
+}
+
+std::vector<Region> RegionCounter::regions() const {
+  std::vector<const Region*> pieces;
+  for (const Tally& tally : tallies_) {
+    for (const auto& [id, piece] : tally.by_id) pieces.push_back(&piece);
+  }
+  std::ranges::sort(pieces, {}, &Region::id);
+  std::vector<Region> whole;
+  for (const Region* piece : pieces) {
+    if (whole.empty() || whole.back().id != piece->id) whole.push_back({.id = piece->id});
+    include(whole.back(), piece->box, piece->pixels);
+  }
+  return whole;
+}
+
+VisibilityTarget id_target(const Inspection& inspection, DrawMask group, const Rect& area, PixelMap<uint32_t>& map,
+                           RegionCounter& counter) {
   resize(map, area.width, area.height);
-  return {group, [&inspection, &map, area](const VisibleTile& tile, int /*worker*/) {
-            read_ids(inspection, tile, {tile.area.x - area.x, tile.area.y - area.y}, map);
+  return {group, [&inspection, &map, &counter, area](const VisibleTile& tile, int worker) {
+            const int width = tile.area.width;
+            const auto row = [&](int y) {
+              return row_to_write(map, tile.area.x - area.x, tile.area.y - area.y + y, width);
+            };
+            if (tile.sets.size() <= 1) {
+              for (int y = 0; y < tile.area.height; ++y) std::fill_n(row(y), width, 0U);
+              return;
+            }
+            uint32_t ids[kTileSide * kTileSide];
+            read_ids(inspection, tile, ids);
+            counter.add(ids, kTileSide, tile.area, worker);
+            for (int y = 0; y < tile.area.height; ++y) std::copy_n(ids + y * kTileSide, width, row(y));
           }};
 }
 
@@ -52,25 +97,10 @@ Rect enclosing(const Rect& a, const Rect& b) {
   return {x, y, std::max(a.x + a.width, b.x + b.width) - x, std::max(a.y + a.height, b.y + b.height) - y};
 }
 
-std::vector<Region> regions_of(const PixelMap<uint32_t>& ids, const glm::ivec2& corner) {
-  std::vector<Region> regions;
-  std::unordered_map<uint32_t, size_t> index_of;
-  for (int y = 0; y < ids.height; ++y) {
-    const uint32_t* row = &ids.at(0, y);
-    for (int x = 0, end = 0; x < ids.width; x = end) {
-      const uint32_t id = row[x];
-      end = run_end(row, x, ids.width);
-      if (id == 0) continue;
-      const Rect run{corner.x + x, corner.y + y, end - x, 1};
-      const auto [entry, is_new] = index_of.try_emplace(id, regions.size());
-      if (is_new) regions.push_back({.id = id, .box = run});
-      Region& region = regions[entry->second];
-      region.pixels += run.width;
-      region.box = enclosing(region.box, run);
-    }
-  }
-  std::ranges::sort(regions, {}, &Region::id);
-  return regions;
+std::vector<Region> regions_of(const PixelMap<uint32_t>& ids) {
+  RegionCounter counter(1);
+  counter.add(ids.values.data(), ids.width, {0, 0, ids.width, ids.height}, 0);
+  return counter.regions();
 }
 
 }  // namespace tessera

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "base/huge_vector.hpp"
@@ -43,15 +44,34 @@ VisibilityTarget primitive_target(DrawMask group, const Rect& area, PixelMap<T>&
           }};
 }
 
-VisibilityTarget id_target(const Inspection& inspection, DrawMask group, const Rect& area, PixelMap<uint32_t>& map);
+/// Finds where each id shows, from pieces of a picture that several workers may add at once.
+class RegionCounter {
+ public:
+  explicit RegionCounter(size_t workers) : tallies_(workers) {}
+
+  /// `ids` is the top left of `area`, in rows that are `stride` apart.
+  void add(const uint32_t* ids, size_t stride, const Rect& area, int worker);
+  /// Each id other than 0 that occurs, in order, with its count and its box; names are left empty.
+  std::vector<Region> regions() const;
+
+ private:
+  struct alignas(64) Tally {
+    std::unordered_map<uint32_t, Region> by_id;
+  };
+
+  std::vector<Tally> tallies_;
+};
+
+/// `counter` is given each tile while it is still in its worker's cache.
+VisibilityTarget id_target(const Inspection& inspection, DrawMask group, const Rect& area, PixelMap<uint32_t>& map,
+                           RegionCounter& counter);
 
 /// Of the last 3D fragment at each pixel of the picture, and 0 for nothing. One of the two may be null.
 VisibilityTarget surface_target(const Inspection& inspection, PixelMap<float>* depth, PixelMap<glm::vec3>* normals);
 
 Rect enclosing(const Rect& a, const Rect& b);
 
-/// Each value other than 0 that occurs, in order, with its count and its box; names are left empty. `corner` is where
-/// the map lies in the picture.
-std::vector<Region> regions_of(const PixelMap<uint32_t>& ids, const glm::ivec2& corner = {0, 0});
+/// What a RegionCounter finds in a whole map.
+std::vector<Region> regions_of(const PixelMap<uint32_t>& ids);
 
 }  // namespace tessera

@@ -8,8 +8,6 @@
 namespace tessera {
 namespace {
 
-using PlacedCorners = std::array<glm::dvec3, 3>;
-
 PixelRay flat(const Ray& ray) { return {ray.origin, ray.direction}; }
 glm::dvec2 beside(const Ray& ray, const glm::dvec3& point) { return flat(ray).beside(point); }
 
@@ -28,7 +26,7 @@ double nearest_in_picture(const Ray& ray, const glm::dvec3& a, const glm::dvec3&
 }
 
 /// Puts `point` at the depth of the nearest place on the first `edge_count` edges.
-void meet_edges(const PlacedCorners& corners, int edge_count, bool perspective, SurfacePoint& point) {
+void meet_edges(const PlacedTriangle& corners, int edge_count, bool perspective, SurfacePoint& point) {
   double least_gap = std::numeric_limits<double>::infinity();
   point.t = corners[0].z;
   for (int from = 0; from < edge_count; ++from) {
@@ -58,7 +56,7 @@ Ray view_ray(const Lens& lens, const glm::dvec2& place) {
   return ray_at(lens.perspective, {(place.x - lens.cx) / lens.fx, (place.y - lens.cy) / lens.fy});
 }
 
-PlacedCorners placed_corners(const Affine& transform, const Mesh& mesh, uint32_t primitive) {
+PlacedTriangle placed_corners(const Affine& transform, const Mesh& mesh, uint32_t primitive) {
   const auto [a, b, c] = corner_positions(mesh, primitive);
   return {transform_point(transform, a), transform_point(transform, b), transform_point(transform, c)};
 }
@@ -72,24 +70,23 @@ Surface::Surface(const PreparedScene& prepared, const DrawList& list, uint32_t d
       view_from_mesh_(list.draws[draw].window != 0 ? Affine(geometry_->view_from_mesh)
                                                    : tessera::view_from_mesh(*view_, pose_, *geometry_->mesh)) {}
 
-void Surface::place(uint32_t primitive, PlacedTriangle& out) const {
+void Surface::place(const SourceSet& set, uint32_t lanes, PlacedTriangle* __restrict out) const {
   const Mesh& mesh = *geometry_->mesh;
   if (mesh.grid || mesh.shared) {
-    out.corners = placed_corners(view_from_mesh_, mesh, primitive);
-  } else {  // A depth buffer does this for every triangle that shows, so it goes straight to the packet.
-    const uint32_t index = primitive - geometry_->part->first_primitive, lane = index % kPacketSize;
-    const PrimitivePacket packet = mesh.packet(*geometry_->part, index / kPacketSize);
-    for (int k = 0; k < 3; ++k) {
-      out.corners[k] =
-          transform_point(view_from_mesh_, {packet.row(k, 0)[lane], packet.row(k, 1)[lane], packet.row(k, 2)[lane]});
-    }
+    for (const int lane : SetBits(lanes)) *out++ = placed_corners(view_from_mesh_, mesh, set.primitive[lane]);
+    return;
   }
-  const auto& [a, b, c] = out.corners;
-  const double nearest = std::min(std::min(a.z, b.z), c.z), farthest = std::max(std::max(a.z, b.z), c.z);
-  const double slack = farthest - nearest;
-  const double least = view_->lens.perspective ? std::numeric_limits<double>::denorm_min() : nearest - slack;
-  out.nearest = std::max(nearest - slack, least);
-  out.farthest = farthest + slack;
+  // A depth buffer does this for every triangle that shows, so it goes straight to the packets.
+  const MeshPart& part = *geometry_->part;
+  for (const int lane : SetBits(lanes)) {
+    const uint32_t index = set.primitive[lane] - part.first_primitive, place = index % kPacketSize;
+    const PrimitivePacket packet = mesh.packet(part, index / kPacketSize);
+    for (int k = 0; k < 3; ++k) {
+      (*out)[k] =
+          transform_point(view_from_mesh_, {packet.row(k, 0)[place], packet.row(k, 1)[place], packet.row(k, 2)[place]});
+    }
+    ++out;
+  }
 }
 
 SurfacePoint Surface::under(const Ray& ray, const Visible& fragment, const PlacedTriangle& placed) const {
@@ -97,12 +94,12 @@ SurfacePoint Surface::under(const Ray& ray, const Visible& fragment, const Place
   SurfacePoint point{.draw = draw_, .primitive = fragment.primitive, .back_face = fragment.back_face, .ray = ray};
   if (geometry_->part->topology != Topology::triangles) {
     point.back_face = false;
-    meet_edges(placed.corners, geometry_->part->topology == Topology::lines ? 1 : 0, perspective, point);
+    meet_edges(placed, geometry_->part->topology == Topology::lines ? 1 : 0, perspective, point);
     return point;
   }
-  const PlaneCrossing crossing = cross_plane(placed.corners, flat(ray));
-  if (!placed.believes(crossing.depth)) {
-    meet_edges(placed.corners, 3, perspective, point);
+  const PlaneCrossing crossing = cross_plane(placed, flat(ray));
+  if (!is_believable(placed, crossing.depth, perspective)) {
+    meet_edges(placed, 3, perspective, point);
     return point;
   }
   point.barycentric = {1 - crossing.of_b - crossing.of_c, crossing.of_b, crossing.of_c};

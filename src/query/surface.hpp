@@ -1,7 +1,6 @@
 // Points on a draw's primitives, worked out again in double precision from the unsnapped corners.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "plan/draw_list.hpp"
@@ -18,6 +17,9 @@ inline Ray ray_at(bool perspective, const glm::dvec2& across) {
   return perspective ? Ray{{0, 0, 0}, {across, 1}} : Ray{{across, 0}, {0, 0, 1}};
 }
 inline Ray pixel_ray(const Lens& lens, const glm::ivec2& pixel) { return view_ray(lens, glm::dvec2(pixel) + 0.5); }
+
+/// The corners of a primitive, transformed.
+PlacedTriangle placed_corners(const Affine& transform, const Mesh& mesh, uint32_t primitive);
 
 struct SurfacePoint {
   uint32_t draw = 0, primitive = 0;
@@ -39,12 +41,12 @@ class Surface {
   const View& view() const { return *view_; }
   const Affine& view_from_mesh() const { return view_from_mesh_; }
 
-  void place(uint32_t primitive, PlacedTriangle& out) const;
+  /// Writes the triangles in some `lanes` of one of this draw's sets, one after another.
+  void place(const SourceSet& set, uint32_t lanes, PlacedTriangle* out) const;
   /// Where the ray through a pixel's centre meets what the rasterizer found there.
   SurfacePoint under(const Ray& ray, const Visible& fragment, const PlacedTriangle& placed) const;
   SurfacePoint under(const glm::ivec2& pixel, const Visible& fragment) const {
-    PlacedTriangle placed;
-    place(fragment.primitive, placed);
+    const PlacedTriangle placed = placed_corners(view_from_mesh_, *geometry_->mesh, fragment.primitive);
     return under(pixel_ray(view_->lens, pixel), fragment, placed);
   }
 
@@ -59,8 +61,5 @@ class Surface {
   Pose pose_;
   Affine view_from_mesh_;
 };
-
-/// The corners of a primitive, transformed.
-std::array<glm::dvec3, 3> placed_corners(const Affine& transform, const Mesh& mesh, uint32_t primitive);
 
 }  // namespace tessera

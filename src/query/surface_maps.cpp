@@ -7,6 +7,9 @@
 namespace tessera {
 namespace {
 
+/// It has no area, so no depth on it is believable.
+const PlacedTriangle kDoubtfulTriangle{};
+
 /// One thread's way through tiles. A triangle shows in many pixels, and is placed once for all of them.
 class alignas(64) SurfaceReader {
  public:
@@ -14,38 +17,33 @@ class alignas(64) SurfaceReader {
             PixelMap<glm::vec3>* normals) {
     place_shown(inspection, tile);
     const Rect& area = tile.area;
-    const Lens lens = surfaces_.empty() ? Lens() : surfaces_.front().view().lens;
-    std::array<double, kTileSide> across{};
-    for (int x = 0; x < area.width; ++x) across[x] = (area.x + x + 0.5 - lens.cx) / lens.fx;
-    std::array<int32_t, kTileSide> padded{};
-    std::array<float, kTileSide> spare{};
-    for (int y = area.y; y < area.y + area.height; ++y) {
-      const int32_t* handles = tile.handles + (y - area.y) * kTileSide;
-      float* const row = depth != nullptr ? row_to_write(*depth, area.x, y, area.width) : spare.data();
-      float* depths = row;
-      if (area.width % kRaysAtOnce != 0) {
-        std::copy_n(handles, area.width, padded.begin());
-        handles = padded.data();
-        depths = spare.data();
+    const bool is_in_vectors = normals == nullptr && !surfaces_.empty() && area.width >= kRaysAtOnce;
+    const int done = is_in_vectors ? area.width / kRaysAtOnce * kRaysAtOnce : 0;
+    const uint64_t doubtful_rows = is_in_vectors ? read_in_vectors(inspection, tile, done, *depth) : 0;
+    std::array<float, kTileSide> unwanted{};
+    for (int row = 0; row < area.height; ++row) {
+      if (done == area.width && (doubtful_rows >> row & 1) == 0) continue;
+      const int y = area.y + row;
+      float* const depths = depth != nullptr ? row_to_write(*depth, area.x, y, area.width) : unwanted.data();
+      if (surfaces_.empty() && normals == nullptr) {
+        std::fill_n(depths, area.width, 0.0F);
+        continue;
       }
-      const RowOfRays rays{planes_.data(), handles,         across.data(), (y + 0.5 - lens.cy) / lens.fy,
-                           area.width,     lens.perspective};
-      if (normals != nullptr || !inspection.runner().kernels().plane_depths(rays, depths)) {
-        read_one_by_one(tile, y, depths, normals != nullptr ? row_to_write(*normals, area.x, y, area.width) : nullptr);
-      }
-      if (depths != row) std::copy_n(depths, area.width, row);
+      read_one_by_one(tile, y, done, depths,
+                      normals != nullptr ? row_to_write(*normals, area.x, y, area.width) : nullptr);
     }
   }
 
  private:
   void place_shown(const Inspection& inspection, const VisibleTile& tile) {
+    surfaces_.clear();
+    if (tile.sets.size() <= 1) return;
     is_shown_.assign(tile.sets.size() * kHandlesPerSet, 0);
     tile.for_each_run(
         [marks = is_shown_.data()](int /*x*/, int /*y*/, int /*count*/, int32_t handle) { marks[handle] = 1; });
-    surfaces_.clear();
     surface_of_set_.resize(tile.sets.size());
     placed_of_handle_.resize(is_shown_.size());
-    planes_.assign(is_shown_.size(), &kNoTriangle);
+    planes_.assign(is_shown_.size(), &kDoubtfulTriangle);
     PlacedTriangle* next = placed_.get();
     for (size_t set = 1; set < tile.sets.size(); ++set) {
       uint32_t lanes = 0;
@@ -60,22 +58,37 @@ class alignas(64) SurfaceReader {
       // The vector code knows only triangles, and one view.
       const bool is_plain =
           surface.geometry().part->topology == Topology::triangles && &surface.view() == &surfaces_.front().view();
+      surface.place(source, lanes, next);
       for (const int lane : SetBits(lanes)) {
-        surface.place(source.primitive[lane], *next);
-        planes_[set * kHandlesPerSet + lane] = is_plain ? next : &kDoubtfulTriangle;
+        if (is_plain) planes_[set * kHandlesPerSet + lane] = next;
         placed_of_handle_[set * kHandlesPerSet + lane] = next++;
       }
     }
   }
 
-  /// All pixels of a row if `normals` are wanted, and otherwise those whose depth is NaN.
-  void read_one_by_one(const VisibleTile& tile, int y, float* depths, glm::vec3* normals) const {
+  /// The first `width` columns. Returns a bit for each row in which it has left a NaN.
+  uint64_t read_in_vectors(const Inspection& inspection, const VisibleTile& tile, int width,
+                           PixelMap<float>& depth) const {
+    const Lens& lens = surfaces_.front().view().lens;
+    std::array<double, kTileSide> across{}, down{};
+    for (int i = 0; i < kTileSide; ++i) {
+      across[i] = (tile.area.x + i + 0.5 - lens.cx) / lens.fx;
+      down[i] = (tile.area.y + i + 0.5 - lens.cy) / lens.fy;
+    }
+    const TileOfRays rays{tile.handles, tile.run_ends, kHandlesPerSet,   planes_.data(),  across.data(),
+                          down.data(),  width,         tile.area.height, lens.perspective};
+    return inspection.runner().kernels().plane_depths(rays, row_to_write(depth, tile.area.x, tile.area.y, width),
+                                                      depth.width);
+  }
+
+  /// A row's pixels. Of the first `done`, only those whose depth is NaN.
+  void read_one_by_one(const VisibleTile& tile, int y, int done, float* depths, glm::vec3* normals) const {
     for (int x = 0; x < tile.area.width; ++x) {
       const int32_t handle = tile.handles[(y - tile.area.y) * kTileSide + x];
       if (handle < kHandlesPerSet) {
         depths[x] = 0;
         if (normals != nullptr) normals[x] = glm::vec3(0);
-      } else if (normals != nullptr || std::isnan(depths[x])) {
+      } else if (x >= done || std::isnan(depths[x])) {
         const Surface& surface = surfaces_[surface_of_set_[handle / kHandlesPerSet]];
         const SurfacePoint point = surface.under(pixel_ray(surface.view().lens, {tile.area.x + x, y}),
                                                  visible_of(tile.sets, handle), *placed_of_handle_[handle]);

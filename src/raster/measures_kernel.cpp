@@ -2,10 +2,10 @@
 #include <bit>
 #include <cassert>
 #include <cmath>
-#include <cstring>
 
 #include "base/simd_math.hpp"
 #include "raster/measures.hpp"
+#include "raster/screen.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::HWY_NAMESPACE {
@@ -13,76 +13,83 @@ namespace {
 
 /// A triangle for each of several rays, with like numbers side by side.
 struct TriangleLanes {
-  double corners[3][3][kRaysAtOnce], nearest[kRaysAtOnce], farthest[kRaysAtOnce];
+  double corners[3][3][kRaysAtOnce];
 
   TESSERA_LANEWISE void set(int lane, const PlacedTriangle& triangle) {
 #pragma GCC unroll 9
-    for (int i = 0; i < 9; ++i) corners[i / 3][i % 3][lane] = triangle.corners[i / 3][i % 3];
-    nearest[lane] = triangle.nearest;
-    farthest[lane] = triangle.farthest;
+    for (int i = 0; i < 9; ++i) corners[i / 3][i % 3][lane] = triangle[i / 3][i % 3];
   }
 
   TESSERA_LANEWISE PlacedTriangle operator()(int64_t lane) const {
     const auto corner = [&](int k) {
       return glm::dvec3(corners[k][0][lane], corners[k][1][lane], corners[k][2][lane]);
     };
-    return {{corner(0), corner(1), corner(2)}, nearest[lane], farthest[lane]};
+    return {corner(0), corner(1), corner(2)};
   }
 };
 
-TESSERA_LANEWISE bool are_alike(const int32_t* handles) {
-  return std::memcmp(handles, handles + 1, (kRaysAtOnce - 1) * sizeof *handles) == 0;
-}
-
-// The loop is plain, and of a fixed length, so compilers turn it into vectors of doubles.
+// The loop is plain, of a fixed length and all of 64 bits, so compilers turn it into the widest vectors.
 template <bool kPerspective, typename TriangleOf>
 TESSERA_LANEWISE void meet_planes(const TriangleOf& triangle_of, const double* __restrict across, double down,
-                                  float* __restrict out) {
+                                  double* __restrict out) {
 #pragma GCC unroll 1
   for (int64_t k = 0; k < kRaysAtOnce; ++k) {
     const PlacedTriangle& triangle = triangle_of(k);
     const glm::dvec2 place(across[k], down);
-    const double depth =
-        cross_plane(triangle.corners, kPerspective ? PixelRay{{0, 0}, place} : PixelRay{place, {0, 0}}).depth;
+    const double depth = cross_plane(triangle, kPerspective ? PixelRay{{0, 0}, place} : PixelRay{place, {0, 0}}).depth;
     // All bits set are a NaN.
-    const auto doubt =
-        static_cast<int32_t>((int64_t{depth >= triangle.nearest} & int64_t{depth <= triangle.farthest}) - 1);
-    out[k] = std::bit_cast<float>(std::bit_cast<int32_t>(static_cast<float>(depth)) | doubt);
+    const int64_t doubt = int64_t{is_believable(triangle, depth, kPerspective)} - 1;
+    out[k] = std::bit_cast<double>(std::bit_cast<int64_t>(depth) | doubt);
   }
 }
 
-/// From `first`, as far as whole groups of rays have its handle. Returns where that ends.
+/// Leaves out the groups of rays that show nothing.
 template <bool kPerspective>
-TESSERA_LANEWISE int depths_of_one(const RowOfRays& row, int first, float* __restrict out) {
-  const int32_t handle = row.handles[first];
-  const auto goes_on = [&] {
-    return first < row.count && row.handles[first] == handle && are_alike(row.handles + first);
-  };
-  if (row.triangles[handle] == &kNoTriangle) {
-    for (; goes_on(); first += kRaysAtOnce) std::fill_n(out + first, kRaysAtOnce, 0.0F);
-    return first;
-  }
-  const PlacedTriangle triangle = *row.triangles[handle];
-  const auto same = [&](int64_t /*lane*/) -> const PlacedTriangle& { return triangle; };
-  for (; goes_on(); first += kRaysAtOnce) meet_planes<kPerspective>(same, row.across + first, row.down, out + first);
-  return first;
-}
-
-template <bool kPerspective>
-bool depths_along_row(const RowOfRays row, float* __restrict out) {
-  for (int first = 0; first < row.count;) {
-    if (are_alike(row.handles + first)) {
-      first = depths_of_one<kPerspective>(row, first, out);
-      continue;
+TESSERA_LANEWISE void depths_along_row(const TileOfRays& rays, int y, double* __restrict out) {
+  constexpr uint64_t kAllButLast = (uint64_t{1} << (kRaysAtOnce - 1)) - 1;
+  const int32_t* const handles = rays.handles + y * kTileSide;
+  for (int x = 0; x < rays.width; x += kRaysAtOnce) {
+    if ((rays.run_ends[y] >> x & kAllButLast) != 0) {
+      TriangleLanes lanes;
+      for (int k = 0; k < kRaysAtOnce; ++k) lanes.set(k, *rays.triangles[handles[x + k]]);
+      meet_planes<kPerspective>(lanes, rays.across + x, rays.down[y], out + x);
+    } else if (handles[x] >= rays.first_handle) {
+      const PlacedTriangle triangle = *rays.triangles[handles[x]];
+      const auto same = [&](int64_t /*lane*/) -> const PlacedTriangle& { return triangle; };
+      meet_planes<kPerspective>(same, rays.across + x, rays.down[y], out + x);
     }
-    TriangleLanes lanes;
-    for (int k = 0; k < kRaysAtOnce; ++k) lanes.set(k, *row.triangles[row.handles[first + k]]);
-    meet_planes<kPerspective>(lanes, row.across + first, row.down, out + first);
-    first += kRaysAtOnce;
   }
+}
+
+/// Returns whether any is NaN.
+TESSERA_LANEWISE bool round_row(const TileOfRays& rays, int y, const double* __restrict depths, float* __restrict out) {
+  const int32_t* __restrict const handles = rays.handles + y * kTileSide;
+  const int32_t first_handle = rays.first_handle;
   int doubts = 0;
-  for (int x = 0; x < row.count; ++x) doubts |= int{std::isnan(out[x])};
-  return doubts == 0;
+  for (int x = 0, width = rays.width; x < width; ++x) {
+    const int32_t shown = -int32_t{handles[x] >= first_handle};
+    out[x] = std::bit_cast<float>(std::bit_cast<int32_t>(static_cast<float>(depths[x])) & shown);
+    doubts |= int{std::isnan(out[x])};
+  }
+  return doubts != 0;
+}
+
+template <bool kPerspective>
+uint64_t depths_of_tile(const TileOfRays& rays, float* out, size_t stride) {
+  constexpr int kPerCacheLine = 16;
+  // A row is rounded while the next is worked out, by when its memory has been fetched.
+  alignas(64) double depths[2][kTileSide] = {};
+  uint64_t doubtful_rows = 0;
+  for (int y = 0; y <= rays.height; ++y) {
+    if (y + 2 < rays.height) {
+      for (int x = 0; x < rays.width; x += kPerCacheLine) __builtin_prefetch(out + (y + 2) * stride + x, 1);
+    }
+    if (y < rays.height) depths_along_row<kPerspective>(rays, y, depths[y % 2]);
+    if (const int last = y - 1; last >= 0) {
+      doubtful_rows |= uint64_t{round_row(rays, last, depths[last % 2], out + last * stride)} << last;
+    }
+  }
+  return doubtful_rows;
 }
 
 }  // namespace
@@ -103,8 +110,9 @@ uint32_t corners_beyond(std::span<const PacketCorner> corners, const glm::vec3& 
   return beyond;
 }
 
-bool plane_depths(const RowOfRays& row, float* out) {
-  return row.perspective ? depths_along_row<true>(row, out) : depths_along_row<false>(row, out);
+uint64_t plane_depths(const TileOfRays& rays, float* out, size_t stride) {
+  assert(rays.width % kRaysAtOnce == 0 && rays.width <= kTileSide && rays.height <= kTileSide);
+  return rays.perspective ? depths_of_tile<true>(rays, out, stride) : depths_of_tile<false>(rays, out, stride);
 }
 
 }  // namespace tessera::HWY_NAMESPACE

@@ -8,19 +8,22 @@
 
 namespace tessera {
 
-/// In view space.
-struct PlacedTriangle {
-  std::array<glm::dvec3, 3> corners;
-  double nearest, farthest;  ///< The depths between which its plane is believed.
+/// A triangle's corners in view space.
+using PlacedTriangle = std::array<glm::dvec3, 3>;
 
-  /// A pixel's centre can lie a little outside the triangle that covers it, and if the triangle is seen edge on, its
-  /// plane may then be anywhere. With no area at all, the depth is infinite or NaN.
-  bool believes(double depth) const { return depth >= nearest && depth <= farthest; }
-};
-
-/// Every ray meets the first at depth 0, and the second is never believed.
-inline const PlacedTriangle kNoTriangle{{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}}, 0, 0};
-inline const PlacedTriangle kDoubtfulTriangle{kNoTriangle.corners, 1, -1};
+/// Whether a triangle's plane can be trusted at `depth`. A pixel's centre can lie a little outside the triangle that
+/// covers it, and if the triangle is seen edge on, its plane may then be anywhere. With no area at all, the depth is
+/// infinite or NaN.
+[[gnu::always_inline]] inline bool is_believable(const PlacedTriangle& triangle, double depth, bool perspective) {
+  // By value and with no short cuts, so that a loop over rays has no branch.
+  const auto least = [](double u, double v) { return v < u ? v : u; };
+  const auto most = [](double u, double v) { return u < v ? v : u; };
+  const double a = triangle[0].z, b = triangle[1].z, c = triangle[2].z;
+  const double nearest = least(least(a, b), c), farthest = most(most(a, b), c);
+  const double slack = farthest - nearest;
+  return (int64_t{depth >= nearest - slack} & int64_t{depth <= farthest + slack} &
+          (int64_t{depth > 0} | int64_t{!perspective})) != 0;
+}
 
 /// The points origin + depth * slope, in x and y.
 struct PixelRay {
@@ -36,7 +39,7 @@ struct PlaneCrossing {
 
 /// Seen along the ray, the triangle is flat and the ray is the origin, so the barycentric coordinates are ratios of
 /// areas.
-[[gnu::always_inline]] inline PlaneCrossing cross_plane(const std::array<glm::dvec3, 3>& corners, const PixelRay& ray) {
+[[gnu::always_inline]] inline PlaneCrossing cross_plane(const PlacedTriangle& corners, const PixelRay& ray) {
   const auto cross = [](const glm::dvec2& u, const glm::dvec2& v) { return u.x * v.y - u.y * v.x; };
   const glm::dvec2 a = ray.beside(corners[0]);
   const glm::dvec2 to_b = ray.beside(corners[1]) - a;
@@ -50,13 +53,14 @@ struct PlaneCrossing {
 /// Rays are taken this many at a time.
 inline constexpr int kRaysAtOnce = 8;
 
-/// A row of pixels. Each array reaches to a multiple of kRaysAtOnce.
-struct RowOfRays {
+/// The pixels of a tile, whose `width` is a multiple of kRaysAtOnce.
+struct TileOfRays {
+  const int32_t* handles;                  ///< In rows that are kTileSide apart.
+  const uint64_t* run_ends;                ///< For each row, a bit for each pixel whose right neighbour may differ.
+  int32_t first_handle;                    ///< Those below it stand for nothing, at depth 0.
   const PlacedTriangle* const* triangles;  ///< By handle.
-  const int32_t* handles;
-  const double* across;  ///< With `down`, the rays' slopes in perspective, and otherwise their origins.
-  double down;
-  int count;
+  const double *across, *down;             ///< By column and by row: slopes in perspective, and otherwise origins.
+  int width, height;
   bool perspective;
 };
 
