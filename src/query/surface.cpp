@@ -70,25 +70,6 @@ Surface::Surface(const PreparedScene& prepared, const DrawList& list, uint32_t d
       view_from_mesh_(list.draws[draw].window != 0 ? Affine(geometry_->view_from_mesh)
                                                    : tessera::view_from_mesh(*view_, pose_, *geometry_->mesh)) {}
 
-void Surface::place(const SourceSet& set, uint32_t lanes, PlacedTriangle* __restrict out) const {
-  const Mesh& mesh = *geometry_->mesh;
-  if (mesh.grid || mesh.shared) {
-    for (const int lane : SetBits(lanes)) *out++ = placed_corners(view_from_mesh_, mesh, set.primitive[lane]);
-    return;
-  }
-  // A depth buffer does this for every triangle that shows, so it goes straight to the packets.
-  const MeshPart& part = *geometry_->part;
-  for (const int lane : SetBits(lanes)) {
-    const uint32_t index = set.primitive[lane] - part.first_primitive, place = index % kPacketSize;
-    const PrimitivePacket packet = mesh.packet(part, index / kPacketSize);
-    for (int k = 0; k < 3; ++k) {
-      (*out)[k] =
-          transform_point(view_from_mesh_, {packet.row(k, 0)[place], packet.row(k, 1)[place], packet.row(k, 2)[place]});
-    }
-    ++out;
-  }
-}
-
 SurfacePoint Surface::under(const Ray& ray, const Visible& fragment, const PlacedTriangle& placed) const {
   const bool perspective = view_->lens.perspective;
   SurfacePoint point{.draw = draw_, .primitive = fragment.primitive, .back_face = fragment.back_face, .ray = ray};

@@ -41,8 +41,6 @@ class Surface {
   const View& view() const { return *view_; }
   const Affine& view_from_mesh() const { return view_from_mesh_; }
 
-  /// Writes the triangles in some `lanes` of one of this draw's sets, one after another.
-  void place(const SourceSet& set, uint32_t lanes, PlacedTriangle* out) const;
   /// Where the ray through a pixel's centre meets what the rasterizer found there.
   SurfacePoint under(const Ray& ray, const Visible& fragment, const PlacedTriangle& placed) const;
   SurfacePoint under(const glm::ivec2& pixel, const Visible& fragment) const {

@@ -10,6 +10,17 @@ namespace {
 /// It has no area, so no depth on it is believable.
 const PlacedTriangle kDoubtfulTriangle{};
 
+/// Writes the triangles in some `lanes` of a set, one after another.
+void place_set(const Kernels& kernels, const Surface& surface, const SourceSet& set, uint32_t lanes,
+               PlacedTriangle* out) {
+  const Mesh& mesh = *surface.geometry().mesh;
+  if (mesh.grid || mesh.shared) {
+    for (const int lane : SetBits(lanes)) *out++ = placed_corners(surface.view_from_mesh(), mesh, set.primitive[lane]);
+  } else {
+    kernels.place_triangles({mesh, *surface.geometry().part, surface.view_from_mesh(), set.primitive, lanes}, out);
+  }
+}
+
 /// One thread's way through tiles. A triangle shows in many pixels, and is placed once for all of them.
 class alignas(64) SurfaceReader {
  public:
@@ -58,7 +69,7 @@ class alignas(64) SurfaceReader {
       // The vector code knows only triangles, and one view.
       const bool is_plain =
           surface.geometry().part->topology == Topology::triangles && &surface.view() == &surfaces_.front().view();
-      surface.place(source, lanes, next);
+      place_set(inspection.runner().kernels(), surface, source, lanes, next);
       for (const int lane : SetBits(lanes)) {
         if (is_plain) planes_[set * kHandlesPerSet + lane] = next;
         placed_of_handle_[set * kHandlesPerSet + lane] = next++;

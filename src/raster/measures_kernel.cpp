@@ -3,6 +3,7 @@
 #include <cassert>
 #include <cmath>
 
+#include "base/set_bits.hpp"
 #include "base/simd_math.hpp"
 #include "raster/measures.hpp"
 #include "raster/screen.hpp"
@@ -108,6 +109,23 @@ uint32_t corners_beyond(std::span<const PacketCorner> corners, const glm::vec3& 
     beyond |= uint32_t{!all(below)} << i;
   }
   return beyond;
+}
+
+void place_triangles(const PlaceJob& job, PlacedTriangle* __restrict out) {
+  using Column = double __attribute__((vector_size(4 * sizeof(double))));
+  const glm::dmat4x3& m = job.view_from_mesh;
+  Column columns[4];
+  for (int i = 0; i < 4; ++i) columns[i] = Column{m[i].x, m[i].y, m[i].z, 0};
+  for (const int i : SetBits(job.wanted)) {
+    const uint32_t index = job.primitives[i] - job.part.first_primitive, lane = index % kPacketSize;
+    const PrimitivePacket packet = job.mesh.packet(job.part, index / kPacketSize);
+    for (int k = 0; k < 3; ++k) {
+      const double x = packet.row(k, 0)[lane], y = packet.row(k, 1)[lane], z = packet.row(k, 2)[lane];
+      const Column corner = columns[0] * x + columns[1] * y + columns[2] * z + columns[3];
+      (*out)[k] = {corner[0], corner[1], corner[2]};
+    }
+    ++out;
+  }
 }
 
 uint64_t plane_depths(const TileOfRays& rays, float* out, size_t stride) {

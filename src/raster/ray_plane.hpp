@@ -3,13 +3,25 @@
 
 #include <array>
 #include <cstdint>
+#include <glm/mat4x3.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+
+#include "assets/mesh.hpp"
 
 namespace tessera {
 
 /// A triangle's corners in view space.
 using PlacedTriangle = std::array<glm::dvec3, 3>;
+
+/// Some of the primitives of a part that is stored in packets.
+struct PlaceJob {
+  const Mesh& mesh;
+  const MeshPart& part;
+  const glm::dmat4x3& view_from_mesh;
+  const int32_t* primitives;
+  uint32_t wanted;  ///< A bit for each of `primitives`.
+};
 
 /// Whether a triangle's plane can be trusted at `depth`. A pixel's centre can lie a little outside the triangle that
 /// covers it, and if the triangle is seen edge on, its plane may then be anywhere. With no area at all, the depth is

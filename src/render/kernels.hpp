@@ -54,6 +54,7 @@ struct Kernels {
   void (*encode_row)(std::span<const glm::vec4> linear, bool opaque, Rgba8* out);
   // See raster/measures.hpp.
   uint32_t (*corners_beyond)(std::span<const PacketCorner> corners, const glm::vec3& direction, float limit);
+  void (*place_triangles)(const PlaceJob& job, PlacedTriangle* out);
   uint64_t (*plane_depths)(const TileOfRays& rays, float* out, size_t stride);
   // See assets/deform.hpp.
   bool (*deform_blocks)(const DeformJob& job, uint32_t begin, uint32_t end);

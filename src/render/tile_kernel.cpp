@@ -23,6 +23,7 @@ class TileRenderer final : public TileWorker {
   TileRenderer() : depth_stage_(tile_), assembler_(tile_.view, *this), resolver_(tile_) {}
 
   void draw(const TileJob& job) override {
+    has_rows_ = false;
     assert(job.trace == nullptr || (kSamples == 1 && job.scissor.width == 1 && job.scissor.height == 1));
     job_ = &job;
     tile_.pass = &job.pass;
@@ -100,19 +101,13 @@ class TileRenderer final : public TileWorker {
 
   VisibleTile read_visible() override {
     assert(kSamples == 1);
-    rows_.resize(size_t{kTileSide} * kTileSide + 1);
-    tile_.visibility.fill_handles();
-    if constexpr (kSamples == 1)
-      copy_to_rows(HandleWaves{tile_.visibility}, tile_.view.scissor, rows_.data(), kTileSide);
+    static constexpr int32_t kEmptyRows[kTileSide * kTileSide] = {};
     const Rect& area = tile_.view.scissor;
-    const uint64_t last = uint64_t{1} << (area.width - 1);
-    for (int y = 0; y < area.height; ++y) {
-      const int32_t* row = &rows_[y * kTileSide];
-      uint64_t same = 0;
-      for (int x = 0; x < area.width; x += kLanes)
-        same |= uint64_t{bits(equal(Ints::load(row + x), Ints::load(row + x + 1)))} << x;
-      run_ends_[y] = (~same & (last - 1)) | last;
+    if (!tile_.visibility.has_handles()) {
+      std::ranges::fill(run_ends_, uint64_t{1} << (area.width - 1));
+      return {area, kEmptyRows, run_ends_, tile_.visibility.sets()};
     }
+    if (!std::exchange(has_rows_, true)) find_rows();
     return {area, rows_.data(), run_ends_, tile_.visibility.sets()};
   }
 
@@ -139,6 +134,22 @@ class TileRenderer final : public TileWorker {
   };
 
   static constexpr size_t kEntriesAhead = 6;
+
+  /// Lays the handles out in rows, and finds where their runs end.
+  void find_rows() {
+    const Rect& area = tile_.view.scissor;
+    rows_.resize(size_t{kTileSide} * kTileSide + 1);
+    tile_.visibility.fill_handles();
+    if constexpr (kSamples == 1) copy_to_rows(HandleWaves{tile_.visibility}, area, rows_.data(), kTileSide);
+    const uint64_t last = uint64_t{1} << (area.width - 1);
+    for (int y = 0; y < area.height; ++y) {
+      const int32_t* row = &rows_[y * kTileSide];
+      uint64_t same = 0;
+      for (int x = 0; x < area.width; x += kLanes)
+        same |= uint64_t{bits(equal(Ints::load(row + x), Ints::load(row + x + 1)))} << x;
+      run_ends_[y] = (~same & (last - 1)) | last;
+    }
+  }
   static constexpr DrawMask kAllGroups = 0xff;
 
   TESSERA_LANEWISE void prefetch(const BinEntry& entry) const {
@@ -320,6 +331,7 @@ class TileRenderer final : public TileWorker {
   std::optional<Tracer> tracer_;
   std::vector<int32_t> rows_;
   uint64_t run_ends_[kTileSide];
+  bool has_rows_ = false;  ///< Whether those two are of the tile that was drawn last.
   const TileJob* job_ = nullptr;
   std::unique_ptr<TileRenderer> inner_;  // Draws what windows show.
   size_t layer_index_ = 0, end_layer_ = 0, first_nested_ = 0;
@@ -340,8 +352,8 @@ std::unique_ptr<TileWorker> make_tile_worker(int samples) {
 }  // namespace
 
 Kernels kernels() {
-  return {bin_meshlets,       make_tile_worker,       encode_row,   corners_beyond, plane_depths, deform_blocks,
-          pack_posed_meshlet, Machine::fold_uniforms, move_vertices};
+  return {bin_meshlets, make_tile_worker, encode_row,         corners_beyond,         place_triangles,
+          plane_depths, deform_blocks,    pack_posed_meshlet, Machine::fold_uniforms, move_vertices};
 }
 
 }  // namespace tessera::HWY_NAMESPACE
