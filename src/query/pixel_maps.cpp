@@ -74,20 +74,16 @@ std::vector<Region> RegionCounter::regions() const {
 
 VisibilityTarget id_target(const Inspection& inspection, DrawMask group, const Rect& area, PixelMap<uint32_t>& map,
                            RegionCounter& counter) {
-  resize(map, area.width, area.height);
+  resize_and_clear(map, area.width, area.height, inspection.threads());
   return {group, [&inspection, &map, &counter, area](const VisibleTile& tile, int worker) {
-            const int width = tile.area.width;
-            const auto row = [&](int y) {
-              return row_to_write(map, tile.area.x - area.x, tile.area.y - area.y + y, width);
-            };
-            if (tile.sets.size() <= 1) {
-              for (int y = 0; y < tile.area.height; ++y) std::fill_n(row(y), width, 0U);
-              return;
-            }
+            if (tile.sets.size() <= 1) return;
             uint32_t ids[kTileSide * kTileSide];
             read_ids(inspection, tile, ids);
             counter.add(ids, kTileSide, tile.area, worker);
-            for (int y = 0; y < tile.area.height; ++y) std::copy_n(ids + y * kTileSide, width, row(y));
+            const auto [left, top, width, height] = tile.area;
+            for (int y = 0; y < height; ++y) {
+              std::copy_n(ids + y * kTileSide, width, row_to_write(map, left - area.x, top - area.y + y, width));
+            }
           }};
 }
 

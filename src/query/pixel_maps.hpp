@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -30,6 +31,16 @@ void resize(PixelMap<T>& map, int width, int height) {
   map.values.resize(count);
   map.width = width;
   map.height = height;
+}
+
+/// The same, but all zero. Long stretches are cleared several times faster than the short rows of empty tiles would be.
+template <typename T>
+void resize_and_clear(PixelMap<T>& map, int width, int height, ThreadPool& threads) {
+  constexpr size_t kGrain = (size_t{256} << 10) / sizeof(T);
+  resize(map, width, height);
+  threads.for_ranges(map.values.size(), kGrain, [&](size_t begin, size_t end) {
+    std::memset(static_cast<void*>(&map.values[begin]), 0, (end - begin) * sizeof(T));
+  });
 }
 
 /// `value_of(visible)` wherever a draw shows in `area`, which is the pass's, and `nothing` elsewhere.

@@ -26,9 +26,11 @@ class alignas(64) SurfaceReader {
  public:
   void read(const Inspection& inspection, const VisibleTile& tile, PixelMap<float>* depth,
             PixelMap<glm::vec3>* normals) {
+    if (tile.sets.size() <= 1) return;
     place_shown(inspection, tile);
+    if (surfaces_.empty()) return;
     const Rect& area = tile.area;
-    const bool is_in_vectors = normals == nullptr && !surfaces_.empty() && area.width >= kRaysAtOnce;
+    const bool is_in_vectors = normals == nullptr && area.width >= kRaysAtOnce;
     const int done = is_in_vectors ? area.width / kRaysAtOnce * kRaysAtOnce : 0;
     const uint64_t doubtful_rows = is_in_vectors ? read_in_vectors(inspection, tile, done, *depth) : 0;
     std::array<float, kTileSide> unwanted{};
@@ -36,10 +38,6 @@ class alignas(64) SurfaceReader {
       if (done == area.width && (doubtful_rows >> row & 1) == 0) continue;
       const int y = area.y + row;
       float* const depths = depth != nullptr ? row_to_write(*depth, area.x, y, area.width) : unwanted.data();
-      if (surfaces_.empty() && normals == nullptr) {
-        std::fill_n(depths, area.width, 0.0F);
-        continue;
-      }
       read_one_by_one(tile, y, done, depths,
                       normals != nullptr ? row_to_write(*normals, area.x, y, area.width) : nullptr);
     }
@@ -48,7 +46,6 @@ class alignas(64) SurfaceReader {
  private:
   void place_shown(const Inspection& inspection, const VisibleTile& tile) {
     surfaces_.clear();
-    if (tile.sets.size() <= 1) return;
     is_shown_.assign(tile.sets.size() * kHandlesPerSet, 0);
     tile.for_each_run(
         [marks = is_shown_.data()](int /*x*/, int /*y*/, int /*count*/, int32_t handle) { marks[handle] = 1; });
@@ -123,8 +120,8 @@ class alignas(64) SurfaceReader {
 VisibilityTarget surface_target(const Inspection& inspection, PixelMap<float>* depth, PixelMap<glm::vec3>* normals) {
   assert(depth != nullptr || normals != nullptr);
   const glm::ivec2 size = inspection.prepared().picture_size();
-  if (depth != nullptr) resize(*depth, size.x, size.y);
-  if (normals != nullptr) resize(*normals, size.x, size.y);
+  if (depth != nullptr) resize_and_clear(*depth, size.x, size.y, inspection.threads());
+  if (normals != nullptr) resize_and_clear(*normals, size.x, size.y, inspection.threads());
   const auto readers = std::make_shared<std::vector<SurfaceReader>>(inspection.threads().size());
   return {kSpatialDraws, [&inspection, depth, normals, readers](const VisibleTile& tile, int worker) {
             (*readers)[worker].read(inspection, tile, depth, normals);
