@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cstring>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "base/huge_vector.hpp"
 #include "query/inspection.hpp"
+#include "query/region_counter.hpp"
 
 namespace tessera {
 
@@ -55,34 +55,11 @@ VisibilityTarget primitive_target(DrawMask group, const Rect& area, PixelMap<T>&
           }};
 }
 
-/// Finds where each id shows, from pieces of a picture that several workers may add at once.
-class RegionCounter {
- public:
-  explicit RegionCounter(size_t workers) : tallies_(workers) {}
-
-  /// `ids` is the top left of `area`, in rows that are `stride` apart.
-  void add(const uint32_t* ids, size_t stride, const Rect& area, int worker);
-  /// Each id other than 0 that occurs, in order, with its count and its box; names are left empty.
-  std::vector<Region> regions() const;
-
- private:
-  struct alignas(64) Tally {
-    std::unordered_map<uint32_t, Region> by_id;
-  };
-
-  std::vector<Tally> tallies_;
-};
-
 /// `counter` is given each tile while it is still in its worker's cache.
 VisibilityTarget id_target(const Inspection& inspection, DrawMask group, const Rect& area, PixelMap<uint32_t>& map,
                            RegionCounter& counter);
 
 /// Of the last 3D fragment at each pixel of the picture, and 0 for nothing. One of the two may be null.
 VisibilityTarget surface_target(const Inspection& inspection, PixelMap<float>* depth, PixelMap<glm::vec3>* normals);
-
-Rect enclosing(const Rect& a, const Rect& b);
-
-/// What a RegionCounter finds in a whole map.
-std::vector<Region> regions_of(const PixelMap<uint32_t>& ids);
 
 }  // namespace tessera

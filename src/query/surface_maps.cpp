@@ -89,20 +89,16 @@ class alignas(64) SurfaceReader {
                                                       depth.width);
   }
 
-  /// A row's pixels. Of the first `done`, only those whose depth is NaN.
+  /// The pixels of a row that show something. Of the first `done`, only those whose depth is NaN.
   void read_one_by_one(const VisibleTile& tile, int y, int done, float* depths, glm::vec3* normals) const {
     for (int x = 0; x < tile.area.width; ++x) {
       const int32_t handle = tile.handles[(y - tile.area.y) * kTileSide + x];
-      if (handle < kHandlesPerSet) {
-        depths[x] = 0;
-        if (normals != nullptr) normals[x] = glm::vec3(0);
-      } else if (x >= done || std::isnan(depths[x])) {
-        const Surface& surface = surfaces_[surface_of_set_[handle / kHandlesPerSet]];
-        const SurfacePoint point = surface.under(pixel_ray(surface.view().lens, {tile.area.x + x, y}),
-                                                 visible_of(tile.sets, handle), *placed_of_handle_[handle]);
-        depths[x] = static_cast<float>(point.t);
-        if (normals != nullptr) normals[x] = surface.normal(point);
-      }
+      if (handle < kHandlesPerSet || (x < done && !std::isnan(depths[x]))) continue;
+      const Surface& surface = surfaces_[surface_of_set_[handle / kHandlesPerSet]];
+      const SurfacePoint point = surface.under(pixel_ray(surface.view().lens, {tile.area.x + x, y}),
+                                               visible_of(tile.sets, handle), *placed_of_handle_[handle]);
+      depths[x] = static_cast<float>(point.t);
+      if (normals != nullptr) normals[x] = surface.normal(point);
     }
   }
 

@@ -78,9 +78,9 @@ TESSERA_LANEWISE bool round_row(const TileOfRays& rays, int y, const double* __r
 template <bool kPerspective>
 uint64_t depths_of_tile(const TileOfRays& rays, float* out, size_t stride) {
   constexpr int kPerCacheLine = 16;
-  // A row is rounded while the next is worked out, by when its memory has been fetched.
   alignas(64) double depths[2][kTileSide] = {};
   uint64_t doubtful_rows = 0;
+  // A row is rounded only after the next is worked out, so that nothing waits for its divisions or its memory.
   for (int y = 0; y <= rays.height; ++y) {
     if (y + 2 < rays.height) {
       for (int x = 0; x < rays.width; x += kPerCacheLine) __builtin_prefetch(out + (y + 2) * stride + x, 1);
