@@ -21,6 +21,15 @@ inline Rect intersection(const Rect& a, const Rect& b) {
   return is_empty(common) ? Rect{} : common;
 }
 
+/// The least rectangle that holds the pixels of both.
+inline Rect enclosing(const Rect& a, const Rect& b) {
+  if (is_empty(a)) return b;
+  if (is_empty(b)) return a;
+  const int x = std::min(a.x, b.x);
+  const int y = std::min(a.y, b.y);
+  return {x, y, std::max(a.x + a.width, b.x + b.width) - x, std::max(a.y + a.height, b.y + b.height) - y};
+}
+
 /// The pixels of `within` that a box touches, however far out its sides are. None is NaN.
 inline Rect pixels_touched(double left, double top, double right, double bottom, const Rect& within) {
   const auto column = [&](double x) {

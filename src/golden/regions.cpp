@@ -5,21 +5,16 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "base/rect.hpp"
+
 namespace tessera {
 namespace {
 
 constexpr int kCellsAcross = 128, kLeastCellSide = 4;
 
 void join(DifferenceRegion& region, const DifferenceRegion& other) {
-  if (other.pixels == 0) return;
-  if (region.pixels == 0) {
-    region = other;
-    return;
-  }
-  const Rect a = region.box, b = other.box;
-  const int left = std::min(a.x, b.x), top = std::min(a.y, b.y);
-  region.box = {left, top, std::max(a.x + a.width, b.x + b.width) - left,
-                std::max(a.y + a.height, b.y + b.height) - top};
+  if (region.pixels == 0) region.first_pixel = other.first_pixel;
+  region.box = enclosing(region.box, other.box);
   region.pixels += other.pixels;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/rect.hpp"
+
 namespace tessera {
 namespace {
 
@@ -16,7 +18,7 @@ int run_end(const uint32_t* row, int x, int width) {
 }
 
 void include(Region& region, const Rect& box, uint32_t pixels) {
-  region.box = region.pixels == 0 ? box : enclosing(region.box, box);
+  region.box = enclosing(region.box, box);
   region.pixels += pixels;
 }
 
@@ -51,12 +53,6 @@ std::vector<Region> RegionCounter::regions() const {
     include(whole.back(), piece->box, piece->pixels);
   }
   return whole;
-}
-
-Rect enclosing(const Rect& a, const Rect& b) {
-  const int x = std::min(a.x, b.x);
-  const int y = std::min(a.y, b.y);
-  return {x, y, std::max(a.x + a.width, b.x + b.width) - x, std::max(a.y + a.height, b.y + b.height) - y};
 }
 
 std::vector<Region> regions_of(const PixelMap<uint32_t>& ids) {

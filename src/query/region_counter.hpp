@@ -27,8 +27,6 @@ class RegionCounter {
   std::vector<Tally> tallies_;
 };
 
-Rect enclosing(const Rect& a, const Rect& b);
-
 /// What a RegionCounter finds in a whole map.
 std::vector<Region> regions_of(const PixelMap<uint32_t>& ids);
 

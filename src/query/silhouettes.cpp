@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "query/pixel_maps.hpp"
+#include "base/rect.hpp"
 
 namespace tessera {
 namespace {
@@ -118,7 +118,7 @@ void draw_panes(const Inspection& inspection, std::span<const ObjectDraws* const
 }  // namespace
 
 void Coverage::add(const Coverage& more) {
-  box = pixels == 0 ? more.box : enclosing(box, more.box);
+  box = enclosing(box, more.box);
   pixels += more.pixels;
 }
 
