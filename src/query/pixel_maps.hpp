@@ -33,12 +33,13 @@ void resize(PixelMap<T>& map, int width, int height) {
   map.height = height;
 }
 
-/// The same, but all zero. Long stretches are cleared several times faster than the short rows of empty tiles would be.
+/// The same, but all zero. Long stretches are cleared faster than the short rows of empty tiles would be.
 template <typename T>
 void resize_and_clear(PixelMap<T>& map, int width, int height, ThreadPool& threads) {
   constexpr size_t kGrain = (size_t{256} << 10) / sizeof(T);
-  resize(map, width, height);
-  threads.for_ranges(map.values.size(), kGrain, [&](size_t begin, size_t end) {
+  const size_t old_count = map.values.size();
+  resize(map, width, height);  // What it adds is zero already.
+  threads.for_ranges(std::min(old_count, map.values.size()), kGrain, [&](size_t begin, size_t end) {
     std::memset(static_cast<void*>(&map.values[begin]), 0, (end - begin) * sizeof(T));
   });
 }
