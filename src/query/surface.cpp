@@ -53,7 +53,8 @@ glm::vec<N, double> interpolate(const std::array<glm::vec<N, float>, 3>& corners
 }  // namespace
 
 Ray view_ray(const Lens& lens, const glm::dvec2& place) {
-  return ray_at(lens.perspective, {(place.x - lens.cx) / lens.fx, (place.y - lens.cy) / lens.fy});
+  const glm::dvec2 across((place.x - lens.cx) / lens.fx, (place.y - lens.cy) / lens.fy);
+  return lens.perspective ? Ray{{0, 0, 0}, {across, 1}} : Ray{{across, 0}, {0, 0, 1}};
 }
 
 PlacedTriangle placed_corners(const Affine& transform, const Mesh& mesh, uint32_t primitive) {

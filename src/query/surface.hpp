@@ -12,10 +12,6 @@ namespace tessera {
 
 /// The ray through a place in the picture, in view space. Its direction has a z of 1, so its parameter is the depth.
 Ray view_ray(const Lens& lens, const glm::dvec2& place);
-/// The same from (place - centre) / focal length.
-inline Ray ray_at(bool perspective, const glm::dvec2& across) {
-  return perspective ? Ray{{0, 0, 0}, {across, 1}} : Ray{{across, 0}, {0, 0, 1}};
-}
 inline Ray pixel_ray(const Lens& lens, const glm::ivec2& pixel) { return view_ray(lens, glm::dvec2(pixel) + 0.5); }
 
 /// The corners of a primitive, transformed.

@@ -134,6 +134,7 @@ class TileRenderer final : public TileWorker {
   };
 
   static constexpr size_t kEntriesAhead = 6;
+  static constexpr DrawMask kAllGroups = 0xff;
 
   /// Lays the handles out in rows, and finds where their runs end.
   void find_rows() {
@@ -150,7 +151,6 @@ class TileRenderer final : public TileWorker {
       run_ends_[y] = (~same & (last - 1)) | last;
     }
   }
-  static constexpr DrawMask kAllGroups = 0xff;
 
   TESSERA_LANEWISE void prefetch(const BinEntry& entry) const {
     if (entry.draw == draw_index_) {
