@@ -18,11 +18,8 @@ foreach(name archive IN ZIP_LISTS TESSERA_STATIC_LIBRARIES TESSERA_STATIC_ARCHIV
   target_link_libraries(tessera INTERFACE $<INSTALL_INTERFACE:tessera::lib${name}>)
 endforeach()
 
-# The licences of what is compiled in ask that their notices go along.
-foreach(package glslang-dev libcli11-dev libdeflate-dev libdraco-dev libglm-dev libhwy-dev libstb-dev
-                libtinyobjloader-dev libutfcpp-dev libwebp-dev nlohmann-json3-dev spirv-headers)
-  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package} OPTIONAL)
-endforeach()
+include(${CMAKE_CURRENT_LIST_DIR}/Notices.cmake)
+tessera_install_notices(${CMAKE_INSTALL_DOCDIR}/notices)
 
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
   # A step of the program's own target, so that whoever builds only that, as scripts/run does, can install.

@@ -73,6 +73,8 @@ class Install(Case):
         self.assertLessEqual(set(depends), {"libc6", "libgcc-s1", "libstdc++6"})
         self.run_command("dpkg-deb", "--extract", package, "root")
         self.check_prefix(self.folder / "root/usr")
+        notices = {notice.name for notice in (self.folder / "root/usr/share/doc/tessera/notices").iterdir()}
+        self.assertLessEqual({"fonts-dejavu-core", "libstb-dev", "spirv-headers"}, notices)
 
 
 @unittest.skipIf(SANITIZED, "it runs no build of the program")
