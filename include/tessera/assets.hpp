@@ -52,7 +52,9 @@ class ModelSource {
 /// Reads one format. It throws Error for a bad file, and may run on several threads at once.
 using MeshLoader = std::function<MeshData(ModelSource&)>;
 
+namespace detail {
 struct DeferredImages;
+}
 
 /// Who asks for an asset.
 struct AssetRequest {
@@ -60,8 +62,7 @@ struct AssetRequest {
   std::optional<std::filesystem::path> root;
   /// Gets the asset's warnings on the calling thread, whether or not the asset was already loaded.
   WarningHandler warn;
-  /// For `load_scene`, which decodes the images of all of its assets once it has counted them. Leave it null.
-  DeferredImages* deferred = nullptr;
+  detail::DeferredImages* deferred = nullptr;  ///< For the library's own use.
 };
 
 /// How a heightmap's pixels hold heights. Map tiles spread an elevation in metres over red, green and blue.

@@ -1,4 +1,4 @@
-// Comparing pictures. docs/golden-tests.md defines the measures.
+// Comparing pictures. docs/comparing.md defines the measures.
 #pragma once
 
 #include <cstdint>

@@ -14,6 +14,7 @@ static_assert(sizeof(glm::vec3) == 12 && sizeof(glm::dvec3) == 24 && alignof(glm
 
 // Two settings keep the layout, but change the registers that a vector is passed in. Each gives the functions that it
 // affects another symbol, so that calling one in a library that was built without the setting fails to link.
+// These macros are for the other headers, and no part of the interface.
 #if GLM_CONFIG_DEFAULTED_FUNCTIONS == GLM_DISABLE  // A copy constructor: every vector goes in memory.
 #define TESSERA_PASSES_INTS [[gnu::abi_tag("GLM_FORCE_CTOR_INIT")]]
 #define TESSERA_PASSES_FLOATS TESSERA_PASSES_INTS

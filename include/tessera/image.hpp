@@ -26,6 +26,10 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
+namespace detail {
+struct LongImage;
+}
+
 /// Pixels row by row from the top, with no padding.
 class Image {
  public:
@@ -47,7 +51,7 @@ class Image {
   bool operator==(const Image& other) const;
 
  private:
-  friend Image make_long_image(int width, int height);
+  friend struct detail::LongImage;
 
   struct Release {
     void operator()(Rgba8* pixels) const;

@@ -60,7 +60,7 @@ struct Material {
   /// The blended parts of one object that have this are composited from far to near at each sample.
   bool sort_fragments = false;
 
-  // From here to `anisotropy_map` they are for `pbr`, and follow glTF's material extensions. docs/shadows-and-pbr.md
+  // From here to `anisotropy_map` they are for `pbr`, and follow glTF's material extensions. docs/glass-and-coatings.md
   // describes them.
   float ior = 1.5F;
   float specular_weight = 1;

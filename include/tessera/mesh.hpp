@@ -110,7 +110,7 @@ std::shared_ptr<const Mesh> make_mesh(MeshData data, const MeshOptions& options 
 
 /// The names of what a model's file holds beside its geometry. What has no name goes by its index.
 struct ModelContents {
-  std::vector<std::string> cameras, lights, variants, clips;
+  std::vector<std::string> cameras, lights, variants;
 };
 
 ModelContents contents_of(const Mesh& mesh);

@@ -19,8 +19,6 @@ struct SceneEdit {
   std::string origin;   ///< What messages call the edit. Empty is "--set POINTER".
 };
 
-class SceneMemory;
-
 struct LoadOptions {
   std::vector<SceneEdit> edits;
   /// Replaces `up` in every mesh file of the scene.
@@ -39,8 +37,6 @@ struct LoadOptions {
   /// One of the scene's `test.shots`, to load in its place. `edits` come after the shot's own. The result has the
   /// shot's picks and tolerances, and no shots.
   std::optional<std::string> shot;
-  /// For the Python module, which reads a scene again as it is edited. Leave it null.
-  SceneMemory* memory = nullptr;
 };
 
 /// Loads a scene file with its assets, or a bare model as a scene that shows it. Throws Error.

@@ -103,10 +103,7 @@ class Reader {
 
   /// Returns the scene, its warnings, the path and JSON of each file that it is made of, and whether it is a bare
   /// model.
-  py::tuple load(const std::string& file) {
-    return run({.keeps_files = true}, options_,
-               [&](AssetCache& assets, const LoadOptions& options) { return load_scene(file, assets, options); });
-  }
+  py::tuple load(const std::string& file) { return run({.keeps_files = true}, options_, &SceneMemory::load, file); }
 
   /// The same for `parts`, pairs of a path and JSON, which merge as included files do. `arrays` has what they name.
   py::tuple read(const std::string& file, const py::list& parts, const py::dict& arrays, const py::list& renewed,
@@ -117,34 +114,30 @@ class Reader {
       reading.parts.push_back({part[py::int_(0)].cast<std::string>(), part[py::int_(1)].cast<std::string>()});
     }
     for (const auto& [name, asset] : arrays) reading.arrays.emplace(name.cast<std::string>(), asset.cast<ArrayAsset>());
-    const std::string text = reading.including_text();
     LoadOptions chosen = options_;
     if (!shot.empty()) chosen.shot = shot;
-    return run(std::move(reading), std::move(chosen), [&](AssetCache& assets, const LoadOptions& options) {
-      return parse_scene(text, file, assets, options);
-    });
+    return run(std::move(reading), std::move(chosen), &SceneMemory::load_parts, file);
   }
 
  private:
-  py::tuple run(SceneMemory::Reading reading, LoadOptions options,
-                const std::function<Scene(AssetCache&, const LoadOptions&)>& read_scene) {
+  py::tuple run(SceneMemory::Reading reading, LoadOptions options, decltype(&SceneMemory::load) read_scene,
+                const std::string& file) {
     AssetCache& assets = asset_cache();
     std::vector<Diagnostic> warnings;
     options.warn = [&](const Diagnostic& warning) { warnings.push_back(warning); };
-    options.memory = &memory_;
     Scene scene;
     std::vector<SceneMemory::File> files;
     without_gil([&] {
       const std::lock_guard lock(mutex_);
       memory_.begin(std::move(reading));
-      scene = read_scene(assets, options);
+      scene = (memory_.*read_scene)(file, assets, options);
       files = memory_.finish();
     });
     py::list said, made_of;
     for (const Diagnostic& warning : warnings) {
       said.append(py::make_tuple(to_str(describe(warning, "warning")), to_str(warning.message)));
     }
-    for (const auto& file : files) made_of.append(py::make_tuple(py::bytes(file.path.native()), to_str(file.text)));
+    for (const auto& part : files) made_of.append(py::make_tuple(py::bytes(part.path.native()), to_str(part.text)));
     return py::make_tuple(SceneData(std::move(scene)), said, made_of, !files.empty() && files[0].made_up);
   }
 

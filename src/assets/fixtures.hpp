@@ -22,7 +22,6 @@ struct Fixtures {
   std::vector<Fixture<Camera>> cameras;
   std::vector<Fixture<Light>> lights;
   std::vector<std::string> variants;  ///< Of its materials.
-  std::vector<std::string> clips;     ///< Their names, which may be empty.
 };
 
 }  // namespace tessera

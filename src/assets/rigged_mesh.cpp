@@ -114,9 +114,6 @@ ModelContents contents_of(const Mesh& mesh) {
   ModelContents contents{.variants = fixtures.variants};
   for (const Fixture<Camera>& camera : fixtures.cameras) contents.cameras.push_back(camera.name);
   for (const Fixture<Light>& light : fixtures.lights) contents.lights.push_back(light.name);
-  for (const std::string& clip : fixtures.clips) {
-    contents.clips.push_back(clip.empty() ? std::to_string(contents.clips.size()) : clip);
-  }
   return contents;
 }
 

@@ -11,15 +11,21 @@
 
 namespace tessera {
 
+struct detail::LongImage {
+  static Image make(int width, int height) {
+    Image image;
+    image.width_ = width;
+    image.height_ = height;
+    image.pixels_.reset(static_cast<Rgba8*>(allocate_buffer(image.index(0, height) * sizeof(Rgba8))));
+    return image;
+  }
+};
+
 Image make_long_image(int width, int height) {
   if (std::min(width, height) < 1 || !fits_long_image(width, height)) {
     throw Error("a picture cannot be " + std::to_string(width) + "x" + std::to_string(height));
   }
-  Image image;
-  image.width_ = width;
-  image.height_ = height;
-  image.pixels_.reset(static_cast<Rgba8*>(allocate_buffer(image.index(0, height) * sizeof(Rgba8))));
-  return image;
+  return detail::LongImage::make(width, height);
 }
 
 Image::Image(int width, int height) {

@@ -4,7 +4,7 @@
 
 #include "assets/texel_budget.hpp"
 
-namespace tessera {
+namespace tessera::detail {
 
 /// With one of these in its request, an AssetCache reads only the headers of an asset's textures. Whoever asked must
 /// then count and decode them.
@@ -14,4 +14,4 @@ struct DeferredImages {
   std::shared_ptr<const TextureImages> images;
 };
 
-}  // namespace tessera
+}  // namespace tessera::detail

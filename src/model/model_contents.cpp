@@ -16,8 +16,7 @@ ModelContents contents_of_models(const Scene& scene) {
     }
   });
   ModelContents all;
-  for (const auto list :
-       {&ModelContents::cameras, &ModelContents::lights, &ModelContents::variants, &ModelContents::clips}) {
+  for (const auto list : {&ModelContents::cameras, &ModelContents::lights, &ModelContents::variants}) {
     std::set<std::string_view> listed;
     for (const ModelContents& contents : each) {
       for (const std::string& name : contents.*list) {

@@ -21,7 +21,7 @@ struct ImageCount {
   TexelBudget budget;
   std::unordered_set<const TextureImages*> lists;
 
-  TextureImages add(const DeferredImages& deferred) {
+  TextureImages add(const detail::DeferredImages& deferred) {
     const bool is_new = deferred.images && lists.insert(deferred.images.get()).second;
     return is_new ? budget.add(*deferred.images) : TextureImages();
   }

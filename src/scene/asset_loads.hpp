@@ -50,7 +50,7 @@ class AssetLoads {
     Json asker;
     std::function<void(AssetCache&, const AssetRequest&)> work;
     std::vector<Diagnostic> warnings;
-    DeferredImages deferred;
+    detail::DeferredImages deferred;
     TextureImages images;  ///< Those that are its to decode: no earlier job has them.
     bool failed = false;
 

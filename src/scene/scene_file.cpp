@@ -82,19 +82,27 @@ void check_variant(const std::string& variant, const Scene& scene, const std::fi
                                            (known.empty() ? "" : form::suggestion(variant, known, "the variants are")));
 }
 
-Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& options) {
-  const std::filesystem::path top_file = document.file;
-  SceneSources sources(assets, options);
+/// A scene's text, and how to read it.
+struct SceneText {
+  JsonDocument document;
+  LoadOptions options;
+  SceneMemory* memory = nullptr;
+};
+
+Scene read_scene(SceneText text, AssetCache& assets) {
+  const LoadOptions& options = text.options;
+  const std::filesystem::path top_file = text.document.file;
+  SceneSources sources(assets, options, text.memory);
   Sections sections;
-  for (const Json file : gather_files(sources.add(std::move(document)), options.edits, sources)) {
+  for (const Json file : gather_files(sources.add(std::move(text.document)), options.edits, sources)) {
     sections.merge(file);
-    if (options.memory != nullptr) options.memory->note_merged(file);
+    if (text.memory != nullptr) text.memory->note_merged(file);
   }
   refuse_too_many_objects(sections);
 
   Scene scene;
   read_assetless_sections(sections, scene);
-  AssetLoads loads(options.memory);
+  AssetLoads loads(text.memory);
   form::read_sectors(sections, {&sources, &loads}, scene);
   form::MeshReader meshes(sections.meshes, sources, loads, options);
   form::TextureReader textures(sections.textures, sources, loads, scene.cameras);
@@ -122,17 +130,11 @@ Scene read_scene(JsonDocument document, AssetCache& assets, const LoadOptions& o
   return scene;
 }
 
-/// A scene's text, and how to read it.
-struct SceneText {
-  JsonDocument document;
-  LoadOptions options;
-};
-
 /// Reads no more than `test`, and returns what `use(settings, json)` does. The JSON is none if there is no `test`.
 template <typename Use>
 auto with_test_section(SceneText text, AssetCache& assets, const Use& use) {
   text.options.warn = nullptr;  // Reading the whole scene gives them.
-  SceneSources sources(assets, text.options);
+  SceneSources sources(assets, text.options, text.memory);
   Sections sections;
   for (const Json file : gather_files(sources.add(std::move(text.document)), text.options.edits, sources)) {
     sections.merge(file);
@@ -153,10 +155,10 @@ form::ShotRecipe find_shot(const SceneText& text, const std::string& name, Asset
 }
 
 Scene read_scene_or_shot(SceneText text, AssetCache& assets) {
-  if (!text.options.shot) return read_scene(std::move(text.document), assets, text.options);
+  if (!text.options.shot) return read_scene(std::move(text), assets);
   const form::ShotRecipe recipe = find_shot(text, *text.options.shot, assets);
   text.options.edits.insert(text.options.edits.begin(), recipe.edits.begin(), recipe.edits.end());
-  Scene scene = read_scene(std::move(text.document), assets, text.options);
+  Scene scene = read_scene(std::move(text), assets);
   recipe.finish(scene);
   return scene;
 }
@@ -228,6 +230,16 @@ Scene load_scene(const std::filesystem::path& file, AssetCache& assets, const Lo
 Scene parse_scene(std::string_view text, const std::filesystem::path& file, AssetCache& assets,
                   const LoadOptions& options) {
   return read_scene_or_shot({{.file = file, .text = std::string(text)}, options}, assets);
+}
+
+Scene SceneMemory::load(const std::filesystem::path& file, AssetCache& assets, const LoadOptions& options) {
+  SceneText text = text_of_file(file, assets, options);
+  text.memory = this;
+  return read_scene_or_shot(std::move(text), assets);
+}
+
+Scene SceneMemory::load_parts(const std::filesystem::path& file, AssetCache& assets, const LoadOptions& options) {
+  return read_scene_or_shot({{.file = file, .text = reading_.including_text()}, options, this}, assets);
 }
 
 std::vector<std::string> read_shot_names(const std::filesystem::path& file, AssetCache& assets,

@@ -15,6 +15,7 @@
 #include "image/sample_grid.hpp"
 #include "scene/json.hpp"
 #include "tessera/mesh.hpp"
+#include "tessera/scene_file.hpp"
 
 namespace tessera {
 
@@ -46,6 +47,10 @@ class SceneMemory {
   };
 
   void begin(Reading reading);
+  /// As `load_scene`.
+  Scene load(const std::filesystem::path& file, AssetCache& assets, const LoadOptions& options);
+  /// The scene that the reading's parts make up. Messages call it `file`.
+  Scene load_parts(const std::filesystem::path& file, AssetCache& assets, const LoadOptions& options);
   /// After a reading that succeeded. What a failed one loaded is not remembered: its images may not be decoded.
   std::vector<File> finish();
 

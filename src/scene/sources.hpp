@@ -16,7 +16,8 @@ namespace tessera {
 
 class SceneSources {
  public:
-  SceneSources(AssetCache& assets, const LoadOptions& options) : assets_(assets), options_(options) {}
+  SceneSources(AssetCache& assets, const LoadOptions& options, SceneMemory* memory)
+      : assets_(assets), options_(options), memory_(memory) {}
 
   /// Parses a document and keeps it.
   JsonDocument& add(JsonDocument document);
@@ -35,13 +36,14 @@ class SceneSources {
   const std::optional<std::filesystem::path>& root() const { return options_.asset_root; }
   bool coverage_only() const { return options_.coverage_only; }
   /// Null unless the scene is one that is read again and again.
-  SceneMemory* memory() const { return options_.memory; }
+  SceneMemory* memory() const { return memory_; }
 
  private:
   std::filesystem::path search(Json name);
 
   AssetCache& assets_;
   const LoadOptions& options_;
+  SceneMemory* memory_;
   std::deque<JsonDocument> documents_;
   std::map<std::filesystem::path, JsonDocument*> opened_;
   std::set<std::string> warned_;

@@ -2,6 +2,7 @@
 
 #include "assets/texture_image.hpp"
 #include "loaders/gltf_fixture.hpp"
+#include "tessera/animation.hpp"
 
 namespace tessera::gltf_test {
 namespace {
@@ -151,7 +152,9 @@ TEST_CASE_FIXTURE(GltfFixture, "a glTF keeps its clips, and a broken one does no
     file["animations"].push_back(animation);
   }
   file["animations"][1].erase("name");
-  CHECK(contents_of(*load()).clips == std::vector<std::string>{"hop", "1"});
+  const std::vector<ClipSummary> clips = clips_of(*load());
+  REQUIRE(clips.size() == 2);
+  CHECK((clips[0].name == "hop" && clips[1].name.empty()));
   const Channel& channel = rig->clips[0].channels.at(0);
   CHECK((rig->clips[0].duration == 2.5 && channel.interpolation == KeyInterpolation::step));
   CHECK(*channel.values == std::vector<float>{0, 0, 0, 1, 0, 0, 0, 1, 0});

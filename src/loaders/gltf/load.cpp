@@ -21,7 +21,6 @@ std::shared_ptr<const Rig> load_gltf(ModelSource& source, const std::string& var
   rig->clips = gltf::read_clips(document, geometry);
 
   gltf::read_cameras_and_lights(document, tree, *rig, *fixtures);
-  for (const Clip& clip : rig->clips) fixtures->clips.push_back(clip.name);
   rig->fixtures = fixtures;
   return rig;
 }
