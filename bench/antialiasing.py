@@ -16,6 +16,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from procedural.fields import from_srgb, to_bytes, to_srgb
+
 ROOT = Path(__file__).resolve().parents[1]
 WIDTH, HEIGHT = 256, 192
 SAMPLINGS = {"4 samples": (4, 1), "2x2 supersampled": (1, 2), "4x4 supersampled": (1, 4)}
@@ -25,17 +27,15 @@ SQUARES_IN_A_SCENE = 5
 def averaged(picture: Image.Image, factor: int) -> Image.Image:
     """The mean, in linear light, of each `factor` x `factor` pixels."""
     rgba = np.asarray(picture.convert("RGBA")) / 255
-    encoded, alpha = rgba[..., :3], rgba[..., 3:]
-    linear = np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+    linear, alpha = from_srgb(rgba[..., :3]), rgba[..., 3:]
     blocks = np.dstack([linear * alpha, alpha]).reshape(picture.height // factor, factor, -1, factor, 4)
     mean = blocks.mean(axis=(1, 3))
-    linear = mean[..., :3] / np.maximum(mean[..., 3:], 1e-9)
-    encoded = np.where(linear <= 0.0031308, linear * 12.92, 1.055 * linear ** (1 / 2.4) - 0.055)
-    return Image.fromarray(np.round(np.dstack([encoded, mean[..., 3:]]) * 255).astype(np.uint8))
+    encoded = to_srgb(mean[..., :3] / np.maximum(mean[..., 3:], 1e-9))
+    return Image.fromarray(to_bytes(np.dstack([encoded, mean[..., 3:]])))
 
 
 class Trial:
-    def __init__(self, program: Path, folder: Path):
+    def __init__(self, program: Path, folder: Path) -> None:
         self.program, self.folder = program, folder
         # Sprites, lines and points are measured in pixels, so drawing larger changes more than their sampling.
         self.scenes = [file for file in sorted(ROOT.glob("scenes/[!_]*.json"))

@@ -19,7 +19,7 @@ FULL_HD = {"width": 1920, "height": 1080}
 class Workshop:
     """A folder for one load's files, and the commands that read them."""
 
-    def __init__(self, program: Path, folder: Path, seed: int):
+    def __init__(self, program: Path, folder: Path, seed: int) -> None:
         self.program, self.folder, self.random = program, folder, seeded(seed)
 
     def scene(self, name: str, **keys: object) -> Path:

@@ -1,4 +1,5 @@
-// How a surface looks. docs/scenes.md has the formulas; the members are named as the scene file's keys are.
+// How a surface looks. The members are named as the scene file's keys are. The formulas are in
+// docs/cameras-and-lights.md and docs/shadows-and-pbr.md.
 #pragma once
 
 #include <glm/vec2.hpp>

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base/files.hpp"
-#include "base/text.hpp"
 #include "base/thread_pool.hpp"
 #include "image/png_writer.hpp"
 #include "image/webp_writer.hpp"
@@ -87,7 +86,7 @@ py::bytes png_of(py::handle color) {
 }
 
 void write_picture(const std::filesystem::path& file, const Image& picture, ThreadPool* threads) {
-  const std::string extension = lower_case(file.extension().native());
+  const std::string extension = extension_of(file);
   if (extension == ".png") return write_png(file, picture, {.threads = threads});
   if (extension == ".webp") return write_file(file, encode_webp(picture, std::nullopt));
   throw Error({file.string()}, "a frame is saved as PNG or WebP; end the name with .png or .webp");

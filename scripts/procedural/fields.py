@@ -15,7 +15,10 @@ def seeded(seed: int) -> np.random.RandomState:
 
 
 def rgb(text: str) -> Array:
-    encoded = np.array(list(bytes.fromhex(text[1:]))) / 255
+    return from_srgb(np.array(list(bytes.fromhex(text[1:]))) / 255)
+
+
+def from_srgb(encoded: Array) -> Array:
     return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
 
 

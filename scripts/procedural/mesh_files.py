@@ -69,13 +69,16 @@ class Glb:
         self.views: list[Json] = []
         self.accessors: list[Json] = []
 
+    def view(self, content: bytes) -> int:
+        self.views.append({"buffer": 0, "byteOffset": len(self.data), "byteLength": len(content)})
+        self.data.extend(content + bytes(-len(content) % 4))
+        return len(self.views) - 1
+
     def accessor(self, values: Array, kind: str) -> int:
-        self.views.append({"buffer": 0, "byteOffset": len(self.data), "byteLength": values.nbytes})
-        self.accessors.append({"bufferView": len(self.views) - 1,
+        self.accessors.append({"bufferView": self.view(values.tobytes()),
                                "componentType": {"f": 5126, "I": 5125, "B": 5121}[values.dtype.char],
                                "count": len(values), "type": kind,
                                "min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()})
-        self.data.extend(values.tobytes())
         return len(self.accessors) - 1
 
     def floats(self, values: Array) -> int:

@@ -42,7 +42,7 @@ class Side:
 class Sides:
     """Both folders start with the release's `scenes`."""
 
-    def __init__(self, options: argparse.Namespace, folder: Path):
+    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options = options
         self.source: Path = options.source
         self.old, self.new = Side(options.release, folder / "release"), Side(options.tessera, folder / "current")

@@ -17,8 +17,8 @@ void apply_track(const std::string& name, const Track& track, double time, Thing
   const form::TrackKey& key = keys[index];
   const std::vector<double> value = track.at(time, key.is_boolean ? Interpolation::step : track.interpolation());
   if (value.size() != key.size) {
-    throw Error("the values in the track for " + quoted(name) + " must have " + std::to_string(key.size) +
-                (key.size == 1 ? " number" : " numbers") + ", not " + std::to_string(value.size()));
+    throw Error("the values in the track for " + quoted(name) + " must have " + counted(key.size, "number") + ", not " +
+                std::to_string(value.size()));
   }
   setters[index](thing, value);
 }

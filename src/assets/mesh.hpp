@@ -1,6 +1,7 @@
 // A mesh as the pipeline reads it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -130,6 +131,9 @@ struct Mesh {
   std::vector<SourceRange> sources;        ///< By `first_primitive`, from 0.
   std::shared_ptr<const Rigging> rigging;  ///< Null unless it is a glTF's.
 
+  size_t part_of_meshlet(uint32_t meshlet) const {
+    return std::ranges::upper_bound(parts, meshlet, {}, &MeshPart::first_meshlet) - parts.begin() - 1;
+  }
   /// `index` counts from the start of `part`.
   PrimitivePacket packet(const MeshPart& part, uint32_t index) const {
     return {&packet_corners[part.first_corner + size_t{part.stored_corners()} * index], part.stored_corners() / 3};

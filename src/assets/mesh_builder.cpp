@@ -82,9 +82,7 @@ void pack_positions(const CornerPositions& at, const MeshPlacement& placement, M
   pool.for_ranges(
       mesh.meshlet_bounds.size(), kMeshGrain / kPacketSize / kPacketsPerMeshlet, [&](size_t begin, size_t end) {
         for (auto meshlet = static_cast<uint32_t>(begin); meshlet < end; ++meshlet) {
-          const MeshPart& part = *std::partition_point(
-              mesh.parts.begin(), mesh.parts.end(),
-              [&](const MeshPart& earlier) { return earlier.first_meshlet + earlier.meshlet_count() <= meshlet; });
+          const MeshPart& part = mesh.parts[mesh.part_of_meshlet(meshlet)];
           mesh.meshlet_bounds[meshlet] = pack_meshlet(at, placement, part, meshlet - part.first_meshlet, mesh);
         }
       });

@@ -9,6 +9,7 @@
 
 #include "base/folders.hpp"
 #include "base/os.hpp"
+#include "base/text.hpp"
 #include "base/thread_pool.hpp"
 #include "tessera/error.hpp"
 
@@ -201,8 +202,10 @@ FileBytes::FileBytes(const fs::path& file, ThreadPool* threads) {
   size_ = whole ? opened.size : read_up_to(reader_of(opened.file), bytes_, file);
 }
 
+bool is_lfs_pointer(std::string_view bytes) { return bytes.starts_with("version https://git-lfs."); }
+
 void refuse_lfs_pointer(std::string_view bytes, const fs::path& file) {
-  if (!bytes.starts_with("version https://git-lfs.")) return;
+  if (!is_lfs_pointer(bytes)) return;
   throw Error({.file = file.string()}, "this is a Git LFS pointer, not the file itself; fetch it with `git lfs pull`");
 }
 
@@ -252,6 +255,8 @@ void GrowingFile::finish() {
   check(error);
   draft_.clear();
 }
+
+std::string extension_of(const fs::path& file) { return lower_case(file.extension().native()); }
 
 fs::path path_from_text(std::string_view text) {
   std::string path(text);

@@ -35,7 +35,9 @@ class FileBytes {
   size_t size_ = 0;
 };
 
-/// Throws if `bytes` are the short text that Git LFS leaves in place of a file that it has not fetched.
+/// Whether `bytes` are the short text that Git LFS leaves in place of a file that it has not fetched.
+bool is_lfs_pointer(std::string_view bytes);
+/// Throws if they are.
 void refuse_lfs_pointer(std::string_view bytes, const std::filesystem::path& file);
 
 /// Bytes that follow one another in a file but not in memory.
@@ -71,6 +73,9 @@ class GrowingFile {
   std::optional<os::File> file_;
   uint64_t size_ = 0;
 };
+
+/// In lower case with the dot, or empty.
+std::string extension_of(const std::filesystem::path& file);
 
 /// A path as a scene or a model spells it, where a backslash is a separator.
 std::filesystem::path path_from_text(std::string_view text);

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
-#include <span>
 #include <type_traits>
 #include <utility>
 

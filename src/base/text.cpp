@@ -62,6 +62,16 @@ std::string Quoter::operator()(std::string_view text) const {
   return shown + (text.empty() ? "\"" : "...\"");
 }
 
+std::string counted(uint64_t count, std::string_view noun) {
+  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+std::string joined(const std::vector<std::string>& items, std::string_view separator) {
+  std::string text;
+  for (const std::string& item : items) text.append(&item == items.data() ? "" : separator).append(item);
+  return text;
+}
+
 std::string quoted_list(std::span<const std::string> names, std::string_view conjunction, size_t limit) {
   const size_t count = std::min(names.size(), limit + 1);
   std::string list;

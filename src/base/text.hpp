@@ -1,10 +1,14 @@
 // Text from files and users: decoding it, comparing it, and showing it safely.
 #pragma once
 
+#include <array>
+#include <charconv>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tessera {
 
@@ -39,6 +43,18 @@ struct Quoter {
 /// `quoted(text)` is printable, in double quotes, and cut short if it is very long. It is an object because a function
 /// of this name would lose to std::quoted in argument-dependent lookup.
 inline constexpr Quoter quoted;
+
+/// The fewest digits that read back as `number`, or else the `format` that std::to_chars is given.
+template <typename Number, typename... Format>
+std::string number_text(Number number, Format... format) {
+  std::array<char, 400> digits{};  // Any double fits, even without an exponent.
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number, format...).ptr};
+}
+
+/// "1 scene", "2 scenes".
+std::string counted(uint64_t count, std::string_view noun);
+
+std::string joined(const std::vector<std::string>& items, std::string_view separator = ", ");
 
 /// `"a", "b" and "c"`; past `limit` names, `"a", "b" and 7 more`.
 std::string quoted_list(std::span<const std::string> names, std::string_view conjunction = "and", size_t limit = 20);

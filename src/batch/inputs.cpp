@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool has_extension(const fs::path& file, const std::vector<std::string>& extensions) {
-  return std::ranges::binary_search(extensions, lower_case(file.extension().native()));
+  return std::ranges::binary_search(extensions, extension_of(file));
 }
 
 // Taking an earlier run's legends for scenes would also move the pictures from shard to shard.

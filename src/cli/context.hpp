@@ -23,7 +23,6 @@ class Context {
  public:
   void declare(Flags& flags);
 
-  bool strict() const { return strict_; }
   /// No warnings, progress or chatter. Errors and the results that were asked for are still printed.
   bool quiet() const { return quiet_; }
   bool json() const { return json_; }

@@ -1,5 +1,4 @@
 // tessera explain
-#include <array>
 #include <charconv>
 
 #include "base/text.hpp"
@@ -17,10 +16,7 @@ std::string color_and_alpha(Rgba8 color) {
   return hex_color(color) + (color.a == 255 ? "" : " alpha " + std::to_string(color.a));
 }
 
-std::string six_digits(double value) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::general, 6).ptr};
-}
+std::string six_digits(double value) { return number_text(value, std::chars_format::general, 6); }
 
 std::string events_table(const std::vector<PixelEvent>& events) {
   Table table;

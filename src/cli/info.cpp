@@ -1,4 +1,5 @@
 // tessera info
+#include "base/text.hpp"
 #include "base/thread_pool.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"

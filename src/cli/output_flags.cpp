@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/context.hpp"
 #include "cli/values.hpp"
@@ -18,14 +19,14 @@ void refuse_other_formats(const std::filesystem::path& file) {
   constexpr auto kOtherFormats =
       std::to_array<std::string_view>({".avif", ".bmp", ".exr", ".gif", ".hdr", ".jxl", ".mp4", ".npy", ".pdf", ".pfm",
                                        ".ppm", ".svg", ".tga", ".tif", ".tiff"});
-  if (std::ranges::count(kOtherFormats, lower_case(file.extension().native())) > 0) {
+  if (std::ranges::count(kOtherFormats, extension_of(file)) > 0) {
     throw Error({.file = file.string()},
                 "pictures are written only as PNG, JPEG or WebP; end the name with .png, .jpg or .webp");
   }
 }
 
 bool is_jpeg_name(const std::filesystem::path& file) {
-  const std::string extension = lower_case(file.extension().native());
+  const std::string extension = extension_of(file);
   return extension == ".jpg" || extension == ".jpeg";
 }
 
@@ -33,11 +34,9 @@ bool is_written_as_png(const std::filesystem::path& file) { return !is_jpeg_name
 
 }  // namespace
 
-bool is_webp_name(const std::filesystem::path& file) { return lower_case(file.extension().native()) == ".webp"; }
+bool is_webp_name(const std::filesystem::path& file) { return extension_of(file) == ".webp"; }
 
-bool is_film_name(const std::filesystem::path& file) {
-  return is_webp_name(file) || lower_case(file.extension().native()) == ".apng";
-}
+bool is_film_name(const std::filesystem::path& file) { return is_webp_name(file) || extension_of(file) == ".apng"; }
 
 void OutputFlags::declare(Flags& flags) {
   flags.option("-o,--output", "OUT", "A .png, .jpg or .webp file, or - for standard output (default: {name}.png)",

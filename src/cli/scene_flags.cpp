@@ -138,7 +138,7 @@ Scene SceneFlags::load(const std::string& input, Context& context, const Warning
   options.advisories_may_fail = true;
   context.input_files().add(input);
   if (clip_) {
-    const std::string extension = lower_case(std::filesystem::path(input).extension().native());
+    const std::string extension = extension_of(input);
     if (std::ranges::count(context.assets().extensions(), extension) == 0) {
       throw Error({.file = input_label(input)},
                   "--clip is for a bare model; in a scene, use --set /objects/NAME/clip=CLIP");

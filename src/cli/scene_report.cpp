@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/text.hpp"
 #include "cli/scene_flags.hpp"
 #include "cli/table.hpp"
 #include "model/words.hpp"
@@ -79,11 +80,7 @@ JsonValue draw_json(const SceneSummary& summary, const DrawSummary& draw) {
 
 // Enough digits for survey coordinates, without the noise of single precision in small ones.
 std::string short_number(double value) {
-  std::array<char, 32> digits{};
-  const int precision = std::abs(value) < 1000 ? 6 : 10;
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value + 0.0,
-                                       std::chars_format::general, precision)
-                             .ptr};
+  return number_text(value + 0.0, std::chars_format::general, std::abs(value) < 1000 ? 6 : 10);
 }
 
 std::string point_text(const glm::dvec3& point) {

@@ -41,10 +41,4 @@ std::string Table::text() const {
   return text;
 }
 
-std::string joined(const std::vector<std::string>& items) {
-  std::string text;
-  for (const std::string& item : items) text += (&item == items.data() ? "" : ", ") + item;
-  return text;
-}
-
 }  // namespace tessera::cli

@@ -18,7 +18,4 @@ class Table {
   std::vector<size_t> widths_;
 };
 
-/// For a cell: "a, b, c".
-std::string joined(const std::vector<std::string>& items);
-
 }  // namespace tessera::cli

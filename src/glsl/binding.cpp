@@ -10,7 +10,6 @@
 #include "assets/texture_image.hpp"
 #include "base/text.hpp"
 #include "model/rules.hpp"
-#include "model/slips.hpp"
 
 namespace tessera::glsl {
 namespace {
@@ -47,8 +46,6 @@ void bind_texture(const Texture& given, uint32_t texture, std::vector<uint32_t>&
   words[word_of(texture, kHeightWord)] = word_for(Uniform::Kind::real, given.image->height[0]);
   words[word_of(texture, kLevelsWord)] = word_for(Uniform::Kind::real, given.image->level_count);
 }
-
-std::string counted(size_t count) { return std::to_string(count) + (count == 1 ? " number" : " numbers"); }
 
 std::string unknown_parameter(const Code& code, const std::string& name) {
   std::vector<std::string> names;
@@ -102,10 +99,10 @@ std::optional<std::string> problem_with_parameter(const ShaderProgram& shader, c
   };
   if (uniform->kind == Uniform::Kind::sampler)
     return is_texture ? std::nullopt : std::optional(takes("takes a texture"));
-  if (is_texture) return takes("takes " + counted(uniform->size) + ", not a texture");
+  if (is_texture) return takes("takes " + counted(uniform->size, "number") + ", not a texture");
   const std::vector<double> numbers = numbers_for(*uniform, value);
   if (numbers.size() != uniform->size) {
-    return takes("takes " + counted(uniform->size) + ", not " + std::to_string(numbers.size()));
+    return takes("takes " + counted(uniform->size, "number") + ", not " + std::to_string(numbers.size()));
   }
   for (const double number : numbers) {
     if (!holds(uniform->kind, number)) return takes("can't hold " + number_text(number));

@@ -3,8 +3,6 @@
 
 #include <functional>
 #include <span>
-#include <string>
-#include <vector>
 
 #include "golden/edits.hpp"
 #include "plan/prepared_scene.hpp"

@@ -7,7 +7,6 @@
 
 #include "base/files.hpp"
 #include "base/folders.hpp"
-#include "base/text.hpp"
 
 namespace tessera {
 namespace {
@@ -22,7 +21,7 @@ std::vector<ImageInFolders> pair_files(const std::filesystem::path& actual, cons
   std::map<std::string, ImageInFolders> by_name;
   const auto add = [&](const std::filesystem::path& folder, bool ImageInFolders::*present) {
     for (const std::string& name : files_below(folder)) {
-      const std::string extension = lower_case(std::filesystem::path(name).extension().string());
+      const std::string extension = extension_of(name);
       if (std::ranges::find(extensions, extension) == extensions.end()) continue;
       by_name.try_emplace(name, ImageInFolders{name}).first->second.*present = true;
     }

@@ -21,8 +21,7 @@ DoubleBox projected_bounds(const DoubleBox& bounds, const View& view) {
     if (lens.perspective && point.z <= 0) {
       ++behind;
     } else {
-      const double divisor = lens.perspective ? point.z : 1;
-      projected.add({lens.cx + lens.fx * point.x / divisor, lens.cy + lens.fy * point.y / divisor, point.z});
+      projected.add({lens.project(point), point.z});
     }
   }
   // A box that reaches from behind the camera to before it may show anywhere.

@@ -14,16 +14,12 @@ std::string filled_in(std::string_view form, const std::map<std::string_view, st
   return text.append(form);
 }
 
-std::string start_tag(std::string_view tag, HtmlAttributes attributes) {
+std::string html_element(std::string_view tag, HtmlAttributes attributes, std::string_view content) {
   std::string text = "<" + std::string(tag);
   for (const auto& [name, value] : attributes) {
     if (!value.empty()) text.append(" ").append(name).append("=\"").append(markup_text(value)).append("\"");
   }
-  return text + ">";
-}
-
-std::string html_element(std::string_view tag, HtmlAttributes attributes, std::string_view content) {
-  return start_tag(tag, attributes).append(content).append("</").append(tag).append(">\n");
+  return text.append(">").append(content).append("</").append(tag).append(">\n");
 }
 
 std::string html(std::string_view tag, std::string_view classes, std::string_view content) {

@@ -15,7 +15,6 @@ using HtmlAttributes = std::initializer_list<std::pair<std::string_view, std::st
 std::string filled_in(std::string_view form, const std::map<std::string_view, std::string_view>& values);
 
 /// Attributes that are empty are left out.
-std::string start_tag(std::string_view tag, HtmlAttributes attributes);
 std::string html_element(std::string_view tag, HtmlAttributes attributes, std::string_view content);
 
 /// These two give nothing if there is no content.

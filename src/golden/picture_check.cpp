@@ -1,5 +1,6 @@
 #include "golden/picture_check.hpp"
 
+#include "base/files.hpp"
 #include "frame/renderer_state.hpp"
 #include "golden/diagnosis.hpp"
 #include "golden/diff_picture.hpp"
@@ -84,7 +85,7 @@ class PictureCheck {
       return ComparedPicture(decode_image(golden_bytes_, golden_file_));
     } catch (const Error& error) {
       if (!options_.update) result_.error = error.diagnostic();
-      result_.notes.emplace_back(golden_bytes_.starts_with("version https://git-lfs")
+      result_.notes.emplace_back(is_lfs_pointer(golden_bytes_)
                                      ? "the golden is a Git LFS pointer; `git lfs pull` fetches the picture"
                                      : "the golden is not a readable image");
       return std::nullopt;

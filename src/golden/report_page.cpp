@@ -1,6 +1,7 @@
 #include "golden/report_page.hpp"
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "golden/escapes.hpp"
 #include "golden/markup.hpp"
 #include "golden/page_sources.hpp"

@@ -1,9 +1,9 @@
 #include "golden/results_file.hpp"
 
 #include <array>
-#include <charconv>
 #include <fstream>
 
+#include "base/text.hpp"
 #include "golden/escapes.hpp"
 #include "golden/wording.hpp"
 #include "tessera/version.hpp"
@@ -15,11 +15,7 @@ constexpr std::string_view kResultsFormat = "tessera-test-results";
 
 JsonArray rect_json(const Rect& rect) { return {rect.x, rect.y, rect.width, rect.height}; }
 
-std::string percent_text(double amount) {
-  std::array<char, 32> digits{};
-  return std::string(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), amount + 0.0).ptr) +
-         "%";
-}
+std::string percent_text(double amount) { return number_text(amount + 0.0) + "%"; }
 
 // Programs know `changes` with four words. The finer ones are in `causes`.
 JsonObject change_json(const ObjectChange& change) {

@@ -6,7 +6,6 @@
 #include "base/stopwatch.hpp"
 #include "batch/memory_budget.hpp"
 #include "batch/runner.hpp"
-#include "image/png_writer.hpp"
 
 namespace tessera {
 namespace {

@@ -20,8 +20,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kSceneExtension = ".json";
 
-std::string extension_of(const fs::path& file) { return lower_case(file.extension().string()); }
-
 // An earlier run's report is recognised too, or its results would be taken for a scene and its pictures for goldens.
 bool is_outside_suite(const fs::directory_entry& entry, const SuitePaths& paths) {
   const fs::path& path = entry.path();

@@ -15,17 +15,8 @@ namespace {
 
 constexpr size_t kMaxChangesInLine = 12, kMaxCauseLines = 12, kMaxItemsInCause = 4;
 
-std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts) text.append(text.empty() ? "" : separator).append(part);
-  return text;
-}
-
 // The fewest digits that read back as `value`, so that no tolerance looks tighter than it is.
-std::string exactly(double value) {
-  std::array<char, 400> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed).ptr};
-}
+std::string exactly(double value) { return number_text(value, std::chars_format::fixed); }
 
 std::string rect_in_words(const Rect& rect) {
   return joined(
@@ -76,10 +67,6 @@ std::string_view name_of(ChangeKind kind) {
 
 std::string_view name_of(ReportPicture picture) {
   return std::array{"expected", "actual", "diff"}[static_cast<size_t>(picture)];
-}
-
-std::string counted(uint64_t count, std::string_view noun) {
-  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
 std::string decimal(double value, int decimals) {

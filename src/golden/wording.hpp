@@ -17,8 +17,6 @@ std::string_view name_of(SceneStatus status);
 std::string_view name_of(ChangeKind kind);
 std::string_view name_of(ReportPicture picture);
 
-/// "1 scene", "2 scenes".
-std::string counted(uint64_t count, std::string_view noun);
 /// With at most this many decimals, and no zeros at their end.
 std::string decimal(double value, int decimals);
 std::string size_in_words(const glm::ivec2& size);

@@ -13,6 +13,7 @@
 #include "assets/rigged_mesh.hpp"
 #include "assets/sky_builder.hpp"
 #include "assets/texture_builder.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "image/decode.hpp"
 #include "loaders/asset_size.hpp"
@@ -279,7 +280,7 @@ std::vector<std::string> AssetCache::extensions() const {
 std::shared_ptr<const Mesh> AssetCache::mesh(const path& file, const MeshOptions& options,
                                              const AssetRequest& request) {
   const path found = locate_asset(file, request);
-  const auto loader = state_->loaders.find(lower_case(found.extension().native()));
+  const auto loader = state_->loaders.find(extension_of(found));
   if (loader == state_->loaders.end()) {
     throw Error({.file = found.string()}, "no loader reads models with the extension " +
                                               quoted(found.extension().native()) + "; convert it to " +

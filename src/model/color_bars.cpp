@@ -5,6 +5,7 @@
 
 #include "assets/mesh.hpp"
 #include "assets/scalars.hpp"
+#include "base/text.hpp"
 #include "tessera/scene.hpp"
 
 namespace tessera {
@@ -29,8 +30,7 @@ void gather_legends(const std::vector<Object>& objects, std::vector<const Scalar
 }
 
 std::string number_label(double value, int digits) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.begin(), text.end(), value + 0.0, std::chars_format::general, digits).ptr};
+  return number_text(value + 0.0, std::chars_format::general, digits);
 }
 
 // Of the two ends, with four digits, or as many more as it takes to tell them apart.

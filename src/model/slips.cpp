@@ -1,10 +1,9 @@
 #include "model/slips.hpp"
 
-#include <array>
-#include <charconv>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "base/text.hpp"
 #include "model/rules.hpp"
 
 namespace tessera {
@@ -64,11 +63,6 @@ std::optional<Slip> slip_in_cone(const Light& light) {
   if (light.inner_angle <= light.outer_angle) return std::nullopt;
   return Slip{"inner_angle", "inner_angle (" + number_text(light.inner_angle) + ") may not exceed outer_angle (" +
                                  number_text(light.outer_angle) + ")"};
-}
-
-std::string number_text(double number) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
 }
 
 }  // namespace tessera

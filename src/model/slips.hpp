@@ -23,7 +23,4 @@ std::optional<Slip> slip_in_cone(const Light& light);
 /// Whether a vector is not zero, even as floats.
 inline bool has_direction(const glm::dvec3& vector) { return glm::vec3(vector) != glm::vec3(0); }
 
-/// The fewest digits that read back as `number`.
-std::string number_text(double number);
-
 }  // namespace tessera

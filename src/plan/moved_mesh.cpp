@@ -84,10 +84,9 @@ class MeshMover {
   }
 
   void move_meshlet(uint32_t meshlet, const Kernels& kernels) {
-    const auto part = std::ranges::partition_point(moved_.parts, [&](const MeshPart& earlier) {
-      return earlier.first_meshlet + earlier.meshlet_count() <= meshlet;
-    });
-    const ShaderProgram* shader = shaders_[part - moved_.parts.begin()];
+    const size_t index = moved_.part_of_meshlet(meshlet);
+    const MeshPart* part = &moved_.parts[index];
+    const ShaderProgram* shader = shaders_[index];
     const uint32_t first = (meshlet - part->first_meshlet) * kMeshletPrimitives;
     const uint32_t count = std::min(kMeshletPrimitives, part->primitive_count - first);
     // A shader is given the mesh's own coordinates. A part that has none keeps its detail.

@@ -79,9 +79,8 @@ Rect box_in_picture(std::span<const glm::dvec3> polygon, const Lens& lens, const
   constexpr double kMargin = 2;  // In pixels, for snapping and for a mesh that is not quite flat.
   DoubleBox box;
   for (const glm::dvec3& point : polygon) {
-    const double w = lens.perspective ? point.z : 1;
-    const glm::dvec3 place(lens.cx + lens.fx * point.x / w, lens.cy + lens.fy * point.y / w, 0);
-    if (!(w > 0) || !std::isfinite(place.x + place.y)) return area;
+    const glm::dvec3 place(lens.project(point), 0);
+    if (!lens.is_in_front(point) || !std::isfinite(place.x + place.y)) return area;
     box.add(place);
   }
   return pixels_touched(box.low.x - kMargin, box.low.y - kMargin, box.high.x + kMargin, box.high.y + kMargin, area);

@@ -9,7 +9,6 @@
 #include "base/text.hpp"
 #include "model/fixed_override.hpp"
 #include "model/rules.hpp"
-#include "model/slips.hpp"
 #include "plan/prepared_scene.hpp"
 #include "plan/sprite_layout.hpp"
 

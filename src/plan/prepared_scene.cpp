@@ -3,12 +3,11 @@
 #include <utility>
 
 #include "animate/posed_scene.hpp"
+#include "base/text.hpp"
 #include "model/rules.hpp"
-#include "model/slips.hpp"
 #include "plan/framing.hpp"
 #include "plan/model_fixtures.hpp"
 #include "plan/parents.hpp"
-#include "plan/sprite_layout.hpp"
 
 namespace tessera {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <glm/geometric.hpp>
-#include <vector>
 
 #include "base/portable_math.hpp"
 #include "image/srgb.hpp"

@@ -30,7 +30,7 @@ bool is_nameless_stream(const std::filesystem::path& file) {
 }
 
 std::string buffer_format(const std::filesystem::path& file) {
-  return is_nameless_stream(file) ? ".npy" : lower_case(file.extension().string());
+  return is_nameless_stream(file) ? ".npy" : extension_of(file);
 }
 
 template <typename T>

@@ -2,7 +2,6 @@
 // by tracing the pixel again with culling off and depth clamped.
 #include <algorithm>
 #include <iterator>
-#include <tuple>
 
 #include "assets/mesh_access.hpp"
 #include "frame/frame.hpp"

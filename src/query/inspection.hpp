@@ -1,8 +1,6 @@
 // What all of an inspector's questions share.
 #pragma once
 
-#include <optional>
-
 #include "frame/renderer_state.hpp"
 #include "query/draw_tree.hpp"
 #include "query/inside_picture.hpp"

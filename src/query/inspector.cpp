@@ -25,10 +25,8 @@ std::vector<std::optional<Hit>> Inspector::pick(std::span<const glm::ivec2> pixe
 }
 
 glm::dvec3 Inspector::project(const glm::dvec3& point) const {
-  const Lens& lens = state_->view().lens;
   const glm::dvec3 seen = state_->view().to_view(point);
-  const double w = lens.perspective ? seen.z : 1;
-  return {lens.cx + lens.fx * seen.x / w, lens.cy + lens.fy * seen.y / w, seen.z};
+  return {state_->view().lens.project(seen), seen.z};
 }
 
 glm::dvec3 Inspector::unproject(const glm::dvec3& pixel_and_depth) const {

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <span>
-#include <vector>
 
 #include "base/huge_vector.hpp"
 #include "query/inspection.hpp"

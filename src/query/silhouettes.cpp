@@ -33,11 +33,9 @@ DoubleBox projected_bounds(const DrawList& list, const ObjectDraws& draws) {
     const Box& box = geometry.part->bounds;
     const glm::dvec3 slack(stroke_reach(geometry) + 2);
     for (int corner = 0; corner < 8; ++corner) {
-      const glm::vec3 point = glm::mix(box.low, box.high, glm::bvec3(corner & 1, corner & 2, corner & 4));
-      const glm::dvec3 seen = glm::dmat4x3(geometry.view_from_mesh) * glm::dvec4(point, 1);
-      const double w = lens.perspective ? seen.z : 1;
-      const glm::dvec3 place(lens.cx + lens.fx * seen.x / w, lens.cy + lens.fy * seen.y / w, 0);
-      if (!(w > 0) || !std::isfinite(place.x + place.y)) {
+      const glm::dvec3 seen = glm::dmat4x3(geometry.view_from_mesh) * glm::dvec4(box.corner(corner), 1);
+      const glm::dvec3 place(lens.project(seen), 0);
+      if (!lens.is_in_front(seen) || !std::isfinite(place.x + place.y)) {
         const glm::dvec3 everywhere(std::numeric_limits<double>::max());
         return {-everywhere, everywhere};
       }

@@ -21,6 +21,13 @@ struct Lens {
   bool has_both_planes = false;
   /// In view space. Only points with dot(clip_plane, (x, y, z, 1)) >= 0 are drawn, as beyond a portal or a mirror.
   std::optional<glm::dvec4> clip_plane;
+
+  bool is_in_front(const glm::dvec3& point) const { return !perspective || point.z > 0; }
+  /// The pixel that shows a point in front.
+  glm::dvec2 project(const glm::dvec3& point) const {
+    const double w = perspective ? point.z : 1;
+    return {cx + fx * point.x / w, cy + fy * point.y / w};
+  }
 };
 
 /// One part of a mesh, placed in view space, with every default of its state settled.

@@ -1,10 +1,10 @@
 #include "scene/description.hpp"
 
-#include <array>
 #include <charconv>
 #include <cmath>
 
 #include "assets/texture_image.hpp"
+#include "base/text.hpp"
 #include "image/srgb.hpp"
 #include "model/terms.hpp"
 #include "model/words.hpp"
@@ -12,22 +12,16 @@
 namespace tessera::form {
 namespace {
 
-template <typename... Arguments>
-std::string chars_of(Arguments... arguments) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), arguments...).ptr};
-}
-
 std::string hexadecimal(uint32_t number, size_t length) {
-  const std::string digits = chars_of(number, 16);
+  const std::string digits = number_text(number, 16);
   return std::string(length - digits.size(), '0') + digits;
 }
 
 }  // namespace
 
 // Adding 0 turns -0 into 0.
-std::string spelt(double number) { return chars_of(number + 0.0); }
-std::string spelt(float number) { return chars_of(number + 0.0F); }
+std::string spelt(double number) { return number_text(number + 0.0); }
+std::string spelt(float number) { return number_text(number + 0.0F); }
 
 std::string spelt_text(std::string_view text) { return '"' + std::string(text) + '"'; }
 
@@ -41,7 +35,7 @@ std::string spelt_color(const Color& color) {
     codes = codes << 8 | code;
     has_codes = has_codes && kLinearFromSrgb8[code] == color[channel];
     list += (channel == 0 ? "[" : ", ") +
-            chars_of(srgb_from_linear(color[channel]) + 0.0, std::chars_format::general, kDigits);
+            number_text(srgb_from_linear(color[channel]) + 0.0, std::chars_format::general, kDigits);
   }
   return has_codes ? "#" + hexadecimal(codes, 6) : list + "]";
 }

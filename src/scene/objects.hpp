@@ -3,7 +3,6 @@
 
 #include <string_view>
 #include <unordered_map>
-#include <vector>
 
 #include "scene/materials.hpp"
 #include "scene/meshes.hpp"

@@ -187,7 +187,7 @@ SceneText text_of_bare_model(std::filesystem::path file, LoadOptions options) {
     options.asset_root = file.has_parent_path() ? file.parent_path() : ".";
   }
   JsonObject mesh;
-  const std::string extension = lower_case(file.extension().native());
+  const std::string extension = extension_of(file);
   if (extension == ".stl") mesh.add("up", "z");
   JsonObject keys{{"name", name}};
   // Only glTF says which faces have two sides.
@@ -207,7 +207,7 @@ bool may_be_scene(std::string_view bytes) {
 }
 
 SceneText text_of_file(const std::filesystem::path& file, const AssetCache& assets, const LoadOptions& options) {
-  const std::string extension = lower_case(file.extension().native());
+  const std::string extension = extension_of(file);
   const std::vector<std::string> models = assets.extensions();
   std::error_code ignored;
   if (std::ranges::binary_search(models, extension) && exists(file, ignored)) {

@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "base/files.hpp"
-#include "base/text.hpp"
 #include "glsl/binding.hpp"
 #include "scene/record.hpp"
 

@@ -87,6 +87,6 @@ void fail_for_asker(const Diagnostic& fault, Json asker) {
   throw Error(fault.place, fault.message + " (used by " + place.pointer + " in " + printable(place.file) + line + ")");
 }
 
-std::string extension_of(Json name) { return lower_case(path_from_text(name.text()).extension().native()); }
+std::string extension_of(Json name) { return extension_of(path_from_text(name.text())); }
 
 }  // namespace tessera

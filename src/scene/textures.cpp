@@ -1,7 +1,5 @@
 #include "scene/textures.hpp"
 
-#include <array>
-
 #include "assets/texture_builder.hpp"
 #include "base/portable_math.hpp"
 #include "image/srgb.hpp"

@@ -1,7 +1,6 @@
 #include "scene/tracks.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "base/text.hpp"
@@ -56,6 +55,12 @@ std::vector<Keyframe> read_keyframes(Json list, const TrackKey& key) {
   return keys;
 }
 
+Track read_track(Json json, const TrackKey& key) {
+  TrackDefinition track{.keys = json};
+  if (json.is(JsonType::object)) Record<TrackDefinitionKeys>{}.read_into(json, track);
+  return Track(read_keyframes(track.keys, key), track.interpolation, track.loop);
+}
+
 }  // namespace
 
 size_t find_track_key(std::span<const TrackKey> keys, std::string_view name) {
@@ -67,12 +72,6 @@ std::string not_a_track_key(std::span<const TrackKey> keys, std::string_view nam
   std::vector<std::string> names;
   for (const TrackKey& key : keys) names.push_back(key.shown());
   return quoted(name) + " cannot be animated" + suggestion(name, names, "these can:");
-}
-
-Track read_track(Json json, const TrackKey& key) {
-  TrackDefinition track{.keys = json};
-  if (json.is(JsonType::object)) Record<TrackDefinitionKeys>{}.read_into(json, track);
-  return Track(read_keyframes(track.keys, key), track.interpolation, track.loop);
 }
 
 Track read_named_track(Json entry, std::span<const TrackKey> keys) {

@@ -37,7 +37,6 @@ size_t find_track_key(std::span<const TrackKey> keys, std::string_view name);
 /// Says that `name` is none of `keys`.
 std::string not_a_track_key(std::span<const TrackKey> keys, std::string_view name);
 
-Track read_track(Json json, const TrackKey& key);
 /// `entry` is one member of an `animate`.
 Track read_named_track(Json entry, std::span<const TrackKey> keys);
 Tracks read_tracks(Json table, std::span<const TrackKey> keys);

@@ -1,4 +1,3 @@
-#include "shade/fragment_inputs.hpp"
 #include "shade/light_stage.hpp"
 #include "shade/occlusion.hpp"
 #include "shade/programmed_surface.hpp"

@@ -44,6 +44,7 @@ TEST_CASE("a smooth track goes through its keys with one slope, and never past t
   const std::vector<Keyframe> keys{{0, {0}}, {1, {1}}, {3, {5}}, {3.5, {5}}, {4, {-2}}, {6, {0}}};
   for (const bool loops : {false, true}) {
     const Track track(keys, Interpolation::smooth, loops);
+    CHECK(track.loops() == loops);
     const auto at = [&](double time) { return track.at(time)[0]; };
     constexpr double kStep = 1e-6;
     for (const auto& [time, value] : keys) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 
+#include "base/text.hpp"
 #include "model/slips.hpp"
 #include "tessera/scene_file.hpp"
 

@@ -1,7 +1,6 @@
 // GLSL's ways to read a texture. Each becomes the machine's one: at a place, with its derivatives.
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "glsl/compiler/graph.hpp"

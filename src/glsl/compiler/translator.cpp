@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "glsl/limits.hpp"
-#include "tessera/error.hpp"
 
 namespace tessera::glsl {
 namespace {

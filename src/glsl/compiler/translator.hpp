@@ -2,7 +2,6 @@
 // loops that all lanes go through together are unrolled.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
