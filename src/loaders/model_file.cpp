@@ -41,10 +41,19 @@ FoundFile ModelFile::find(std::string_view name, const Place& named_at) const {
   return find_companion(name, naming_file.parent_path(), path_.parent_path(), request_.root);
 }
 
-std::optional<std::filesystem::path> ModelFile::find_and_warn(std::string_view name, const Place& named_at) {
+std::optional<std::filesystem::path> ModelFile::find_and_warn(std::string_view name, const Place& named_at,
+                                                              bool is_advisory) {
   FoundFile found = find(name, named_at);
-  if (!found.remark.empty()) warn({named_at, std::move(found.remark)});
+  if (!found.remark.empty()) warn({named_at, std::move(found.remark), is_advisory});
   return std::move(found.path);
+}
+
+std::shared_ptr<const TextureImage> extra_texture(ModelSource& source, std::string_view name, const Place& named_at,
+                                                  const TexelOptions& options) {
+  auto* const model = dynamic_cast<ModelFile*>(&source);
+  if (model == nullptr) return source.texture(name, named_at, options);
+  const std::optional<std::filesystem::path> file = model->find_and_warn(name, named_at, true);
+  return file ? model->readers_.texture(*file, options) : nullptr;
 }
 
 }  // namespace tessera

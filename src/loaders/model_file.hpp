@@ -34,8 +34,12 @@ class ModelFile final : public ModelSource {
   std::string_view scalar_name() const override { return scalar_name_; }
 
  private:
+  friend std::shared_ptr<const TextureImage> extra_texture(ModelSource& source, std::string_view name,
+                                                           const Place& named_at, const TexelOptions& options);
+
   FoundFile find(std::string_view name, const Place& named_at) const;
-  std::optional<std::filesystem::path> find_and_warn(std::string_view name, const Place& named_at);
+  std::optional<std::filesystem::path> find_and_warn(std::string_view name, const Place& named_at,
+                                                     bool is_advisory = false);
 
   const std::filesystem::path path_;
   const AssetRequest request_;
@@ -45,5 +49,9 @@ class ModelFile final : public ModelSource {
   const FileBytes bytes_;
   std::mutex warning_;
 };
+
+/// As `source.texture`, for an image that release 1.0 did not read: a model on disk then gives only advisories.
+std::shared_ptr<const TextureImage> extra_texture(ModelSource& source, std::string_view name, const Place& named_at,
+                                                  const TexelOptions& options);
 
 }  // namespace tessera

@@ -26,6 +26,10 @@ TEST_CASE_FIXTURE(GltfFixture, "a hidden glTF node hides all below it, and CESIU
   const auto mesh = load();
   CHECK(mesh->parts.at(0).primitive_count == 1);
   CHECK(mesh->origin + glm::dvec3(corner_positions(*mesh, 0)[1]) == glm::dvec3(6378138.125, 0, 0));
+  CHECK(warnings.empty());
+  file["nodes"][0].erase("mesh");
+  CHECK(load()->parts.at(0).primitive_count == 2);
+  CHECK_MENTIONS(warnings, "advisory: /nodes: KHR_node_visibility hides every mesh");
 }
 
 TEST_CASE_FIXTURE(GltfFixture, "glTF's material extensions set the keys of pbr") {
@@ -78,6 +82,39 @@ TEST_CASE_FIXTURE(GltfFixture, "a glTF texture takes the image that can be read,
   CHECK(warnings.empty());
 }
 
+TEST_CASE_FIXTURE(GltfFixture, "whatever is wrong with the texture of a glTF's extension gives only an advisory") {
+  primitive()["material"] = 0;
+  primitive()["attributes"]["TEXCOORD_0"] = add("VEC2", 3, std::vector<float>(6));
+  const std::string cut_short = "P5 8 8 255\nab";
+  folder.write("model/Good.pgm", "P5 2 1 255\nab");
+  folder.write("model/cut.pgm", cut_short);
+  folder.write("model/lfs.png", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
+  file["images"] = {{{"uri", "good.pgm"}},
+                    {{"uri", "C:\\maps\\Good.pgm"}},
+                    {{"uri", "gone.png"}},
+                    {{"uri", "cut.pgm"}},
+                    {{"uri", "lfs.png"}},
+                    {{"uri", "data:,junk"}},
+                    {{"bufferView", add_view(cut_short)}},
+                    {{"bufferView", 99}}};
+  json& glossy = file["materials"][0]["extensions"]["KHR_materials_pbrSpecularGlossiness"];
+  glossy = R"({"diffuseTexture": {"index": 0}, "diffuseFactor": [1, 1, 1, null]})"_json;
+  for (int image = 0; image <= 8; ++image) {
+    const char* const left_out = image < 7 ? "an image is left out" : "a texture is left out";
+    file["textures"][0]["source"] = image;
+    CHECK(static_cast<bool>(load()->parts[0].material->texture) == (image < 2));
+    CHECK(warnings.find("warning") == std::string::npos);
+    CHECK_MENTIONS(std::exchange(warnings, ""), image < 3 ? "advisory: /images/" : left_out);
+  }
+  file["materials"][0]["emissiveTexture"]["index"] = 0;
+  CHECK_MENTIONS(refusal_with("/textures/0/source", 3), "cut.pgm");
+
+  file["textures"] = R"([{"extensions": {"EXT_texture_webp": {"source": 6}}}])"_json;
+  CHECK_FALSE(load()->parts[0].material->emissive_map);
+  CHECK_MENTIONS(warnings, "warning: /images/6: an image is left out");
+  CHECK_MENTIONS(refusal_with("/extensionsRequired/0", "EXT_texture_webp"), "error: /images/6");
+}
+
 TEST_CASE_FIXTURE(GltfFixture, "what a glTF's look loses is named, and what can be skipped is never refused") {
   file["extensionsRequired"] = {"KHR_materials_dispersion", "KHR_xmp_json_ld", "KHR_lights_punctual"};
   file["nodes"][0]["extensions"]["KHR_xmp_json_ld"] = json::object();
@@ -94,7 +131,10 @@ TEST_CASE_FIXTURE(GltfFixture, "small breaches of glTF are drawn, with an adviso
   primitive()["material"] = 0;
   file["materials"] = R"([{}])"_json;
   file["images"] = {{{"bufferView", add_view("P5 1 1 255\na")}}};
-  file["textures"] = R"([{"source": 0}, {"source": 0, "sampler": 0}])"_json;
+  file["textures"] = R"([{"source": 0}, {"source": 0, "sampler": 9}, {"source": 0, "sampler": 0},
+                         {"source": 0, "sampler": 1}])"_json;
+  file["samplers"] = R"([{"wrapS": "REPEAT"}, {"extensions": {"ACME_border": {}}}])"_json;
+  file["accessors"].push_back(R"({"bufferView": -1, "componentType": 5126, "type": "VEC2", "count": 3})"_json);
   const size_t signed_indices = add<int16_t>("SCALAR", 3, {0, 1, 2});
   const size_t two_normals = add<float>("VEC3", 2, {1, 0, 0, 1, 0, 0});
   const size_t long_positions = add<float>("VEC4", 3, {0, 0, 0, 1, 1, 0, 0, 1, 0, 1, 0, 1});
@@ -106,6 +146,20 @@ TEST_CASE_FIXTURE(GltfFixture, "small breaches of glTF are drawn, with an adviso
       {"/asset/version", 2, "should be the string"},
       {"/accessors/0/bufferView", odd_view, "a stride should be"},
       {"/buffers/0/byteLength", 9999, "does not match its data"},
+      {"/bufferViews/0/byteLength", 9999, "longer than its buffer"},
+      {"/buffers", R"([{}, {"uri": "gone.bin"}])"_json, "an unused buffer is left out"},
+      {"/extensionsRequired/0", "KHR_texture_basisu", "no texture uses it"},
+      {"/nodes/0/children/0", -1, "-1 is read as none"},
+      {"/scenes/0/nodes/1", -1, "-1 is read as none"},
+      {"/meshes/0/primitives/0/attributes/TEXCOORD_0", 1, "/accessors/1/bufferView: -1 is read as none"},
+      {"/materials/0/emissiveTexture", R"({"index": 0, "texCoord": -1})"_json, "texCoord: -1 is read as none"},
+      {"/nodes/0/mesh", "0", "a number in quotes"},
+      {"/nodes/0/scale", {"1", "1.0", "1e0"}, "a number in quotes"},
+      {"/materials/0/doubleSided", "True", "should not be in quotes"},
+      {"/materials", nullptr, "the file has none"},
+      {"/materials/0/pbrMetallicRoughness/extensions/ACME_tint", json::object(), "ACME_tint"},
+      {"/materials/0/emissiveTexture/index", 2, "/samplers/0/wrapS: a texture's sampler is left out"},
+      {"/materials/0/emissiveTexture/index", 3, "ACME_border"},
       {"/nodes/0/skin", -1, "-1 is read as none"},
       {"/nodes/0/rotation", json::array(), "read as the default"},
       {"/nodes/0/camera", 3, "a camera is left out"},

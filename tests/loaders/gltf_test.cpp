@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "assets/texture_image.hpp"
 #include "loaders/gltf_fixture.hpp"
 
@@ -50,6 +52,50 @@ TEST_CASE_FIXTURE(GltfFixture, "every glTF primitive mode becomes a list") {
     load();
     CHECK(data.indices == expected[mode]);
     CHECK(rig->shapes[0].topology == (mode == 0 ? Topology::points : mode < 4 ? Topology::lines : Topology::triangles));
+  }
+}
+
+TEST_CASE_FIXTURE(GltfFixture, "the largest index restarts a glTF strip, fan or loop, but not a list") {
+  primitive()["indices"] = add<uint8_t>("SCALAR", 9, {0, 1, 2, 255, 255, 2, 1, 0, 255});
+  CHECK_REFUSED(load(), "index 255 is out of range");
+  primitive()["mode"] = 5;
+  load();
+  CHECK(data.indices == Indices{0, 1, 2, 2, 1, 0});
+  CHECK_MENTIONS(warnings, "advisory: /accessors/1: the largest index");
+  primitive()["mode"] = 2;
+  load();
+  CHECK(data.indices == Indices{0, 1, 1, 2, 2, 0, 2, 1, 1, 0, 0, 2});
+}
+
+TEST_CASE_FIXTURE(GltfFixture, "a glTF node with two parents is drawn and animated under each") {
+  file["nodes"] = R"([{"name": "left", "children": [2]}, {"name": "right", "children": [2], "translation": [5, 0, 0]},
+                      {"children": [3], "translation": [0, 2, 0]}, {"name": "wheel", "mesh": 0}])"_json;
+  file["scenes"][0]["nodes"] = {0, 1};
+  file["animations"][0] = R"({"channels": [{"sampler": 0, "target": {"node": 3, "path": "translation"}}]})"_json;
+  file["animations"][0]["samplers"][0] = {{"input", add<float>("SCALAR", 3, {0, 1, 2})}, {"output", 0}};
+  load();
+  CHECK_MENTIONS(warnings, "advisory: /nodes/1/children/0: a node with several parents");
+  CHECK(static_cast<const NodeNames::List&>(rig->paths.names()) ==
+        std::vector<std::string>{"left/2/wheel", "right/2/wheel"});
+  CHECK((is_near(data.positions[0], {0, 2, 0}) && is_near(data.positions[3], {5, 2, 0})));
+  for (const RigPiece& piece : rig->pieces)
+    CHECK(std::ranges::count(rig->clips[0].channels, piece.node, &Channel::node) == 1);
+  file["skins"] = R"([{"joints": [2]}])"_json;
+  CHECK_MENTIONS(refusal_with("/nodes/3/skin", 0), "/skins/0/joints/0: the joint stands in more than one place");
+}
+
+TEST_CASE_FIXTURE(GltfFixture, "a glTF's stray vertex gets an advisory, if it is used") {
+  for (const size_t count : {30, 3000}) {
+    std::vector<float> positions(3 * count);
+    for (size_t i = 0; i < positions.size(); ++i) positions[i] = static_cast<float>(i % 7);
+    positions.back() = 1e5;
+    primitive() = {{"attributes", {{"POSITION", add("VEC3", count, positions)}}},
+                   {"indices", add<uint8_t>("SCALAR", 3, {0, 1, 2})}};
+    load();
+    CHECK(warnings.empty());
+    primitive().erase("indices");
+    load();
+    CHECK_MENTIONS(std::exchange(warnings, ""), "advisory: a few stray vertices");
   }
 }
 
@@ -145,7 +191,7 @@ TEST_CASE_FIXTURE(GltfFixture, "glTF images come from views, data URIs and files
   folder.write("model/my map.pgm", "P5 3 1 255\nabc");
   folder.write("outside.pgm", "P5 1 1 255\na");
   file["images"] = {{{"bufferView", add_view("P5 1 1 255\n3")}},
-                    {{"uri", "data:image/x-pgm;base64,UDUgMiAxIDI1NQphYg=="}},
+                    {{"uri", "data:image/x-pgm;base64,UDUgMiAxIDI1NQphYg%3D="}},
                     {{"uri", "my%20map.pgm"}},
                     {{"uri", "../outside.pgm"}},
                     {{"uri", "data:,....ftypavif"}}};
@@ -186,12 +232,13 @@ TEST_CASE_FIXTURE(GltfFixture, "a bad glTF is refused at its fault") {
   const size_t far_index = add<uint16_t>("SCALAR", 3, {0, 1, 3});
   const std::tuple<const char*, json, const char*> faults[] = {
       {"/asset/version", "1.0", "only glTF 2"},
-      {"/extensionsRequired/0", "KHR_texture_basisu", "requires \"KHR_texture_basisu\""},
+      {"/extensionsRequired/0", "ACME_packing", "requires \"ACME_packing\""},
       {"/nodes/0/mesh", 1, "a.glb: error: /nodes/0/mesh: index 1 is out of range"},
       {"/nodes/0/mesh", -2, "/nodes/0/mesh: expected a whole number"},
       {"/nodes/0/scale", {1, 1}, "/nodes/0/scale: expected an array of 3 numbers"},
       {"/nodes/0/children/0", 0, "cycle"},
-      {"/nodes", R"([{"mesh": 0}, {"children": [0]}, {"children": [0]}])"_json, "already a child"},
+      {"/nodes", R"([{"mesh": 0, "children": [2]}, {}, {"children": [1, 2]}])"_json, "/nodes/2: the node is its own"},
+      {"/nodes/0/mesh", "first", "/nodes/0/mesh: expected a whole number"},
       {"/nodes/0", json::object(), "nothing to draw"},
       {"/meshes/0/primitives/0/mode", 7, "no primitive mode 7"},
       {"/meshes/0/primitives/0/indices", far_index, "/accessors/1: index 3 is out of range"},
@@ -201,7 +248,8 @@ TEST_CASE_FIXTURE(GltfFixture, "a bad glTF is refused at its fault") {
       {"/accessors/0", R"({"componentType": 5126, "type": "VEC3", "count": 30000000})"_json, "limit is then 65536"},
       {"/accessors/0/count", 2'000'000'000, "limit"},
       {"/accessors/0/byteOffset", UINT64_MAX, "/accessors/0/byteOffset"},
-      {"/bufferViews/0/byteOffset", 8, "/bufferViews/0: the view ends"},
+      {"/bufferViews/0/byteOffset", 8, "/accessors/0: the elements end at byte 36, but their view has only 34"},
+      {"/bufferViews/0/byteOffset", 80, "/bufferViews/0: the view starts at byte 80"},
       {"/bufferViews/0/byteStride", 4, "stride"},
       {"/buffers/0/uri", "data:;base64,@", "base64"},
       {"/extras", json::parse(std::string(300, '[') + std::string(300, ']')), "limit of 256"},
@@ -219,6 +267,10 @@ TEST_CASE_FIXTURE(GltfFixture, "a small glTF cannot multiply itself past the lim
   json chain;
   for (int i = 1; i < 2000; ++i) chain.push_back({{"mesh", 0}, {"children", {i}}, {"name", std::string(100, 'n')}});
   chain.push_back({{"mesh", 0}});
+  json ladder;
+  for (int i = 0; i < 200; ++i) ladder.push_back({{"children", {i / 2 * 2 + 2, i / 2 * 2 + 3}}});
+  ladder.insert(ladder.end(), 2, R"({"mesh": 0})"_json);
+  CHECK_MENTIONS(refusal_with("/nodes", ladder), "the nodes draw more than the limit of");
   CHECK_MENTIONS(refusal_with("/nodes", chain), "paths pass the limit");
   for (json& node : chain) node.erase("name");
   primitive()["attributes"]["POSITION"] = add("VEC3", 30'000, std::vector<float>(90'000));

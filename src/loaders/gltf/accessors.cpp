@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "base/text.hpp"
+#include "loaders/gltf/extensions.hpp"
 
 namespace tessera::gltf {
 namespace {
@@ -87,7 +88,7 @@ size_t components_of(const Value& type) {
 
 size_t stride_of(const Value& view) {
   constexpr size_t kLargestStride = 252;
-  const Value json = view["byteStride"];
+  const Value json = view["byteStride"].or_none();
   const size_t stride = json.whole(0);
   if (stride % 4 != 0 || stride > kLargestStride) {
     json.forgive("a stride should be a multiple of 4, up to 252; it is used as it stands");
@@ -123,18 +124,21 @@ void apply_sparse(Document& document, const Value& sparse, size_t limit, Element
 Accessor::Accessor(Document& document, const Value& index)
     : document_(document),
       json_(index.follow("accessors")),
+      view_(json_["bufferView"].or_none()),
       count_(json_.required("count").whole(0)),
       components_(components_of(json_.required("type"))),
       type_(component_type_of(json_)),
-      normalized_(json_["normalized"].flag(false)) {}
+      normalized_(json_["normalized"].flag(false)) {
+  warn_of_skipped_extensions(json_);
+}
 
 void Accessor::check_count() const {
   constexpr size_t kMaxUnstoredElements = 65536;
   const auto refuse = [&](const std::string& reason) {
     json_.fail("it declares " + std::to_string(count_) + " elements, " + reason);
   };
-  if (const Value view = json_["bufferView"]) {
-    const size_t bytes = document_.view(view).size();
+  if (view_) {
+    const size_t bytes = document_.view(view_).size();
     if (count_ > bytes) refuse("but its view has only " + std::to_string(bytes) + " bytes");
     return;
   }
@@ -154,9 +158,9 @@ void Accessor::read_numbers(size_t components, std::span<Number> out) const {
   }
   ElementLayout layout{
       .offset = offset_in_view(json_), .type = type_, .components = components, .normalized = normalized_};
-  if (const Value view = json_["bufferView"]) {
-    layout.view = document_.view(view);
-    layout.stride = stride_of(view.follow("bufferViews"));
+  if (view_) {
+    layout.view = document_.view(view_);
+    layout.stride = stride_of(view_.follow("bufferViews"));
     copy_elements(layout, out, json_);
   }
   if (const Value sparse = json_["sparse"]) apply_sparse(document_, sparse, count_, layout, out);
@@ -164,14 +168,22 @@ void Accessor::read_numbers(size_t components, std::span<Number> out) const {
 
 void Accessor::read(size_t components, std::span<float> out) const { read_numbers(components, out); }
 
-std::vector<uint32_t> Accessor::indices(size_t limit) const {
-  if (!json_["bufferView"] && !json_["sparse"]) json_.fail("an accessor of indices needs a buffer view");
+std::vector<uint32_t> Accessor::indices(size_t limit, bool may_restart) const {
+  if (!view_ && !json_["sparse"]) json_.fail("an accessor of indices needs a buffer view");
   check_count();
   std::vector<uint32_t> indices(count_);
   read_numbers<uint32_t>(1, indices);
-  for (const uint32_t index : indices) {
+  const uint32_t largest = type_ == ComponentType::uint8    ? UINT8_MAX
+                           : type_ == ComponentType::uint16 ? UINT16_MAX
+                                                            : kRestart;
+  for (uint32_t& index : indices) {
     if (index < limit) continue;
-    json_.fail("index " + std::to_string(index) + " is out of range: there are " + std::to_string(limit) + " vertices");
+    if (index != largest || !may_restart) {
+      json_.fail("index " + std::to_string(index) + " is out of range: there are " + std::to_string(limit) +
+                 " vertices");
+    }
+    json_.forgive("the largest index of its type is read as the start of a new strip, fan or loop");
+    index = kRestart;
   }
   return indices;
 }

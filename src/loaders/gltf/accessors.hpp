@@ -11,6 +11,9 @@ namespace tessera::gltf {
 
 enum class ComponentType { int8 = 5120, uint8, int16, uint16, int32, uint32, float32 };
 
+/// Among indices, it ends one strip, fan or loop and starts another.
+inline constexpr uint32_t kRestart = UINT32_MAX;
+
 class Accessor {
  public:
   /// `index` is present.
@@ -39,15 +42,16 @@ class Accessor {
     return elements;
   }
 
-  /// All of its whole numbers. Throws Error unless each is below `limit`.
-  std::vector<uint32_t> indices(size_t limit) const;
+  /// All of its whole numbers. Throws Error unless each is below `limit`, or else is the largest of its type
+  /// and `may_restart`, in which case it becomes `kRestart`.
+  std::vector<uint32_t> indices(size_t limit, bool may_restart) const;
 
  private:
   template <typename Number>
   void read_numbers(size_t components, std::span<Number> out) const;
 
   Document& document_;
-  Value json_;
+  Value json_, view_;
   size_t count_, components_;
   ComponentType type_;
   bool normalized_;

@@ -37,7 +37,8 @@ std::optional<Channel> channel_for(const Value& root, const Value& target) {
 
 class ClipReader {
  public:
-  ClipReader(Document& document, GeometryReader& geometry) : document_(document), geometry_(geometry) {}
+  ClipReader(Document& document, const NodeTree& tree, GeometryReader& geometry)
+      : document_(document), tree_(tree), geometry_(geometry) {}
 
   Clip read(const Value& animation) {
     Clip clip{.name = std::string(animation.name())};
@@ -47,6 +48,7 @@ class ClipReader {
         if (!channel) continue;
         read_keys(animation["samplers"].at(json.required("sampler").whole(0)).present(), *channel);
         clip.duration = std::max<double>(clip.duration, channel->times->back());
+        add_for_copies(*channel, json, clip);
         clip.channels.push_back(std::move(*channel));
       }
     } catch (const Error& error) {
@@ -61,6 +63,19 @@ class ClipReader {
     Numbers numbers;
     bool is_finite = false, is_sorted = false;
   };
+
+  void count_numbers(size_t count, const Value& blamed) {
+    number_count_ += count;
+    if (number_count_ <= kMaxKeyNumbers) return;
+    blamed.fail("the clips hold more than the limit of " + std::to_string(kMaxKeyNumbers) + " numbers");
+  }
+
+  void add_for_copies(const Channel& channel, const Value& json, Clip& clip) {
+    const auto copies = tree_.copies.find(channel.node);
+    if (copies == tree_.copies.end()) return;
+    count_numbers(copies->second.size() * sizeof(Channel), json);
+    for (const int copy : copies->second) clip.channels.emplace_back(channel).node = copy;
+  }
 
   void read_keys(const Value& sampler, Channel& channel) {
     channel.interpolation = sampler["interpolation"].word({"STEP", "LINEAR", "CUBICSPLINE"}, KeyInterpolation::linear);
@@ -86,10 +101,7 @@ class ClipReader {
     if (!keys.numbers) {
       const Accessor accessor(document_, index);
       accessor.check_count();
-      number_count_ += accessor.count() * components;
-      if (number_count_ > kMaxKeyNumbers) {
-        index.fail("the clips hold more than the limit of " + std::to_string(kMaxKeyNumbers) + " numbers");
-      }
+      count_numbers(accessor.count() * components, index);
       const auto numbers = std::make_shared<std::vector<float>>(accessor.count() * components);
       accessor.read(components, *numbers);
       keys = {numbers, std::ranges::all_of(*numbers, [](float number) { return std::isfinite(number); }),
@@ -100,6 +112,7 @@ class ClipReader {
   }
 
   Document& document_;
+  const NodeTree& tree_;
   GeometryReader& geometry_;
   std::map<std::pair<int, size_t>, Keys> known_;  // By accessor and components.
   size_t number_count_ = 0;
@@ -107,9 +120,9 @@ class ClipReader {
 
 }  // namespace
 
-std::vector<Clip> read_clips(Document& document, GeometryReader& geometry) {
+std::vector<Clip> read_clips(Document& document, const NodeTree& tree, GeometryReader& geometry) {
   std::vector<Clip> clips;
-  ClipReader reader(document, geometry);
+  ClipReader reader(document, tree, geometry);
   document.read_optional("the list of animations", [&] {
     for (const Value& animation : document.root()["animations"].items()) clips.push_back(reader.read(animation));
   });

@@ -10,6 +10,6 @@ namespace tessera::gltf {
 inline constexpr size_t kMaxKeyNumbers = size_t{1} << 27;
 
 /// One for each of the file's animations. What is wrong with one becomes its `fault`.
-std::vector<Clip> read_clips(Document& document, GeometryReader& geometry);
+std::vector<Clip> read_clips(Document& document, const NodeTree& tree, GeometryReader& geometry);
 
 }  // namespace tessera::gltf

@@ -80,10 +80,24 @@ Document::Document(ModelSource& source)
   requires_meshopt_ = is_required(root_, "EXT_meshopt_compression") || is_required(root_, "KHR_meshopt_compression");
   buffers_.resize(root_["buffers"].size());
   views_.resize(root_["bufferViews"].size());
-  // Even a buffer that is never used is one of the model's files, which no output may replace.
+  // Now, or a broken one would be decoded again for each optional part that uses it.
   for (size_t i = 0; i < buffers_.size(); ++i) {
     const Value buffer = root_["buffers"].at(i);
-    if (buffer["uri"] && !meshopt_extension(buffer)) buffers_[i] = buffer_bytes(buffer);
+    if (is_data_uri(buffer["uri"].text()) && !meshopt_extension(buffer)) buffers_[i] = buffer_bytes(buffer);
+  }
+}
+
+void Document::read_unused_buffers() {
+  for (size_t i = 0; i < buffers_.size(); ++i) {
+    const Value buffer = root_["buffers"].at(i);
+    if (buffers_[i] || meshopt_extension(buffer)) continue;
+    read_optional("an unused buffer", [&] {
+      const std::string_view uri = buffer["uri"].text();
+      if (uri.empty()) return;
+      const std::string name = file_of_uri(uri, source_, buffer.place());
+      if (!source_.exists(name, buffer.place())) buffer.fail(quoted(name) + " is missing or outside the asset root");
+      buffer_bytes(buffer);
+    });
   }
 }
 
@@ -114,11 +128,15 @@ std::string_view Document::stored_bytes(const Value& view) {
     buffer.fail("the buffer is cut short (truncated): it should have " + std::to_string(declared) + " bytes, but has " +
                 std::to_string(size));
   }
-  if (end > size) {
-    view.fail("the view ends at byte " + std::to_string(end) + ", but its buffer has only " + std::to_string(size));
+  if (end > size && offset >= size) {
+    view.fail("the view starts at byte " + std::to_string(offset) + ", but its buffer has only " +
+              std::to_string(size));
   }
+  if (end > size) view.forgive("a view that is longer than its buffer is read to the buffer's end");
   if (!view["byteLength"]) view.forgive("a view with no \"byteLength\" is read to the end of its buffer");
-  if (declared > size || end > declared) buffer.forgive("the buffer's \"byteLength\" does not match its data");
+  if (declared > size || std::min(end, size) > declared) {
+    buffer.forgive("the buffer's \"byteLength\" does not match its data");
+  }
   return bytes->substr(offset, end - offset);
 }
 
@@ -155,6 +173,7 @@ std::string_view Document::view(const Value& index) {
   std::optional<std::string_view>& bytes = views_.at(index.index("bufferViews"));
   if (bytes) return *bytes;
   const Value view = index.follow("bufferViews");
+  warn_of_skipped_extensions(view);
   const Value compression = meshopt_extension(view);
   return bytes.emplace(compression && !has_plain_copy(view) ? decompressed_bytes(compression) : stored_bytes(view));
 }

@@ -1,4 +1,4 @@
-// A glTF file, parsed, with its buffers read.
+// A glTF file, parsed, and its buffers.
 #pragma once
 
 #include <deque>
@@ -28,6 +28,9 @@ class Document {
 
   /// The bytes of the buffer view that `index` names, decompressed. They last as long as the document.
   std::string_view view(const Value& index);
+
+  /// Even a buffer that nothing has used is one of the model's files, which no output may replace.
+  void read_unused_buffers();
 
   /// Runs `read` on a part that the model can be drawn without. If that throws Error, it warns that `what` is left out.
   void read_optional(std::string_view what, const std::function<void()>& read);

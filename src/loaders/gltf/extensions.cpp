@@ -68,14 +68,11 @@ bool is_among(std::span<const std::string_view> globs, std::string_view name) {
   return std::ranges::any_of(globs, [&](std::string_view glob) { return glob_matches(glob, name); });
 }
 
-bool has_fallback_images(const Value& root, std::string_view extension) {
-  bool is_used = false;
-  for (const Value& texture : root["textures"].items()) {
-    if (!texture.extension(extension)) continue;
-    if (!texture["source"] && !texture.extension("EXT_texture_webp")) return false;
-    is_used = true;
-  }
-  return is_used;
+[[noreturn]] void refuse_extensions(const Value& root, const std::vector<std::string>& names) {
+  const bool has_ktx2 = std::ranges::count(names, "KHR_texture_basisu") > 0;
+  root["extensionsRequired"].fail("the model requires " + quoted_list(names) +
+                                  ", which Tessera does not support; export it " +
+                                  (has_ktx2 ? "with PNG, JPEG or WebP images in place of KTX2" : "without"));
 }
 
 }  // namespace
@@ -91,19 +88,24 @@ void check_required_extensions(const Value& root) {
   std::vector<std::string> unsupported;
   for (const std::string& name : names) {
     const bool is_readable = is_among(kSupportedExtensions, name) || is_among(kInvisibleExtensions, name) ||
-                             is_among(kAdditiveExtensions, name) ||
-                             (is_among(kImageExtensions, name) && has_fallback_images(root, name));
+                             is_among(kAdditiveExtensions, name) || is_among(kImageExtensions, name);
     if (!is_readable) unsupported.push_back(name);
+    const auto has_it = [&](const Value& texture) { return static_cast<bool>(texture.extension(name)); };
+    if (is_among(kImageExtensions, name) && std::ranges::none_of(root["textures"].items(), has_it)) {
+      root["extensionsRequired"].forgive(quoted(name) + " is required, but no texture uses it");
+    }
   }
-  if (unsupported.empty()) return;
-  const bool has_ktx2 = std::ranges::count(unsupported, "KHR_texture_basisu") > 0;
-  root["extensionsRequired"].fail("the model requires " + quoted_list(unsupported) +
-                                  ", which Tessera does not support; export it " +
-                                  (has_ktx2 ? "with PNG, JPEG or WebP images in place of KTX2" : "without"));
+  if (!unsupported.empty()) refuse_extensions(root, unsupported);
+}
+
+void check_required_image(const Value& root, const Value& texture) {
+  for (const std::string_view name : kImageExtensions) {
+    if (texture.extension(name) && is_required(root, name)) refuse_extensions(root, {std::string(name)});
+  }
 }
 
 void warn_of_skipped_extensions(const Value& item) {
-  for (const std::string& name : item.extension_names()) {
+  for (const std::string& name : item.unseen_extension_names()) {
     if (is_among(kSupportedExtensions, name) || is_among(kInvisibleExtensions, name) ||
         is_among(kImageExtensions, name)) {
       continue;

@@ -62,7 +62,7 @@ void make_names_distinct(std::vector<Fixture<Camera>>& cameras) {
 void read_cameras_and_lights(Document& document, const NodeTree& tree, const Rig& rig, Fixtures& fixtures) {
   const Value nodes = document.root()["nodes"];
   for (const SceneNode& node : tree.in_scene) {
-    const Value json = nodes.at(node.index);
+    const Value json = nodes.at(node.in_file);
     // Any number of nodes may borrow one item's name, so it must be short.
     const auto add = [&](auto& list, const Value& item, auto read) {
       constexpr size_t kLongestName = 256;

@@ -57,7 +57,7 @@ const Json* member_of(const Json* object, std::string_view key) {
   return member == object->end() ? nullptr : &*member;
 }
 
-bool is_float_sized(const Json& value) { return value.is_number() && std::abs(value.get<double>()) <= 1e30; }
+bool is_float_sized(double number) { return std::abs(number) <= 1e30; }
 
 }  // namespace
 
@@ -86,6 +86,12 @@ void Value::expect(bool holds, std::string_view expected) const {
 const Value& Value::present() const {
   if (json_ == nullptr) fail("a value is needed here, but there is none");
   return *this;
+}
+
+Value Value::or_none() const {
+  if (json_ == nullptr || number_in(*json_) != -1) return *this;
+  forgive("-1 is read as none");
+  return {tree_, nullptr, pointer_};
 }
 
 Value Value::operator[](std::string_view key) const {
@@ -122,12 +128,19 @@ std::vector<std::string> Value::extension_names() const {
   return found != nullptr && found->is_object() ? (*this)["extensions"].keys() : std::vector<std::string>();
 }
 
+std::vector<std::string> Value::unseen_extension_names() const {
+  const bool is_new = member_of(json_, "extensions") != nullptr && tree_->seen_.insert(json_).second;
+  return is_new ? extension_names() : std::vector<std::string>();
+}
+
 std::string_view Value::name() const {
   const Json* const found = member_of(json_, "name");
   return found != nullptr && found->is_string() ? found->get_ref<const std::string&>() : std::string_view();
 }
 
 std::string Value::name_or(size_t index) const { return name().empty() ? std::to_string(index) : std::string(name()); }
+
+size_t Value::written_size() const { return json_ == nullptr ? 0 : json_->dump().size(); }
 
 bool Value::is_array() const { return json_ != nullptr && json_->is_array(); }
 
@@ -149,10 +162,22 @@ std::vector<Value> Value::items() const {
 
 bool Value::is_number() const { return json_ != nullptr && json_->is_number(); }
 
+// NaN unless `json`, which is this value or an item of it, is a number.
+double Value::number_in(const Json& json) const {
+  if (json.is_number()) return json.get<double>();
+  constexpr size_t kLongestNumber = 64;
+  if (!json.is_string() || json.get_ref<const std::string&>().size() > kLongestNumber) return NAN;
+  const Json unquoted = Json::parse(json.get_ref<const std::string&>(), nullptr, false);
+  if (!unquoted.is_number()) return NAN;
+  forgive("a number in quotes is read as that number");
+  return unquoted.get<double>();
+}
+
 double Value::number(double fallback) const {
   if (json_ == nullptr) return fallback;
-  expect(is_float_sized(*json_), "a number");
-  return json_->get<double>();
+  const double number = number_in(*json_);
+  expect(is_float_sized(number), "a number");
+  return number;
 }
 
 double Value::unbounded_number(double fallback) const { return is_number() ? json_->get<double>() : number(fallback); }
@@ -160,7 +185,7 @@ double Value::unbounded_number(double fallback) const { return is_number() ? jso
 // glTF allows 3.0 for 3.
 uint64_t Value::whole(uint64_t fallback, uint64_t most) const {
   if (json_ == nullptr) return fallback;
-  const double number = is_number() ? json_->get<double>() : -1;
+  const double number = number_in(*json_);
   if (number < 0 || number > static_cast<double>(most) || number != std::floor(number)) {
     expect(false, "a whole number from 0 to " + std::to_string(most));
   }
@@ -170,9 +195,14 @@ uint64_t Value::whole(uint64_t fallback, uint64_t most) const {
 bool Value::flag(bool fallback) const {
   if (json_ == nullptr) return fallback;
   if (json_->is_boolean()) return json_->get<bool>();
-  expect(*json_ == 0 || *json_ == 1, "true or false");
+  if (const std::string word = json_->is_string() ? lower_case(text()) : ""; word == "true" || word == "false") {
+    forgive("true and false should not be in quotes");
+    return word == "true";
+  }
+  const double number = number_in(*json_);
+  expect(number == 0 || number == 1, "true or false");
   forgive("0 and 1 are read as false and true");
-  return *json_ == 1;
+  return number == 1;
 }
 
 std::string_view Value::text(std::string_view fallback) const {
@@ -190,10 +220,12 @@ size_t Value::find_among(const std::vector<std::string>& words) const {
 void Value::numbers(std::span<double> out) const {
   if (json_ == nullptr) return;
   if (is_array() && json_->empty() && !out.empty()) return forgive("an empty array is read as the default");
-  if (!json_->is_array() || json_->size() != out.size() || !std::all_of(json_->begin(), json_->end(), is_float_sized)) {
+  const bool fits = is_array() && json_->size() == out.size();
+  if (fits)
+    std::transform(json_->begin(), json_->end(), out.begin(), [&](const Json& item) { return number_in(item); });
+  if (!fits || !std::ranges::all_of(out, is_float_sized)) {
     expect(false, "an array of " + std::to_string(out.size()) + " numbers");
   }
-  std::transform(json_->begin(), json_->end(), out.begin(), [](const Json& number) { return number.get<double>(); });
 }
 
 int Value::index(std::string_view array) const {
@@ -203,12 +235,6 @@ int Value::index(std::string_view array) const {
   if (index < count) return static_cast<int>(index);
   fail("index " + std::to_string(index) + " is out of range: the file has " + std::to_string(count) + " " +
        std::string(array));
-}
-
-int Value::index_or_none(std::string_view array) const {
-  if (json_ == nullptr || *json_ != -1) return index(array);
-  forgive("an index of -1 is read as none");
-  return -1;
 }
 
 Value Value::follow(std::string_view array) const {

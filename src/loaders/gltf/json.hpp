@@ -31,15 +31,21 @@ class Value {
 
   /// Itself. Throws Error if it is absent, as a `null` in a list is.
   const Value& present() const;
+  /// Itself, or absent if it is -1, which exporters write for an index or a setting that they lack.
+  Value or_none() const;
 
   Value operator[](std::string_view key) const;
   Value required(std::string_view key) const;
   std::vector<std::string> keys() const;
-  /// These four never throw: what is not as it should be is absent, or empty.
+  /// These five never throw: what is not as it should be is absent, or empty.
   Value extension(std::string_view name) const;
   std::vector<std::string> extension_names() const;
+  std::vector<std::string> unseen_extension_names() const;  ///< None after the first call for one value.
   std::string_view name() const;
   std::string name_or(size_t index) const;
+
+  /// The bytes that it takes, written without spaces.
+  size_t written_size() const;
 
   bool is_array() const;
   size_t size() const;
@@ -69,8 +75,7 @@ class Value {
 
   /// An index into the top-level `array`, or -1 if absent.
   int index(std::string_view array) const;
-  /// The same, where exporters write -1 for none.
-  int index_or_none(std::string_view array) const;
+  int index_or_none(std::string_view array) const { return or_none().index(array); }
   /// The item of the top-level `array` that this is the index of.
   Value follow(std::string_view array) const;
 
@@ -79,6 +84,7 @@ class Value {
 
   Value(JsonTree* tree, const nlohmann::json* json, std::string pointer);
   void expect(bool holds, std::string_view expected) const;
+  double number_in(const nlohmann::json& json) const;
   size_t find_among(const std::vector<std::string>& words) const;
 
   JsonTree* tree_ = nullptr;
@@ -100,9 +106,12 @@ class JsonTree {
   void advise(const Place& place, const std::string& message);
 
  private:
+  friend class Value;
+
   std::unique_ptr<nlohmann::json> json_;
   ModelSource& source_;
   std::set<std::string> advised_;
+  std::set<const nlohmann::json*> seen_;
 };
 
 }  // namespace tessera::gltf

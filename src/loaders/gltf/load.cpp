@@ -3,6 +3,7 @@
 #include "loaders/gltf/extensions.hpp"
 #include "loaders/gltf/fixtures.hpp"
 #include "loaders/gltf/materials.hpp"
+#include "loaders/gltf/outliers.hpp"
 #include "loaders/gltf/variants.hpp"
 
 namespace tessera {
@@ -18,7 +19,9 @@ std::shared_ptr<const Rig> load_gltf(ModelSource& source, const std::string& var
   gltf::GeometryReader geometry(document, tree, *rig, pool);
   if (rig->pieces.empty()) throw Error("the glTF's scene has no node with a mesh, so there is nothing to draw");
   gltf::read_materials(document, geometry.primitives(), variant_index, *rig, pool);
-  rig->clips = gltf::read_clips(document, geometry);
+  rig->clips = gltf::read_clips(document, tree, geometry);
+  document.read_unused_buffers();
+  gltf::advise_of_outliers(*rig, source);
 
   gltf::read_cameras_and_lights(document, tree, *rig, *fixtures);
   for (const Clip& clip : rig->clips) fixtures->clips.push_back(clip.name);

@@ -58,7 +58,9 @@ UvSets read_material(Document& document, const Value& json, TextureSet& textures
   const Value pbr = json["pbrMetallicRoughness"], glossy = json.extension("KHR_materials_pbrSpecularGlossiness");
   material.type = json.extension("KHR_materials_unlit") ? MaterialType::unlit : MaterialType::pbr;
   const bool is_glossy = glossy && (material.type == MaterialType::pbr || !pbr);
-  const glm::dvec4 color = color_in(is_glossy ? glossy["diffuseFactor"] : pbr["baseColorFactor"], 4, 1);
+  warn_of_skipped_extensions(pbr);
+  glm::dvec4 color = is_glossy ? glm::dvec4(1) : color_in(pbr["baseColorFactor"], 4, 1);
+  if (is_glossy) document.read_optional("a diffuse colour", [&] { color = color_in(glossy["diffuseFactor"], 4, 1); });
   material.color = glm::dvec3(color);
   material.double_sided = json["doubleSided"].flag(false);
   read_alpha_mode(json, color.a, material);
@@ -99,7 +101,7 @@ void read_materials(Document& document, std::span<const Value> primitives, int v
 
   std::map<int, UvSets> used;
   for (size_t i = 0; i < primitives.size(); ++i) {
-    rig.shapes[i].material = material_of(primitives[i], variant);
+    rig.shapes[i].material = material_of(document.root(), primitives[i], variant);
     used.try_emplace(rig.shapes[i].material);
   }
   TextureSet textures(document);

@@ -1,7 +1,9 @@
 #include "loaders/gltf/node_tree.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/gtc/type_ptr.hpp>
+#include <numeric>
 #include <utility>
 
 #include "assets/posed_shapes.hpp"
@@ -29,8 +31,13 @@ std::vector<glm::dmat4> read_instances(Document& document, const Value& attribut
   const std::vector rotations = read("ROTATION", glm::vec4(0, 0, 0, 1));
   if (attributes["_COLOR_0"]) attributes.forgive("the instances' colours, in \"_COLOR_0\", are not drawn");
   std::vector<glm::dmat4> instances(count);
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     instances[i] = matrix_of({translations[i], quaternion_of(rotations[i]), scales[i]});
+    const std::span numbers(glm::value_ptr(instances[i]), 16);
+    if (!std::isfinite(std::accumulate(numbers.begin(), numbers.end(), 0.0))) {
+      attributes.fail("instance " + std::to_string(i) + " has a number that is not finite");
+    }
+  }
   return instances;
 }
 
@@ -43,32 +50,27 @@ class TreeReader {
     rig.nodes.resize(json_.size());
     children_.resize(json_.size());
     for (int node = 0; node < std::ssize(children_); ++node) read_node(node);
-    order_parents_first();
+    check_graph();
+    make_trees();
     rig.skins.resize(document.root()["skins"].size());
   }
 
   NodeTree read_scene() {
-    std::vector<bool> is_visible(rig_.nodes.size());
-    for (const int node : rig_.parents_first) {
-      const int parent = rig_.nodes[node].parent;
-      is_visible[node] = (parent < 0 || is_visible[parent]) && is_itself_visible(json_.at(node));
-    }
-    NodeTree tree;
-    for (const int node : nodes_in_scene()) {
-      tree.in_scene.push_back({node, is_visible[node]});
-      if (!is_visible[node]) continue;
-      const Value json = json_.at(node);
+    find_visible_nodes();
+    for (const auto& [node, in_file, is_visible] : tree_.in_scene) {
+      if (!is_visible) continue;
+      const Value json = json_.at(in_file);
       warn_of_skipped_extensions(json);
       const int mesh = json["mesh"].index_or_none("meshes");
       if (mesh < 0) continue;
-      tree.drawn.push_back({node, mesh});
+      tree_.drawn.push_back({node, mesh});
       add_path(node);
       read_morph_weights(json, rig_.nodes[node]);
       read_skin(json["skin"], rig_.nodes[node]);
       read_instancing(json.extension("EXT_mesh_gpu_instancing"), rig_.nodes[node]);
     }
     rig_.paths = NodeLookup(std::move(paths_));
-    return tree;
+    return std::move(tree_);
   }
 
  private:
@@ -76,17 +78,86 @@ class TreeReader {
     const Value json = json_.at(node);
     read_transform(json, rig_.nodes[node]);
     names_.push_back(json.name_or(node));
+    in_file_.push_back(node);
     for (const Value& item : json["children"].items()) {
-      const int child = item.present().index("nodes");
-      if (const int parent = std::exchange(rig_.nodes[child].parent, node); parent == node) {
+      const int child = item.present().index_or_none("nodes");
+      if (child < 0) continue;
+      const int parent = std::exchange(rig_.nodes[child].parent, node);
+      if (parent == node) {
         item.forgive("a child that is listed twice is drawn once");
-      } else if (parent >= 0) {
-        json["children"].fail("node " + std::to_string(child) + " is already a child of node " +
-                              std::to_string(parent));
-      } else {
-        children_[node].push_back(child);
+        continue;
+      }
+      if (parent >= 0) item.forgive("a node with several parents is drawn under each");
+      children_[node].push_back(child);
+    }
+  }
+
+  // A few nodes that share children can stand for very many, so the ways to each are counted before any is copied.
+  void check_graph() {
+    std::vector<int> parents_left(children_.size());
+    for (const std::vector<int>& children : children_) {
+      for (const int child : children) ++parents_left[child];
+    }
+    std::vector<int> ready = roots();
+    std::vector<size_t> ways(children_.size());
+    for (const int root : ready) ways[root] = 1;
+    size_t nodes = 0, copied_bytes = 0;
+    for (size_t next = 0; next < ready.size(); ++next) {
+      const int node = ready[next];
+      nodes += ways[node];
+      if (ways[node] > 1) copied_bytes += (ways[node] - 1) * json_.at(node).written_size();
+      check_drawn_count(nodes, kMaxNodes, "nodes");
+      check_drawn_count(copied_bytes, kMaxCopiedNodeBytes, "bytes of nodes that have several parents");
+      for (const int child : children_[node]) {
+        ways[child] += ways[node];
+        if (--parents_left[child] == 0) ready.push_back(child);
       }
     }
+    if (ready.size() < children_.size()) refuse_cycle(parents_left);
+  }
+
+  // Each node that still has parents left has one that does too, and going up through those ends on a cycle.
+  [[noreturn]] void refuse_cycle(const std::vector<int>& parents_left) const {
+    std::vector<int> above(children_.size());
+    int on_cycle = 0;
+    for (int node = static_cast<int>(children_.size()) - 1; node >= 0; --node) {
+      if (parents_left[node] == 0) continue;
+      for (const int child : children_[node]) above[child] = node;
+      on_cycle = node;
+    }
+    for (size_t step = 0; step < children_.size(); ++step) on_cycle = above[on_cycle];
+    json_.at(on_cycle).fail("the node is its own ancestor: the nodes form a cycle");
+  }
+
+  // A copy comes last, so its own children are copied in their turn.
+  void make_trees() {
+    for (RigNode& node : rig_.nodes) node.parent = -1;
+    for (int node = 0; node < std::ssize(children_); ++node) {
+      std::vector<int> children = children_[node];
+      for (int& child : children) {
+        if (rig_.nodes[child].parent >= 0) child = add_copy(child);
+        rig_.nodes[child].parent = node;
+      }
+      children_[node] = std::move(children);
+    }
+    rig_.parents_first = depth_first(roots());
+  }
+
+  int add_copy(int node) {
+    const auto copy = static_cast<int>(rig_.nodes.size());
+    rig_.nodes.push_back(rig_.nodes[node]);
+    children_.push_back(children_[node]);
+    in_file_.push_back(in_file_[node]);
+    tree_.copies[in_file_[node]].push_back(copy);
+    return copy;
+  }
+
+  std::vector<int> roots() const {
+    std::vector<int> found;
+    for (int node = 0; node < std::ssize(rig_.nodes); ++node) {
+      if (rig_.nodes[node].parent < 0) found.push_back(node);
+    }
+    return found;
   }
 
   // A node that `roots` lead to twice is listed once.
@@ -104,21 +175,6 @@ class TreeReader {
     return order;
   }
 
-  void order_parents_first() {
-    std::vector<int> roots;
-    for (int node = 0; node < std::ssize(children_); ++node) {
-      if (rig_.nodes[node].parent < 0) roots.push_back(node);
-    }
-    std::vector<int>& order = rig_.parents_first = depth_first(roots);
-    if (order.size() == children_.size()) return;
-    // No root leads to a cycle, and going up from any node below one ends on it.
-    std::ranges::sort(order);
-    int node = 0;
-    while (std::ranges::binary_search(order, node)) ++node;
-    for (size_t step = 0; step < children_.size(); ++step) node = rig_.nodes[node].parent;
-    json_.at(node).fail("the node is its own ancestor: the nodes form a cycle");
-  }
-
   std::vector<int> nodes_in_scene() const {
     const Value scenes = document_.root()["scenes"], chosen = document_.root()["scene"];
     if (scenes.size() == 0) {
@@ -127,9 +183,30 @@ class TreeReader {
     }
     const Value scene = scenes.at(std::max(chosen.index_or_none("scenes"), 0));
     warn_of_skipped_extensions(scene);
-    std::vector<int> roots;
-    for (const Value& root : scene["nodes"].items()) roots.push_back(root.present().index("nodes"));
-    return depth_first(roots);
+    std::vector<int> listed;
+    for (const Value& root : scene["nodes"].items()) {
+      if (root.present().or_none()) listed.push_back(root.index("nodes"));
+    }
+    return depth_first(listed);
+  }
+
+  void find_visible_nodes() {
+    std::vector<bool> is_visible(rig_.nodes.size());
+    for (const int node : rig_.parents_first) {
+      const int parent = rig_.nodes[node].parent;
+      is_visible[node] = (parent < 0 || is_visible[parent]) && is_itself_visible(json_.at(in_file_[node]));
+    }
+    std::vector<SceneNode>& nodes = tree_.in_scene;
+    for (const int node : nodes_in_scene()) nodes.push_back({node, in_file_[node], is_visible[node]});
+
+    // A model needs a mesh, and a file that starts with none to show is meant to reveal them later.
+    const auto has_mesh = [&](const SceneNode& node) {
+      return static_cast<bool>(json_.at(node.in_file)["mesh"].or_none());
+    };
+    const auto shows_mesh = [&](const SceneNode& node) { return node.is_visible && has_mesh(node); };
+    if (std::ranges::any_of(nodes, shows_mesh) || std::ranges::none_of(nodes, has_mesh)) return;
+    json_.forgive("KHR_node_visibility hides every mesh, so it is ignored and all are drawn");
+    for (SceneNode& node : nodes) node.is_visible = true;
   }
 
   bool is_itself_visible(const Value& node) {
@@ -145,11 +222,12 @@ class TreeReader {
     for (int each = node; each >= 0; each = rig_.nodes[each].parent) lineage.push_back(each);
     std::string& path = paths_.emplace_back();
     for (; !lineage.empty(); lineage.pop_back())
-      path.append(names_[lineage.back()]).append(lineage.size() > 1 ? "/" : "");
+      path.append(names_[in_file_[lineage.back()]]).append(lineage.size() > 1 ? "/" : "");
     path_bytes_ += path.size();
     if (path_bytes_ <= kMaxNodePathBytes) return;
-    json_.at(node).fail("the nodes are nested so deeply that their paths pass the limit of " +
-                        std::to_string(kMaxNodePathBytes) + " bytes");
+    json_.at(in_file_[node])
+        .fail("the nodes are nested so deeply that their paths pass the limit of " + std::to_string(kMaxNodePathBytes) +
+              " bytes");
   }
 
   void read_morph_weights(const Value& json, RigNode& node) {
@@ -164,7 +242,12 @@ class TreeReader {
     if (number < 0) return;
     if (Skin& skin = rig_.skins[number]; skin.joints.empty()) {
       const Value json = index.follow("skins"), matrices = json["inverseBindMatrices"];
-      for (const Value& joint : json["joints"].items()) skin.joints.push_back(joint.present().index("nodes"));
+      for (const Value& joint : json["joints"].items()) {
+        skin.joints.push_back(joint.present().index("nodes"));
+        if (tree_.copies.contains(skin.joints.back())) {
+          joint.fail("the joint stands in more than one place, since it or a node above it has several parents");
+        }
+      }
       skin.joint_from_shape = matrices.index_or_none("accessors") >= 0
                                   ? Accessor(document_, matrices).elements<glm::mat4>(skin.joints.size())
                                   : std::vector(skin.joints.size(), glm::mat4(1));
@@ -191,8 +274,11 @@ class TreeReader {
   Document& document_;
   Rig& rig_;
   const Value json_;
+  NodeTree tree_;
   std::vector<std::vector<int>> children_;
-  std::vector<std::string> names_, paths_;
+  std::vector<int> in_file_;        // For each of the rig's nodes, the one that it is or is a copy of.
+  std::vector<std::string> names_;  // By the file's node.
+  std::vector<std::string> paths_;
   size_t path_bytes_ = 0, weight_count_ = 0, instance_count_ = 0;
 };
 

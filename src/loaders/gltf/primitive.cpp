@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "assets/mesh_check.hpp"
 #include "base/text.hpp"
 #include "loaders/gltf/accessors.hpp"
 
@@ -12,33 +13,41 @@ namespace {
 
 enum class Mode { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
-Mode mode_of(const Value& primitive) { return static_cast<Mode>(primitive["mode"].whole(4)); }
+Mode mode_of(const Value& primitive) { return static_cast<Mode>(primitive["mode"].or_none().whole(4)); }
+
+bool is_list(Mode mode) { return mode == Mode::points || mode == Mode::lines || mode == Mode::triangles; }
+
+Topology topology_of(const Value& primitive) {
+  const Mode mode = mode_of(primitive);
+  if (mode > Mode::triangle_fan) primitive.fail("there is no primitive mode " + std::to_string(static_cast<int>(mode)));
+  if (mode == Mode::points) return Topology::points;
+  return mode < Mode::triangles ? Topology::lines : Topology::triangles;
+}
+
+// Appends the lines or triangles of one strip, fan or loop.
+void add_run(Mode mode, std::span<const uint32_t> run, std::vector<uint32_t>& list) {
+  const auto add = [&](auto... at) { (list.push_back(run[at]), ...); };
+  if (mode == Mode::line_loop || mode == Mode::line_strip) {
+    for (size_t i = 0; i + 1 < run.size(); ++i) add(i, i + 1);
+    if (mode == Mode::line_loop && run.size() > 1) add(run.size() - 1, 0);
+    return;
+  }
+  for (size_t i = 0; i + 2 < run.size(); ++i) {
+    mode == Mode::triangle_fan ? add(i + 1, i + 2, 0) : add(i, i + 1 + i % 2, i + 2 - i % 2);
+  }
+}
 
 // Turns strips, fans and loops into lists, and drops corners that complete no primitive.
-Topology make_list(const Value& primitive, std::vector<uint32_t>& corners) {
-  const size_t count = corners.size();
+void make_list(Mode mode, RigShape& shape) {
+  std::vector<uint32_t>& corners = shape.corners;
+  if (is_list(mode)) return corners.resize(corners.size() - corners.size() % corners_of(shape.topology));
   std::vector<uint32_t> list;
-  const auto add = [&](auto... at) { (list.push_back(corners[at]), ...); };
-  const Mode mode = mode_of(primitive);
-  switch (mode) {
-    case Mode::points: return Topology::points;
-    case Mode::lines: corners.resize(count / 2 * 2); return Topology::lines;
-    case Mode::triangles: corners.resize(count / 3 * 3); return Topology::triangles;
-    case Mode::line_loop:
-    case Mode::line_strip:
-      for (size_t i = 0; i + 1 < count; ++i) add(i, i + 1);
-      if (mode == Mode::line_loop && count > 1) add(count - 1, 0);
-      corners = std::move(list);
-      return Topology::lines;
-    case Mode::triangle_strip:
-    case Mode::triangle_fan:
-      for (size_t i = 0; i + 2 < count; ++i) {
-        mode == Mode::triangle_fan ? add(i + 1, i + 2, 0) : add(i, i + 1 + i % 2, i + 2 - i % 2);
-      }
-      corners = std::move(list);
-      return Topology::triangles;
+  for (auto start = corners.begin(); start != corners.end();) {
+    const auto end = std::find(start, corners.end(), kRestart);
+    add_run(mode, {start, end}, list);
+    start = end == corners.end() ? end : end + 1;
   }
-  primitive.fail("there is no primitive mode " + std::to_string(static_cast<int>(mode)));
+  corners = std::move(list);
 }
 
 // Reads the attributes of a primitive or of a morph target.
@@ -108,7 +117,7 @@ glm::vec4 white_of(const Accessor& colors) {
 
 Value draco_extension(const Value& primitive) {
   Value draco = primitive.extension("KHR_draco_mesh_compression");
-  return draco && primitive["attributes"]["POSITION"].follow("accessors")["bufferView"] ? Value() : draco;
+  return draco && primitive["attributes"]["POSITION"].follow("accessors")["bufferView"].or_none() ? Value() : draco;
 }
 
 DeclaredSize declared_size(Document& document, const Value& primitive) {
@@ -143,12 +152,13 @@ RigShape read_shape(Document& document, const Value& primitive, const DracoMesh*
     return shape;
   }
   if (const Value indices = primitive["indices"]; indices.index_or_none("accessors") >= 0) {
-    shape.corners = Accessor(document, indices).indices(count);
+    shape.corners = Accessor(document, indices).indices(count, !is_list(mode_of(primitive)));
   } else {
     shape.corners.resize(count);
     std::iota(shape.corners.begin(), shape.corners.end(), 0);
   }
-  shape.topology = make_list(primitive, shape.corners);
+  shape.topology = topology_of(primitive);
+  make_list(mode_of(primitive), shape);
   return shape;
 }
 

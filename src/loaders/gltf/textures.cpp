@@ -3,11 +3,13 @@
 #include <numbers>
 
 #include "assets/pending_levels.hpp"
+#include "assets/texel_budget.hpp"
 #include "base/portable_math.hpp"
 #include "base/text.hpp"
 #include "base/thread_pool.hpp"
 #include "loaders/gltf/extensions.hpp"
 #include "loaders/gltf/uri.hpp"
+#include "loaders/model_file.hpp"
 
 namespace tessera::gltf {
 namespace {
@@ -25,12 +27,7 @@ glm::mat3x2 uv_transform(const Value& transform) {
                       glm::dvec2(offset.x + sin * scale.y, 1 - offset.y - cos * scale.y));
 }
 
-// Exporters write -1 for a setting that they lack.
-uint64_t setting_in(const Value& value) {
-  if (value.number(0) != -1) return value.whole(0);
-  value.forgive("a sampler's setting of -1 is read as the default");
-  return 0;
-}
+uint64_t setting_in(const Value& value) { return value.or_none().whole(0); }
 
 Wrap wrap_of(const Value& json) {
   const uint64_t mode = setting_in(json);
@@ -57,83 +54,117 @@ std::string why_left_out(const Value& texture, int image, uint64_t uv_set) {
   return "it has no PNG or JPEG image" + (extensions.empty() ? "" : ", only " + quoted_list(extensions));
 }
 
-// Where an image's bytes are.
-struct ImageOrigin {
-  Place place;
-  std::string_view uri;
-  std::optional<std::string_view> view;
-
-  bool is_file() const { return !view && !is_data_uri(uri); }
-};
+bool is_file(const ImageOrigin& origin) { return !origin.view && !is_data_uri(origin.uri); }
 
 ImageOrigin origin_of(Document& document, int image) {
-  const Value json = document.root()["images"].at(image), view = json["bufferView"];
+  const Value json = document.root()["images"].at(image), view = json["bufferView"].or_none();
+  warn_of_skipped_extensions(json);
   ImageOrigin origin{json.place(), json["uri"].text()};
-  if (view.index_or_none("bufferViews") >= 0) origin.view = document.view(view);
+  if (view) origin.view = document.view(view);
   return origin;
 }
 
-std::shared_ptr<const TextureImage> load_image(const ImageOrigin& origin, const TexelOptions& options,
-                                               ModelSource& source, ThreadPool& pool) {
-  if (origin.is_file()) return source.texture(file_of_uri(origin.uri, source, origin.place), origin.place, options);
-  const std::string data = origin.view ? "" : data_of_uri(origin.uri, origin.place);
-  return defer_texture_image(
-      {origin.view.value_or(data), nullptr, {.file = source.path().string(), .pointer = origin.place.pointer}}, options,
-      pool);
+// All but its image and its uvs.
+Texture read_sampler(Document& document, const Value& texture) {
+  const auto sampled_by = [](const Value& sampler) {
+    warn_of_skipped_extensions(sampler);
+    return Texture{.wrap_u = wrap_of(sampler["wrapS"]),
+                   .wrap_v = wrap_of(sampler["wrapT"]),
+                   .filter = filter_of(sampler),
+                   .turns_tangents = true};
+  };
+  Texture sampled = sampled_by({});
+  document.read_optional("a texture's sampler",
+                         [&] { sampled = sampled_by(texture["sampler"].or_none().follow("samplers")); });
+  return sampled;
 }
 
 }  // namespace
 
+TextureSet::TextureSet(Document& document)
+    : document_(document), requires_webp_(is_required(document.root(), "EXT_texture_webp")) {}
+
 bool TextureSet::read(const Value& info, TexelKind kind, bool is_extra, Texture& texture) {
+  if (!is_extra) return read_or_throw(info, kind, is_extra, texture);
+  bool is_read = false;
+  document_.read_optional("a texture", [&] { is_read = read_or_throw(info, kind, is_extra, texture); });
+  return is_read;
+}
+
+bool TextureSet::read_or_throw(const Value& info, TexelKind kind, bool is_extra, Texture& texture) {
   const int index = info["index"].index_or_none("textures");
   if (index < 0) return false;
   const Value json = info["index"].follow("textures"), transform = info.extension("KHR_texture_transform");
-  const uint64_t uv_set = transform["texCoord"].whole(info["texCoord"].whole(0));
+  const uint64_t uv_set = transform["texCoord"].or_none().whole(setting_in(info["texCoord"]));
   const int image = image_of(json);
-  ModelSource& source = document_.source();
-  std::string fault = why_left_out(json, image, uv_set);
-  if (fault.empty() && is_extra) {
-    const ImageOrigin origin = origin_of(document_, image);
-    if (origin.is_file() && !source.exists(file_of_uri(origin.uri, source, origin.place), origin.place)) {
-      fault = "its image " + quoted(origin.uri) + " is missing or outside the asset root";
-    }
-  }
-  if (!fault.empty()) {
+  if (image < 0) check_required_image(document_.root(), json);
+  if (const std::string fault = why_left_out(json, image, uv_set); !fault.empty()) {
     // The place is the material's.
     const std::string pointer = info.place().pointer;
-    source.warn({{.pointer = pointer.substr(0, pointer.find('/', sizeof "/materials"))},
-                 "texture " + std::to_string(index) + " is left out: " + fault,
-                 is_extra});
+    document_.source().warn({{.pointer = pointer.substr(0, pointer.find('/', sizeof "/materials"))},
+                             "texture " + std::to_string(index) + " is left out: " + fault,
+                             is_extra});
     return false;
   }
   warn_of_skipped_extensions(info);
   warn_of_skipped_extensions(json);
+  texture = read_sampler(document_, json);
+  texture.uv_set = static_cast<int>(uv_set);
+  texture.transform = uv_transform(transform);
 
-  Value sampler;
-  document_.read_optional("a texture's sampler", [&] {
-    if (json["sampler"].index_or_none("samplers") >= 0) sampler = json["sampler"].follow("samplers");
-  });
-  texture = {.wrap_u = wrap_of(sampler["wrapS"]),
-             .wrap_v = wrap_of(sampler["wrapT"]),
-             .filter = filter_of(sampler),
-             .uv_set = static_cast<int>(uv_set),
-             .transform = uv_transform(transform),
-             .turns_tangents = true};
-  users_[{image, kind}].push_back(&texture);
+  ImageUse& use = uses_.try_emplace({image, kind}, ImageUse{origin_of(document_, image), kind}).first->second;
+  use.is_extra &= is_extra;
+  use.is_optional &= is_extra || !(json["source"].or_none() || requires_webp_);
+  use.textures.push_back(&texture);
   return true;
 }
 
+void TextureSet::read_header(ImageUse& use, ThreadPool& pool) const {
+  const ImageOrigin& origin = use.origin;
+  ModelSource& source = document_.source();
+  if (is_file(origin)) {
+    const std::string name = file_of_uri(origin.uri, source, origin.place);
+    use.image = use.is_extra ? extra_texture(source, name, origin.place, {.kind = use.kind})
+                             : source.texture(name, origin.place, {.kind = use.kind});
+    return;
+  }
+  const std::string data = origin.view ? "" : data_of_uri(origin.uri, origin.place);
+  use.image = defer_texture_image(
+      {origin.view.value_or(data), nullptr, {.file = source.path().string(), .pointer = origin.place.pointer}},
+      {.kind = use.kind}, pool);
+}
+
 void TextureSet::load_images(ThreadPool& pool) {
-  const std::vector<std::pair<ImageUse, std::vector<Texture*>>> uses(users_.begin(), users_.end());
-  std::vector<ImageOrigin> origins;
-  origins.reserve(uses.size());
-  for (const auto& use : uses) origins.push_back(origin_of(document_, use.first.first));
-  pool.for_each(uses.size(), [&](size_t i, int) {
-    const auto& [use, textures] = uses[i];
-    const std::shared_ptr<const TextureImage> image =
-        load_image(origins[i], {.kind = use.second}, document_.source(), pool);
-    for (Texture* const texture : textures) texture->image = image;
+  std::vector<ImageUse*> uses;
+  for (auto& [key, use] : uses_) uses.push_back(&use);
+  const auto attempt_each = [&](const std::function<void(ImageUse&)>& step) {
+    pool.for_each(uses.size(), [&](size_t i, int) {
+      try {
+        step(*uses[i]);
+      } catch (const Error& error) {
+        if (!uses[i]->is_optional) throw;
+        uses[i]->fault = error.diagnostic();
+        uses[i]->image = nullptr;
+      }
+    });
+  };
+  attempt_each([&](ImageUse& use) { read_header(use, pool); });
+
+  // The others are decoded with the scene's, but by then it is too late to leave one out.
+  TexelBudget budget;
+  for (const ImageUse* const use : uses) {
+    if (use->image) budget.add({use->image});
+  }
+  budget.check();
+  attempt_each([&](ImageUse& use) {
+    if (use.is_optional && use.image) decode_texture(*use.image, pool);
   });
+
+  for (const ImageUse* const use : uses) {
+    if (use->fault)
+      document_.source().warn({use->fault->place, "an image is left out: " + use->fault->message, use->is_extra});
+    for (Texture* const texture : use->textures) texture->image = use->image;
+  }
 }
 
 }  // namespace tessera::gltf

@@ -58,7 +58,8 @@ std::string data_of_uri(std::string_view uri, const Place& place) {
   const size_t comma = uri.find(',');
   if (comma == std::string_view::npos) throw Error(place, "the data URI has no data");
   const std::string_view data = uri.substr(comma + 1);
-  return uri.substr(0, comma).ends_with(";base64") ? decode_base64(data, place) : decode_percent_escapes(data);
+  if (!uri.substr(0, comma).ends_with(";base64")) return decode_percent_escapes(data);
+  return data.find('%') == data.npos ? decode_base64(data, place) : decode_base64(decode_percent_escapes(data), place);
 }
 
 std::string file_of_uri(std::string_view uri, const ModelSource& source, const Place& place) {

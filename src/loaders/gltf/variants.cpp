@@ -25,7 +25,7 @@ int find_variant(const std::string& name, const std::vector<std::string>& names)
               (names.empty() ? "none" : quoted_list(names)) + did_you_mean(name, names));
 }
 
-int material_of(const Value& primitive, int variant) {
+int material_of(const Value& root, const Value& primitive, int variant) {
   if (variant >= 0) {
     for (const Value& mapping : primitive.extension("KHR_materials_variants")["mappings"].items()) {
       for (const Value& listed : mapping["variants"].items()) {
@@ -34,7 +34,10 @@ int material_of(const Value& primitive, int variant) {
       }
     }
   }
-  return primitive["material"].index_or_none("materials");
+  const Value index = primitive["material"].or_none();
+  if (!index || root["materials"].size() > 0) return index.index("materials");
+  index.forgive("a primitive names a material but the file has none, so it is drawn without one");
+  return -1;
 }
 
 }  // namespace tessera::gltf

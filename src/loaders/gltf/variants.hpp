@@ -15,6 +15,6 @@ std::vector<std::string> read_variant_names(Document& document);
 int find_variant(const std::string& name, const std::vector<std::string>& names);
 
 /// The index of the primitive's material in that variant, or -1.
-int material_of(const Value& primitive, int variant);
+int material_of(const Value& root, const Value& primitive, int variant);
 
 }  // namespace tessera::gltf
