@@ -30,7 +30,7 @@ std::vector<BatchInput> inputs_of(const BatchRequest& request, Context& context)
 }  // namespace
 
 FramePlan BatchRequest::frame_plan(const Scene& loaded) const {
-  const bool advances = frames || (turntable && (fps || loaded.time));
+  const bool advances = gives_times() || (turntable && loaded.time);
   return {frame_count(), turntable, advances ? std::optional(fps.value_or(kDefaultFps)) : std::nullopt};
 }
 

@@ -33,6 +33,8 @@ struct BatchRequest {
 
   bool has_cameras() const { return all_cameras || !views.empty(); }
   bool has_frames() const { return frames || turntable; }
+  /// Whether frames get times even in a scene that has none.
+  bool gives_times() const { return frames || (turntable && fps); }
   int frame_count() const { return frames.value_or(turntable.value_or(1)); }
   FramePlan frame_plan(const Scene& loaded) const;
 };

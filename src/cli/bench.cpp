@@ -49,7 +49,7 @@ class BenchCommand : public Command {
   ExitCode run(Context& context) override {
     const double load_ms = milliseconds_of([&] { scene_ = scene_flags_.load(input_, context); });
     const TimedFrame first = time_frame(context);
-    if (!first.drew_something) context.warn(nothing_drawn(input_));
+    if (!first.drew_something) context.warn(nothing_drawn(input_, scene_, context.renderer(), scene_flags_.filter()));
     std::vector<TimedFrame> frames(frame_count_);
     for (TimedFrame& frame : frames) frame = time_frame(context);
     const double encode_ms = milliseconds_of([&] { encode_png(picture_, {.threads = context.threads().get()}); });

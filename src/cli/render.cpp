@@ -1,5 +1,6 @@
 // tessera render
 #include <algorithm>
+#include <set>
 
 #include "base/thread_pool.hpp"
 #include "cli/batch_checks.hpp"
@@ -10,6 +11,16 @@ namespace tessera::cli {
 namespace {
 
 constexpr int kMostFrames = 1'000'000;
+
+// Sheets are numbered only if the names of their first pictures don't tell them apart.
+std::string default_sheet_name(const Batch& batch) {
+  std::set<std::filesystem::path> names;
+  for (size_t sheet = 0; sheet < batch.group_count(); ++sheet) {
+    const NameFields fields = batch.picture(batch.group(sheet).first).fields;
+    if (!names.insert(expand_name("{name}", fields)).second) return "{name}-{sheet}.png";
+  }
+  return "{name}.png";
+}
 
 class RenderCommand : public Command {
  public:
@@ -53,11 +64,13 @@ class RenderCommand : public Command {
   ExitCode run(Context& context) override {
     check_flags(context);
     if (!request_.outputs.has_picture()) request_.scene.load_only_coverage();
-    request_.outputs.set_default_name((request_.sheet ? "{name}" : telling_fields("-")) + ".png");
+    if (request_.gives_times()) request_.scene.expect_times();
+    if (!request_.sheet) request_.outputs.set_default_name(telling_fields("-") + ".png");
     if (request_.caption == "") request_.caption = telling_fields(" ");
     if (request_.caption) expand_name(*request_.caption, {.size = request_.sizes.empty() ? "" : "1x1"});
 
     Batch& batch = batch_.emplace(request_, context);
+    if (request_.sheet) request_.outputs.set_default_name(default_sheet_name(batch));
     refuse_name_collisions(batch);
     const size_t failures = draw_pictures(batch, choose_pictures(batch, context), context);
     return failures == 0 ? ExitCode::done : ExitCode::error;

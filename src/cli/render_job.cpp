@@ -79,7 +79,9 @@ void RenderJob::draw_and_write(Lane& lane, const Scene& scene) {
   Buffers& buffers = lane.buffers();
   Inspector inspector(lane.renderer(), scene, request_.scene.filter());
   const FrameStats stats = inspector.render_into(buffers, request_.outputs.choice());
-  if (request_.outputs.has_picture() && !stats.drew_something) warn(nothing_drawn(input()));
+  if (request_.outputs.has_picture() && !stats.drew_something) {
+    warn(nothing_drawn(input(), scene, lane.renderer(), request_.scene.filter()));
+  }
   if (request_.caption) {
     const std::string text = expand_name(*request_.caption, fields).string();
     deliver(with_caption(buffers.color, text, scene.image.background, lane.renderer()), scene);

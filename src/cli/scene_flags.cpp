@@ -64,6 +64,20 @@ void use_model_lights(Scene& scene, const std::string& input, const WarningHandl
     scene.lights->push_back({.type = LightType::model});
 }
 
+std::string extension_of(const std::string& input) {
+  return lower_case(std::filesystem::path(input).extension().native());
+}
+
+// Release 1.0 drew both sides of a bare glTF's faces.
+bool shows_only_back_faces(const std::string& input, const Scene& scene, Renderer& renderer, const Predicate& filter) {
+  const bool is_gltf = extension_of(input) == ".gltf" || extension_of(input) == ".glb";
+  if (!is_gltf || scene.objects.empty() || scene.objects[0].raster.cull) return false;
+  Scene two_sided = scene;
+  two_sided.objects[0].raster.cull = Cull::none;
+  Image picture;
+  return renderer.render_into(picture, two_sided, filter).drew_something;
+}
+
 }  // namespace
 
 void SceneFlags::declare(Flags& flags) {
@@ -138,8 +152,7 @@ Scene SceneFlags::load(const std::string& input, Context& context, const Warning
   options.advisories_may_fail = true;
   context.input_files().add(input);
   if (clip_) {
-    const std::string extension = lower_case(std::filesystem::path(input).extension().native());
-    if (std::ranges::count(context.assets().extensions(), extension) == 0) {
+    if (std::ranges::count(context.assets().extensions(), extension_of(input)) == 0) {
       throw Error({.file = input_label(input)},
                   "--clip is for a bare model; in a scene, use --set /objects/NAME/clip=CLIP");
     }
@@ -148,6 +161,9 @@ Scene SceneFlags::load(const std::string& input, Context& context, const Warning
   Scene scene = input == "-" ? parse_scene(read_standard_input(), input_label(input), context.assets(), options)
                              : load_scene(input, context.assets(), options);
   override_scene(scene, input);
+  if (clip_ && *clip_ != "null" && !scene.time && !gets_times_) {
+    warn(advisory({.file = input_label(input)}, "--clip plays nothing without a time; add --time or --frames"));
+  }
   if (model_lights_) use_model_lights(scene, input, warn);
   look_.apply(scene, context.assets(), options);
   return scene;
@@ -177,7 +193,12 @@ std::vector<std::string> camera_names(const Scene& scene) {
 
 std::string input_label(const std::string& input) { return input == "-" ? "<stdin>" : input; }
 
-Diagnostic nothing_drawn(const std::string& input) {
+Diagnostic nothing_drawn(const std::string& input, const Scene& scene, Renderer& renderer, const Predicate& filter) {
+  if (shows_only_back_faces(input, scene, renderer, filter)) {
+    return advisory({.file = input},
+                    "nothing was drawn: the model's faces turn away from the camera, and are not \"doubleSided\"; "
+                    "choose another --view, or add --set /objects/0/raster/cull=none");
+  }
   return {{.file = input_label(input)},
           "nothing was drawn; check the camera, the culling, the opacity and any --only or --exclude (\"tessera info\" "
           "shows the bounds and the camera)"};

@@ -8,6 +8,7 @@
 #include "cli/context.hpp"
 #include "cli/flags.hpp"
 #include "cli/look_flags.hpp"
+#include "tessera/renderer.hpp"
 #include "tessera/scene_file.hpp"
 
 namespace tessera::cli {
@@ -37,6 +38,8 @@ class SceneFlags {
 
   /// For a command that draws no colour: see LoadOptions::coverage_only.
   void load_only_coverage() { options_.coverage_only = true; }
+  /// For a command that gives each frame a time.
+  void expect_times() { gets_times_ = true; }
 
  private:
   void declare_overrides(Flags& flags);
@@ -47,7 +50,7 @@ class SceneFlags {
   LoadOptions options_;
   std::optional<glm::ivec2> size_;
   LookFlags look_;
-  bool shows_scalars_ = false, model_lights_ = false;
+  bool shows_scalars_ = false, model_lights_ = false, gets_times_ = false;
   std::optional<std::string> camera_;
   std::optional<glm::dvec2> view_;
   std::optional<double> time_;
@@ -61,7 +64,7 @@ std::vector<std::string> camera_names(const Scene& scene);
 /// What messages call `input`.
 std::string input_label(const std::string& input);
 
-/// The warning for a picture that is only its background.
-Diagnostic nothing_drawn(const std::string& input);
+/// The warning for a picture that is only its background. To find the cause, it may draw the scene again.
+Diagnostic nothing_drawn(const std::string& input, const Scene& scene, Renderer& renderer, const Predicate& filter);
 
 }  // namespace tessera::cli

@@ -101,10 +101,10 @@ class TestCommand : public Command {
   }
 
   SuiteOptions suite_options(const SuitePaths& paths, Context& context) const {
-    CheckOptions check{.golden = paths.golden,
-                       .tolerances = tolerances_,
-                       .filter = scene_flags_.filter(),
-                       .nothing_drawn = [](const auto& file) { return nothing_drawn(file); }};
+    CheckOptions check{.golden = paths.golden, .tolerances = tolerances_, .filter = scene_flags_.filter()};
+    check.on_nothing_drawn = [&](const auto& file, const Scene& scene, Renderer& renderer) {
+      refuse_warning(context)(nothing_drawn(file, scene, renderer, scene_flags_.filter()));
+    };
     if (update_) check.update = [&](const auto& file, std::string_view bytes) { context.write_output(file, bytes); };
     const auto load = [&](const SuiteScene& chosen) {
       Scene scene = scene_flags_.load(chosen.file, context, refuse_warning(context), chosen.shot);

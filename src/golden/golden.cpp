@@ -49,8 +49,8 @@ GoldenResult check_golden(Renderer& renderer, const Scene& scene, const fs::path
   SuitePaths paths{.golden = golden.has_parent_path() ? golden.parent_path() : "."};
   if (options.reports) paths.report = *options.reports / golden.stem();
   CheckOptions check{.golden = paths.golden, .tolerances = options.tolerances, .filter = options.filter};
-  check.nothing_drawn = [](const fs::path& /*file*/) {
-    return Diagnostic{.message = "nothing was drawn; check the camera, the culling, the opacity and the filter"};
+  check.on_nothing_drawn = [](const auto&...) {
+    throw Error("nothing was drawn; check the camera, the culling, the opacity and the filter");
   };
   if (options.update.value_or(environment_asks_to_update())) {
     check.update = [](const fs::path& file, std::string_view bytes) { write_file(file, bytes); };

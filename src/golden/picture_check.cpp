@@ -67,8 +67,7 @@ class PictureCheck {
   void draw() {
     Image picture;
     if (!renderer_.render_into(picture, scene_, options_.filter).drew_something) {
-      const Diagnostic fault = options_.nothing_drawn(result_.scene.file);
-      throw Error(fault.place, fault.message);
+      options_.on_nothing_drawn(result_.scene.file, scene_, renderer_);
     }
     actual_ = ComparedPicture(std::move(picture));
     result_.actual_size = actual_.size();

@@ -16,8 +16,8 @@ struct CheckOptions {
   std::filesystem::path golden;  ///< The folder.
   Tolerances tolerances;         ///< For scenes that set none of their own.
   Predicate filter;
-  /// The error for a picture that is only its background.
-  std::function<Diagnostic(const std::filesystem::path& file)> nothing_drawn;
+  /// For a picture that is only its background. It throws Error, unless the picture is to be checked all the same.
+  std::function<void(const std::filesystem::path& file, const Scene& scene, Renderer& renderer)> on_nothing_drawn;
   WriteGolden update;              ///< Empty leaves the goldens as they are.
   const Report* report = nullptr;  ///< Gets the pictures of what didn't match.
 };

@@ -59,7 +59,7 @@ class SceneJob : public BatchJob {
 
 std::vector<SceneResult> run_scenes(std::span<const SuiteScene> scenes, const SuiteOptions& options,
                                     const SceneDone& done) {
-  assert(options.load && options.check.nothing_drawn);
+  assert(options.load && options.check.on_nothing_drawn);
   std::vector<SceneResult> results(scenes.size());
   BatchRunner(options.renderer).run(scenes.size(), [&](size_t turn) {
     results[turn].scene = scenes[turn];

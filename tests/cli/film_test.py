@@ -74,6 +74,9 @@ class Frames(Case):
         pictures = [self.tessera(*draw, "--time", "0.4", *flags).stdout for flags in choices]
         self.assertEqual([pictures.index(picture) for picture in pictures], [0, 0, 2, 2, 4])
         self.assertEqual(pictures[4], self.tessera(*draw).stdout)
+        self.assertIn("--clip plays nothing without a time", self.tessera(*draw, "--clip", "wave", "--strict").err)
+        for flags in ["--time", "0"], ["--frames", "1"], ["--turntable", "1", "--fps", "9"]:
+            self.tessera(*draw, "--clip", "wave", "--strict=all", *flags)
         self.refused(*draw, "--clip", "1.5", saying='no clip "1.5"; it has "swim" and "wave"')
         self.refused("render", "a.json", "--clip", "0", saying="--clip is for a bare model")
 

@@ -72,6 +72,17 @@ class Materials(Pictures):
             self.write("a.gltf", model(materials=[unlit([1, 0, 0, 1], doubleSided=sides)]))
             self.assertEqual((self.bare("--view", "0,0"), self.bare("--view", "180,0")), (RED, behind))
 
+    def test_a_bare_model_that_faces_away_gets_only_an_advisory(self):
+        self.write("scenes/a.gltf", model(nodes=[{"mesh": 0, "rotation": [0, 1, 0, 0]}]))
+        draw = "render", "scenes/a.gltf", "--size", "16x16"
+        self.assertIn("doubleSided", self.tessera(*draw, "--strict").err)
+        self.refused(*draw, "--strict=all", saying="doubleSided")
+        for flags in ["--exclude", "name:a"], ["--set", "/objects/0/raster/cull=back"]:
+            self.refused(*draw, "--strict", *flags, saying="nothing was drawn; check the camera")
+        for flags in ["--update"], []:
+            run = self.tessera("test", "scenes/a.gltf", "--golden", "golden", "--size", "16x16", *flags)
+            self.assertIn("doubleSided", run.err)
+
     def test_blended_parts_are_composited_from_far_to_near(self):
         materials = [unlit(color, alphaMode="BLEND") for color in ([1, 0, 0, 1], [0, 0, 1, 1])]
         meshes = [{"primitives": [square(0)]}, {"primitives": [square(1)]}]

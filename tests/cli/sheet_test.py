@@ -59,6 +59,15 @@ class Sheets(Case):
         np.testing.assert_array_equal(self.pixels("0000.png"), np.roll(self.pixels("0001.png"), 100, axis=1))
         self.refused("render", *inputs, "--sheet", "2x1", "-o", "all.png", saying="put {sheet} in the name")
 
+    def test_default_names_count_the_sheets_only_if_they_must(self):
+        self.write("other.json", BRICK)
+        for inputs, views, names in [
+            (["brick.json"], "front,top,iso", ["brick-0000.png", "brick-0000.png", "brick-0001.png"]),
+            (["brick.json", "other.json"], "front,top", ["brick.png", "brick.png", "other.png", "other.png"]),
+        ]:
+            lines = self.json_lines("render", *inputs, "--views", views, "--sheet", "2x1", "--json")
+            self.assertEqual([line["outputs"][0] for line in lines], names)
+
     def test_refusals(self):
         for flags, saying in [
             (["--views", "front,behind"], "expected front, right"),
