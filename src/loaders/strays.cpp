@@ -34,22 +34,30 @@ DoubleBox bounds_of_bulk(std::span<const glm::dvec3> positions) {
 
 }  // namespace
 
-void advise_of_strays(const MeshData& data, ModelSource& source) {
-  if (data.positions.size() < kFewestVertices) return;
-  const DoubleBox bulk = bounds_of_bulk(data.positions);
-  const double reach = kFarInSizes * longest_of(bulk.size());
-  const auto is_far = [reach, center = bulk.center()](const glm::dvec3& position) {
-    return longest_of(glm::abs(position - center)) > reach;
-  };
-  if (reach == 0 || std::ranges::none_of(data.positions, is_far)) return;
+Bulk::Bulk(std::span<const glm::dvec3> positions) {
+  if (positions.size() < kFewestVertices) return;
+  const DoubleBox bounds = bounds_of_bulk(positions);
+  center_ = bounds.center();
+  reach_ = kFarInSizes * longest_of(bounds.size());
+}
 
-  // A vertex that nothing uses is not framed.
-  const auto stray = std::ranges::find_if(data.indices, [&](uint32_t index) { return is_far(data.positions[index]); });
-  if (stray == data.indices.end()) return;
-  const glm::dvec3& at = data.positions[*stray];
+bool Bulk::is_far_from(const glm::dvec3& position) const {
+  return reach_ > 0 && longest_of(glm::abs(position - center_)) > reach_;
+}
+
+void advise_of_stray(const glm::dvec3& at, ModelSource& source) {
   source.warn(advisory({.file = source.path().string()},
                        "a few stray vertices (outliers) lie far from all the rest, such as the one at " +
                            JsonValue(at).text() + "; a camera that frames the whole model shows the rest as a speck"));
+}
+
+void advise_of_strays(const MeshData& data, ModelSource& source) {
+  const auto is_far = [bulk = Bulk(data.positions)](const glm::dvec3& position) { return bulk.is_far_from(position); };
+  if (std::ranges::none_of(data.positions, is_far)) return;
+
+  // A vertex that nothing uses is not framed.
+  const auto stray = std::ranges::find_if(data.indices, [&](uint32_t index) { return is_far(data.positions[index]); });
+  if (stray != data.indices.end()) advise_of_stray(data.positions[*stray], source);
 }
 
 }  // namespace tessera

@@ -34,7 +34,6 @@ struct Outermost {
 struct PlacedVertex {
   const RigShape* shape = nullptr;
   uint32_t vertex = 0;
-  size_t number = 0;  // Among those of all pieces.
   glm::dvec3 position{0};
 };
 
@@ -57,7 +56,7 @@ void advise_of_outliers(const Rig& rig, ModelSource& source) {
   for (const uint32_t piece : all) count += pieces.shape(piece).vertices.positions.size();
   const size_t step = 1 + count / kOutlierSampleSize;
 
-  MeshData sample;
+  std::vector<glm::dvec3> sample;
   Outermost<PlacedVertex> of_model;
   size_t first = 0;
   for (const uint32_t piece : all) {
@@ -68,23 +67,21 @@ void advise_of_outliers(const Rig& rig, ModelSource& source) {
     };
     for (const uint32_t vertex : of_shapes[pieces.piece(piece).shape]) {
       const glm::dvec3 position = place(vertex);
-      of_model.add(position, {pose.shape, vertex, first + vertex, position});
+      of_model.add(position, {pose.shape, vertex, position});
     }
-    for (size_t next = sample.positions.size() * step; next < first + positions.size(); next += step) {
-      sample.positions.push_back(place(next - first));
+    for (size_t next = sample.size() * step; next < first + positions.size(); next += step) {
+      sample.push_back(place(next - first));
     }
     first += positions.size();
   }
 
-  // Only the outermost are suspects, and only if they are used.
-  for (const PlacedVertex& outer : of_model.labels) {
-    if (outer.shape == nullptr || std::ranges::find(outer.shape->corners, outer.vertex) == outer.shape->corners.end())
-      continue;
-    const bool is_sampled = outer.number % step == 0;
-    sample.indices.push_back(static_cast<uint32_t>(is_sampled ? outer.number / step : sample.positions.size()));
-    if (!is_sampled) sample.positions.push_back(outer.position);
+  if (!std::ranges::all_of(sample, is_position)) return;
+  const Bulk bulk(sample);
+  for (const auto& [shape, vertex, position] : of_model.labels) {
+    const bool is_far = shape != nullptr && is_position(position) && bulk.is_far_from(position);
+    // A vertex that nothing uses is not framed.
+    if (is_far && std::ranges::count(shape->corners, vertex) > 0) return advise_of_stray(position, source);
   }
-  if (std::ranges::all_of(sample.positions, is_position)) advise_of_strays(sample, source);
 }
 
 }  // namespace tessera::gltf
