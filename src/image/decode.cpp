@@ -55,10 +55,15 @@ constexpr ImageSignature kImageSignatures[] = {
     {"JPEG XL", "JXL ", {}, 4},
     {"JPEG XL", "\xff\x0a"},
     {"JPEG 2000", "jP  ", {}, 4},
+    {"JPEG 2000", "\xff\x4f\xff\x51"},
     {"BigTIFF", "II+\0"sv},
     {"BigTIFF", "MM\0+"sv},
     {"OpenEXR", "\x76\x2f\x31\x01"},
     {"SGI", "\x01\xda"},
+    {"PCX", "\x0a\x00\x01"sv},
+    {"PCX", "\x0a\x02\x01"},
+    {"PCX", "\x0a\x03\x01"},
+    {"PCX", "\x0a\x04\x01"},
     {"PCX", "\x0a\x05\x01"},
     {"ICO", "\0\0\x01\0"sv},
     {"KTX", "\xabKTX"},
@@ -78,6 +83,7 @@ ImageReader reader_of(std::string_view bytes) {
     return signature.reader;
   }
   if (looks_like_tga(bytes)) return kReader<measure_tga, decode_tga>;
+  if (looks_like_dib(bytes)) return kReader<measure_dib, decode_dib>;
   if (bytes.substr(0, 8).find("PNG") != std::string_view::npos) {
     fail_image_damaged("it is a PNG that has been cut short or copied as text");
   }
@@ -156,6 +162,14 @@ SampleRows decode_rows(std::string_view bytes) {
 
 SampleGrid decode_samples(std::string_view bytes, const std::filesystem::path& file) {
   return decode_blaming(bytes, file, decode_rows);
+}
+
+SampleGrid decode_heightmap(std::string_view bytes, const std::filesystem::path& file) {
+  return decode_blaming(bytes, file, [](std::string_view all) {
+    measure_image(all);
+    const ImageReader reader = reader_of(all);
+    return reader.measure == measure_tiff ? SampleRows(decode_tiff_heightmap(all)) : reader.decode(all);
+  });
 }
 
 DecodedImage decode_image(std::string_view bytes, const std::filesystem::path& file) {

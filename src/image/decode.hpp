@@ -35,7 +35,9 @@ SampleRows decode_rows(std::string_view bytes);
 
 /// Throws Error, whose place is `file`, if the bytes are broken, past a limit or of an unsupported format.
 SampleGrid decode_samples(std::string_view bytes, const std::filesystem::path& file);
-/// The same, spread out to four channels.
+/// The same, but a file of elevations becomes black at its lowest and white at its highest.
+SampleGrid decode_heightmap(std::string_view bytes, const std::filesystem::path& file);
+/// As `decode_samples`, spread out to four channels.
 DecodedImage decode_image(std::string_view bytes, const std::filesystem::path& file);
 /// The same within the limits of long_image.hpp.
 DecodedImage decode_long_image(std::string_view bytes, const std::filesystem::path& file);

@@ -316,7 +316,7 @@ std::shared_ptr<const Mesh> AssetCache::terrain(const path& heightmap, const glm
       warning.place.file = found.string();
       keep(warning);
     };
-    const SampleGrid samples = state_->read_samples(found);
+    const SampleGrid samples = decode_heightmap(state_->read(found).view(), found);
     const Buffer<float> heights = terrain_heights(samples, options, warn, *state_->threads);
     return make_terrain(heights, samples.width, samples.height, size, *state_->threads);
   });

@@ -72,7 +72,8 @@ class Images(Case):
         self.tessera("compare", "file", "twin", "--tolerance", str(tolerance))
 
     def test_what_pillow_writes(self):
-        modes = {"BMP": "1 L P RGB", "TGA": "1 L LA P RGB RGBA", "PPM": "1 L RGB", "GIF": "1 L P", "DDS": "RGB RGBA"}
+        modes = {"BMP": "1 L P RGB", "TGA": "1 L LA P RGB RGBA", "PPM": "1 L RGB", "GIF": "1 L P", "DDS": "RGB RGBA",
+                 "DIB": "1 L P RGB"}
         for kind, mode in ((kind, mode) for kind in modes for mode in modes[kind].split()):
             with self.subTest(kind=kind, mode=mode):
                 self.same(saved(mode, kind))
@@ -103,6 +104,28 @@ class Images(Case):
             file = tiff(order, {256: [2], 257: [1], 258: [16], 262: [1]}, [struct.pack(order + "HH", 0x1234, 7)], 273)
             self.same(file, b"P2 2 1 65535 4660 7\n")
 
+    def test_grey_tiff_of_floats_and_wide_integers(self):
+        grey = NOISE.convert("L")
+        fractions = grey.convert("F").point(lambda level: level / 255)
+        for picture, predictors in (fractions, (1, 2, 3)), (grey.convert("I"), (1, 2)):
+            for predictor in predictors:
+                with self.subTest(mode=picture.mode, predictor=predictor):
+                    file = io.BytesIO()
+                    picture.save(file, "TIFF", compression="tiff_lzw", tiffinfo={317: predictor})
+                    self.same(file.getvalue(), saved("L", "PNG"))
+        for code, bits, kind, samples in ("h", 16, 2, (13107, 0)), ("I", 32, 1, (51, 0)), ("d", 64, 3, (0.2, 0)):
+            fields = {256: [2], 257: [1], 258: [bits], 262: [1], 339: [kind]}
+            self.same(tiff(">", fields, [struct.pack(">2" + code, *samples)], 273), b"P2 2 1 5 1 0\n")
+        self.write("file", saved("F", "TIFF"))
+        self.refused("compare", "file", "file", saying="outside 0..1")
+
+    def test_grey_dds(self):
+        for mode in "L", "LA":
+            flags, bits = (0x20001, 32) if mode == "LA" else (0x20000, 24)
+            header = struct.pack("<4sIIII56xII4x5II16x", b"DDS ", 124, 0x100F, HEIGHT, WIDTH, 32, flags, bits,
+                                 0xFF0000, 0xFF00, 0xFF, 0, 0x1000)
+            self.same(header + NOISE.convert(mode).tobytes(), saved(mode, "PNG"))
+
     def test_dds_blocks(self):
         for name, size in (b"DXT1", 8), (b"DXT3", 16), (b"DXT5", 16), (b"ATI1", 8):
             with self.subTest(name):
@@ -117,6 +140,22 @@ class Images(Case):
         self.same(bmp(struct.pack("<4H", 8, 2, 1, 4), PALETTE[:48], PALETTE[:8]))
         header, masks = bmp_header(2, 2, 16, 3), struct.pack("<3I", 0xF800, 0x7E0, 0x1F)
         self.same(bmp(header + masks, b"", PALETTE[:8]), bmp(header, masks, PALETTE[:8]))
+
+    def test_bmp_with_room_before_its_pixels(self):
+        masks = struct.pack("<3I", 0xF800, 0x7E0, 0x1F)
+        for header, after in ((bmp_header(2, 2, 24), b""), (bmp_header(2, 2, 16, 3), masks),
+                              (bmp_header(2, 2, 32) + bytes(84), b""), (struct.pack("<4H", 2, 2, 1, 24), b"")):
+            plain = bmp(header, after, PALETTE[:16])
+            self.same(bmp(header, after + bytes(8), PALETTE[:16]), plain)
+            self.same(plain[14:], plain)
+        unused = bmp(bmp_header(2, 2, 24, colors=256), PALETTE, PALETTE[:16])
+        self.same(unused)
+        self.same(unused[14:], unused)
+
+    def test_pcx_is_refused_by_name(self):
+        for mode in "1", "RGB":
+            self.write("file", saved(mode, "PCX"))
+            self.refused("compare", "file", "file", saying="PCX images are not supported")
 
     def test_tga_colour_maps(self):
         self.same(tga(1, 8, 10, 4, bytes([10, 11, 12, 13])), tga(1, 8, 0, 4, bytes([0, 1, 2, 3])))

@@ -1,6 +1,6 @@
-// BMP. stb_image decodes those of 16 bits a pixel and more, once their header is one that it knows. Those with a
-// palette are decoded here, since it knows no runs, misreads OS/2's palettes, and does not check that a colour is
-// there.
+// BMP. stb_image decodes those of 16 bits a pixel and more, once their header is one that it knows and the pixels
+// follow it directly. Those with a palette are decoded here, since it knows no runs, misreads OS/2's palettes, and does
+// not check that a colour is there. A DIB is a BMP without the first 14 bytes.
 #include <algorithm>
 #include <cstdlib>
 
@@ -12,6 +12,8 @@ namespace {
 // The sizes of headers, which tell their versions.
 constexpr size_t kBmpFileHeader = 14, kBmpCoreHeader = 12, kBmpInfoHeader = 40, kBmpV4Header = 108;
 
+bool is_bmp_header_size(uint32_t size) { return is_one_of(size, {12, 16, 40, 52, 56, 64, 108, 124}); }
+
 enum class BmpCompression : uint32_t { none, runs_of_8_bits, runs_of_4_bits, masks };
 
 struct BmpHeader {
@@ -19,9 +21,7 @@ struct BmpHeader {
       : size(little_endian_at(bytes, kBmpFileHeader, 4)),
         pixels_start(little_endian_at(bytes, 10, 4)),
         bits(little_endian_at(bytes, size == kBmpCoreHeader ? 24 : 28, 2)) {
-    if (!is_one_of(size, {12, 16, 40, 52, 56, 64, 108, 124})) {
-      fail_image_unsupported("BMP files with this kind of header");
-    }
+    if (!is_bmp_header_size(size)) fail_image_unsupported("BMP files with this kind of header");
     if (size < kBmpInfoHeader) return;
     is_top_down = static_cast<int32_t>(little_endian_at(bytes, 22, 4)) < 0;
     compression = static_cast<BmpCompression>(little_endian_at(bytes, 30, 4));
@@ -29,6 +29,9 @@ struct BmpHeader {
   }
 
   size_t end() const { return kBmpFileHeader + size; }
+  size_t mask_bytes() const { return size == kBmpInfoHeader && compression == BmpCompression::masks ? 12 : 0; }
+  size_t entry_bytes() const { return size == kBmpCoreHeader ? 3 : 4; }
+  size_t palette_bytes() const { return entry_bytes() * (colors_used > 0 || bits > 8 ? colors_used : 1U << bits); }
   bool has_runs() const {
     return compression == (bits == 8 ? BmpCompression::runs_of_8_bits : BmpCompression::runs_of_4_bits) &&
            (bits == 4 || bits == 8);
@@ -43,13 +46,11 @@ class IndexedBmp {
  public:
   IndexedBmp(std::string_view bytes, const BmpHeader& header, ImageSize size)
       : header_(header),
-        entry_bytes_(header.size == kBmpCoreHeader ? 3 : 4),
+        entry_bytes_(header.entry_bytes()),
         grid_(SampleGrid::allocate(static_cast<int>(size.width), static_cast<int>(size.height), 3, SampleType::uint8)) {
     size_t start = header.pixels_start;
     // Some programs leave the palette out of that offset, or give none.
-    if (start <= header.end()) {
-      start = header.end() + entry_bytes_ * (header.colors_used > 0 ? header.colors_used : 1U << header.bits);
-    }
+    if (start <= header.end()) start = header.end() + header.palette_bytes();
     if (start > bytes.size()) fail_image_cut_short();
     palette_ = bytes.substr(header.end(), start - header.end());
     pixels_ = bytes.substr(start);
@@ -117,17 +118,22 @@ class IndexedBmp {
 
 SampleGrid decode_direct_bmp(std::string_view bytes, const BmpHeader& header) {
   if (header.pixels_start > bytes.size()) fail_image_cut_short();
-  if (header.pixels_start < header.end()) fail_image_damaged("its pixels start inside its header");
-  if (is_one_of(header.size, {kBmpCoreHeader, kBmpInfoHeader, kBmpV4Header, 124})) return decode_with_stb(bytes);
+  const size_t used = header.size == 64 ? kBmpInfoHeader : header.size + header.mask_bytes();
+  if (header.pixels_start < header.end() + header.mask_bytes())
+    fail_image_damaged("its pixels start inside its header");
+  const bool is_known = is_one_of(header.size, {kBmpCoreHeader, kBmpInfoHeader, kBmpV4Header, 124});
+  if (is_known && header.pixels_start == kBmpFileHeader + used) return decode_with_stb(bytes);
 
-  // Adobe's two headers end in masks, as version 4's start does. OS/2's two agree with it for 40 bytes at most.
-  const size_t kept = header.size == 64 ? kBmpInfoHeader : header.size;
-  std::string file(bytes.substr(0, kBmpFileHeader + kept));
-  file.resize(kBmpFileHeader + (kept > kBmpInfoHeader ? kBmpV4Header : kBmpInfoHeader));
+  // Masks lie where version 4 has them, in Adobe's two headers too. OS/2's two agree with it for 40 bytes at most.
+  std::string file(bytes.substr(0, kBmpFileHeader + used));
+  if (used != kBmpCoreHeader) file.resize(kBmpFileHeader + (used > kBmpInfoHeader ? kBmpV4Header : kBmpInfoHeader));
   file.replace(10, 4, {static_cast<char>(file.size()), 0, 0, 0});
   file[kBmpFileHeader] = static_cast<char>(file.size() - kBmpFileHeader);
   return decode_with_stb(file.append(bytes.substr(header.pixels_start)));
 }
+
+// With 0 for the offset of its pixels.
+std::string bmp_of_dib(std::string_view bytes) { return std::string("BM").append(12, '\0').append(bytes); }
 
 }  // namespace
 
@@ -155,6 +161,24 @@ SampleGrid decode_bmp(std::string_view bytes) {
   if (header.bits > 8) return decode_direct_bmp(bytes, header);
   IndexedBmp picture(bytes, header, size);
   return header.has_runs() ? std::move(picture).read_runs() : std::move(picture).read_rows();
+}
+
+bool looks_like_dib(std::string_view bytes) {
+  if (bytes.size() < 16) return false;
+  const uint32_t size = little_endian_at(bytes, 0, 4);
+  const uint32_t planes = little_endian_at(bytes, size == kBmpCoreHeader ? 8 : 12, 2);
+  return is_bmp_header_size(size) && planes == 1;
+}
+
+ImageSize measure_dib(std::string_view bytes) { return measure_bmp(bmp_of_dib(bytes.substr(0, kBmpInfoHeader))); }
+
+SampleGrid decode_dib(std::string_view bytes) {
+  std::string file = bmp_of_dib(bytes);
+  const BmpHeader header(file);
+  const size_t start = header.end() + header.mask_bytes() + header.palette_bytes();
+  if (start > file.size()) fail_image_cut_short();
+  for (size_t i = 0; i < 4; ++i) file[10 + i] = static_cast<char>(start >> 8 * i);
+  return decode_bmp(file);
 }
 
 }  // namespace tessera

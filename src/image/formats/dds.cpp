@@ -51,8 +51,11 @@ DdsLayout dds_layout(std::string_view bytes) {
   DdsLayout layout{.pixel_bytes = bits / 8};
   for (size_t i = 0; i < 4; ++i) layout.masks[i] = little_endian_at(bytes, 92 + 4 * i, 4);
   if ((flags & kLuminance) != 0) {
+    // Pillow 9 writes a byte of grey, but the bit count and masks of RGB.
+    if (bits >= 24 && layout.masks[0] == 0xff0000) layout.pixel_bytes -= 2;
     // Writers disagree about these masks, but grey always comes first.
-    const uint32_t all = UINT32_MAX >> (32 - bits), grey = (flags & kAlpha) != 0 ? all >> bits / 2 : all;
+    const uint32_t all = UINT32_MAX >> (32 - 8 * layout.pixel_bytes);
+    const uint32_t grey = (flags & kAlpha) != 0 ? all >> 4 * layout.pixel_bytes : all;
     layout.masks = {grey, grey, grey, all - grey};
   }
   if ((flags & kAlpha) == 0) layout.masks[3] = 0;

@@ -21,6 +21,7 @@ SampleGrid decode_webp(std::string_view bytes);
 
 SampleRows decode_jpeg(std::string_view bytes);
 SampleGrid decode_bmp(std::string_view bytes);
+SampleGrid decode_dib(std::string_view bytes);
 SampleGrid decode_tga(std::string_view bytes);
 SampleGrid decode_gif(std::string_view bytes);
 SampleGrid decode_pic(std::string_view bytes);
@@ -35,12 +36,17 @@ ImageSize measure_tiff(std::string_view bytes);
 ImageSize measure_webp(std::string_view bytes);
 ImageSize measure_jpeg(std::string_view bytes);
 ImageSize measure_bmp(std::string_view bytes);
+ImageSize measure_dib(std::string_view bytes);
 ImageSize measure_tga(std::string_view bytes);
 ImageSize measure_gif(std::string_view bytes);
 ImageSize measure_pic(std::string_view bytes);
 
-/// TGA has no signature, so this asks whether the header makes sense.
+/// TGA and DIB have no signature, so these ask whether the header makes sense.
 bool looks_like_tga(std::string_view bytes);
+bool looks_like_dib(std::string_view bytes);
+
+/// Differs from `decode_tiff` for samples that may be elevations.
+SampleGrid decode_tiff_heightmap(std::string_view bytes);
 
 /// For a BMP, TGA, GIF or PIC that has been vetted. The result is 8-bit RGBA.
 SampleGrid decode_with_stb(std::string_view bytes);
