@@ -1,5 +1,7 @@
 """Models whose picture depends on how they are read, each beside a plain twin."""
 
+import struct
+
 from PIL import Image
 
 from end_to_end import Case, main
@@ -24,6 +26,23 @@ class Models(Case):
                 self.assertEqual(self.drawn("a.obj", doubled, "--view", view),
                                  self.drawn("b.obj", CORNERS + side, "--view", view))
 
+    def test_twins_may_be_cut_into_different_triangles(self):
+        start = CORNERS + "v -0.5 0.7 0\nv -0.5 0.3 0\n"
+        for front, back in (("f 1 2 3 4", "f 3 2 1\nf 4 3 1"),
+                            ("f 1 2 3 4", "f 4 3 2\nf 4 2 1"),
+                            ("f 1 2 3\nf 4 5 6\nf 1 3 4\nf 1 4 6", "f 4 3 2\nf 4 2 1"),
+                            ("f 1 2 3\nf 1 3 4\nf 1 4 5\nf 1 5 6", "f 2 1 6\nf 2 6 5\nf 2 5 4\nf 2 4 3")):
+            with self.subTest(front=front, back=back):
+                red = f"usemtl red\n{front}\n"
+                self.assertEqual(self.drawn("a.obj", f"{start}usemtl grey\n{back}\n{red}", "--view", "0,0"),
+                                 self.drawn("b.obj", start + red, "--view", "0,0"))
+
+    def test_the_halves_of_a_solid_are_no_twins(self):
+        # It is inside out, so as twins its near faces would be culled.
+        self.drawn("a.obj", CORNERS + "v 1 1 1\nusemtl red\nf 1 2 4\nf 2 5 4\nf 5 2 1\nf 4 5 1\n")
+        (pick,) = self.json_lines(*"pick a.obj --size 24x24 --view 0,0 --pixel 13,13".split())
+        self.assertEqual(pick["hits"][0]["triangle"], 2)
+
     def test_computed_normals_of_twins_point_to_their_fronts(self):
         self.write("a.obj", CORNERS + "usemtl red\nf 4//1 3//1 2//1 1//1\nf 1//1 2//1 3//1 4//1\n")
         self.write("b.obj", CORNERS + "usemtl red\nf 4 3 2 1\n")
@@ -44,6 +63,10 @@ class Models(Case):
         front = "usemtl red\n" + "".join(f"f {i} {i + 2} {i + 3} {i + 1}\n" for i in range(1, 6000, 2))
         back = "usemtl grey\n" + "".join(f"f {i + 1} {i + 3} {i + 2} {i}\n" for i in range(1, 6000, 2))
         start = "mtllib paint.mtl\n" + strip
+        self.assertEqual(self.drawn("a.obj", start + back + front), self.drawn("b.obj", start + front))
+        halves = [f"f {i + 1} {i + 3} {i + 2}\n" for i in range(1, 6000, 2)]
+        halves += [f"f {i + 1} {i + 2} {i}\n" for i in range(1, 6000, 2)]
+        back = "usemtl grey\n" + "".join(halves)
         self.assertEqual(self.drawn("a.obj", start + back + front), self.drawn("b.obj", start + front))
 
     def test_colours_may_be_linear(self):
@@ -88,6 +111,18 @@ class Heightmaps(Case):
                 self.assertEqual(self.heights(), [9, 35.55, 59])
                 self.tile(codes, encoding=encoding, range=[0, 900])
                 self.refused("info", "a.json", "--strict", saying="cut off")
+
+    def test_a_tiff_may_hold_elevations(self):
+        self.tile([0, 0, 0], heightmap="tile.tif")
+        for mode, samples, tags, heights in (("F", (-10, 90, 490), {}, [0, 20, 100]),
+                                             ("I", (-10, 90, 490), {}, [0, 20, 100]),
+                                             ("F", (0.2, 0.4, 0.6), {}, [20, 40, 60]),
+                                             ("F", (7, float("nan"), 5), {}, [100, 0, 0]),
+                                             ("F", (7, -500, 5), {42113: "-500"}, [100, 0, 0])):
+            with self.subTest(mode=mode, samples=samples):
+                row = b"".join(2 * struct.pack(mode.lower(), sample) for sample in samples)
+                Image.frombytes(mode, (6, 2), 2 * row).save(self.folder / "tile.tif", tiffinfo=tags)
+                self.assertEqual(self.heights(), heights)
 
     def test_colours_get_an_advisory_until_their_encoding_is_given(self):
         self.tile([0xFF0000, 0x00FF00, 0x0000FF])
