@@ -145,11 +145,14 @@ class MtlTidier {
     const auto are_all = [&](std::optional<double> value) {
       return std::ranges::all_of(numbers, [&](double number) { return number == value; });
     };
-    if (undrawn != std::end(kUndrawnStatements) && !(undrawn->neutral && are_all(undrawn->neutral))) {
-      advise_undrawn(written, undrawn->effect);
+    if (undrawn != std::end(kUndrawnStatements)) {
+      if (!undrawn->neutral || !are_all(undrawn->neutral)) advise_undrawn(written, undrawn->effect);
+    } else if (keyword == "tf" || keyword == "kt") {
+      // Exporters disagree on whether black or white means that there is none.
+      if (!are_all(0) && !are_all(1)) advise_undrawn(written, "the colour of transmitted light");
+    } else if (keyword.starts_with("map_") && !mtl_map_named(keyword) && keyword != "map_ka" && keyword != "map_aat") {
+      advise_undrawn(written, "a map");  // map_aat is no map, but a switch for anti-aliasing.
     }
-    // Exporters disagree on whether black or white means that there is none.
-    if (keyword == "tf" && !are_all(0) && !are_all(1)) advise_undrawn(written, "the colour of transmitted light");
   }
 
   // Models 0 and 1 have no highlight. Of those that reflect, 4, 6, 7 and 9 are written for any material by some

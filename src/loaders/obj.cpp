@@ -223,12 +223,50 @@ std::vector<const PolypaintLine*> polypaint_in(const std::vector<ObjChunk>& chun
   return lines;
 }
 
+// The first material that has `is_faulty(material, section, first_index)` for a section of its own, or null.
+template <typename Test>
+const NamedMaterial* find_material(const MeshData& data, const Test& is_faulty) {
+  size_t first = 0;
+  for (const MeshSection& section : data.sections) {
+    const NamedMaterial* const named = section.material < 0 ? nullptr : &data.materials[section.material];
+    if (named != nullptr && is_faulty(named->material, section, first)) return named;
+    first += section.index_count;
+  }
+  return nullptr;
+}
+
 void advise_of_unmapped_textures(const MeshData& data, ModelSource& source) {
-  const auto is_textured = [](const NamedMaterial& named) { return static_cast<bool>(named.material.texture); };
-  const auto textured = std::ranges::find_if(data.materials, is_textured);
-  if (!data.uvs.values.empty() || textured == data.materials.end()) return;
-  source.warn(advisory({.file = source.path().string()}, "the model has no uvs (\"vt\"), so the texture of " +
-                                                             quoted(textured->name) + " shows as one colour"));
+  const bool has_uvs = !data.uvs.values.empty();
+  const auto lacks_uvs = [&](const Material& material, const MeshSection& section, size_t first) {
+    if (!material.texture && !material.alpha_map && !material.normal_map && !material.emissive_map) return false;
+    if (!has_uvs) return true;
+    // Exporters give no uvs to the loose edges of a textured model.
+    if (section.topology != Topology::triangles) return false;
+    const std::span uvs(&data.uvs.indices[first], section.index_count);
+    return std::ranges::find(uvs, data.uvs.values.size() - 1) != uvs.end();
+  };
+  const NamedMaterial* const named = find_material(data, lacks_uvs);
+  if (named == nullptr) return;
+  source.warn(advisory({.file = source.path().string()}, std::string(has_uvs ? "some faces have" : "the model has") +
+                                                             " no uvs (\"vt\"), so each map of " + quoted(named->name) +
+                                                             " shows as one colour there"));
+}
+
+void advise_of_blackened_colors(const MeshData& data, ModelSource& source) {
+  if (data.colors.values.empty()) return;
+  const auto is_painted = [&](uint32_t vertex) {
+    const Color color(data.colors.values[vertex]);
+    return color != Color(0) && color != Color(1);
+  };
+  const auto hides_paint = [&](const Material& material, const MeshSection& section, size_t first) {
+    return material.color == Color(0) &&
+           std::ranges::any_of(std::span(&data.indices[first], section.index_count), is_painted);
+  };
+  if (const NamedMaterial* const named = find_material(data, hides_paint)) {
+    source.warn(advisory(
+        {.file = source.path().string()},
+        "the vertex colours do not show, as they are multiplied by the black \"Kd\" of " + quoted(named->name)));
+  }
 }
 
 }  // namespace
@@ -266,6 +304,7 @@ MeshData load_obj(ModelSource& source, ThreadPool& pool) {
   apply_polypaint(polypaint_in(chunks), source, data);
   mark_doubled_faces(data, polygons_in(chunks));
   advise_of_unmapped_textures(data, source);
+  advise_of_blackened_colors(data, source);
   advise_of_strays(data, source);
   return data;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "base/text.hpp"
 #include "loaders/model_text.hpp"
@@ -87,9 +88,7 @@ class ObjChunkParser {
     for (; words.more(); ++count) {
       const auto value = static_cast<float>(number(words));
       if (count < 3) color[count] = value;
-      // A 0 is as likely to be padding.
-      const bool is_see_through = count == 3 && value > 0 && value != 1 && value < 255 && !words.more();
-      if (is_see_through) note(ObjOddity::color_alpha, kColorAlphaAdvisory);
+      if (count == 3 && is_see_through(value) && !words.more()) note(ObjOddity::color_alpha, kColorAlphaAdvisory);
     }
     if (count == 3 || count == 4) {
       chunk_.colors.reserve(chunk_.own.values[kObjPositions]);
@@ -212,10 +211,12 @@ class ObjChunkParser {
   }
 
   void read_comment(std::string_view comment) {
-    constexpr std::string_view kPolypaint = "#mrgb ";
-    if (!equal_ignoring_case(comment.substr(0, kPolypaint.size()), kPolypaint)) return;
-    chunk_.polypaint.push_back(
-        {lines_.number(), seen_[kObjPositions], parse_polypaint(comment.substr(kPolypaint.size()))});
+    Words words(comment.substr(std::min<size_t>(1, comment.size())));
+    if (!equal_ignoring_case(words.word(), "mrgb") || !words.more()) return;
+    std::vector<uint32_t> colors = parse_polypaint(words.rest());
+    // After "# ", the word may only start a sentence.
+    if (colors.empty() && is_blank(comment[1])) return;
+    chunk_.polypaint.push_back({lines_.number(), seen_[kObjPositions], std::move(colors)});
   }
 
   void read_rare_statement(Words words) {

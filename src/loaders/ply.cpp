@@ -24,6 +24,7 @@ struct PlyFaces {
   std::vector<uint32_t> corners, sizes;
   std::vector<glm::vec2> uvs;  // For each corner, or empty.
   std::vector<int> textures;   // For each face, or empty.
+  bool has_corner_colors = false;
 };
 
 class PlyReader {
@@ -47,6 +48,7 @@ class PlyReader {
     check_mesh_limit(vertices->count, "vertices", file_);
     vertex_count_ = vertices->count;
     is_cloud_ = faces == nullptr && strips == nullptr && edges == nullptr;
+    if (edges != nullptr && (faces != nullptr || strips != nullptr) && !check_ends(*edges)) edges = nullptr;
     if (!source_.scalar_name().empty()) find_scalars(*vertices, faces);
 
     const bool is_packed = PackedSplats::holds(*vertices);
@@ -78,6 +80,8 @@ class PlyReader {
     }
     rows_.finish();
   }
+
+  uint64_t rows_in_step() const { return rows_.rows_in_step(); }
 
   void pass_on_warnings() {
     for (Diagnostic& warning : warnings_) source_.warn(std::move(warning));
@@ -129,6 +133,17 @@ class PlyReader {
 
   static std::optional<size_t> find_corners(const PlyElement& element) {
     return element.find({"vertex_indices", "vertex_index"}, true);
+  }
+
+  static std::vector<size_t> find_ends(const PlyElement& edges) {
+    return edges.find_vector({{"vertex1"}, {"vertex2"}});
+  }
+
+  bool check_ends(const PlyElement& edges) {
+    if (!find_ends(edges).empty() || find_corners(edges)) return true;
+    warnings_.push_back({{.file = file_.file, .line = edges.line},
+                         "the edge element has no vertex1 and vertex2, so the edges are left out"});
+    return false;
   }
 
   void find_scalars(const PlyElement& vertices, const PlyElement* faces) {
@@ -207,6 +222,7 @@ class PlyReader {
     const std::optional<size_t> uvs = element.find({"texcoord"}, true);
     const std::optional<size_t> texture = element.find({"texnumber"});
     face_colors_ = PlyColors(element);
+    faces_.has_corner_colors = face_colors_.has_corner_colors();
     // The header's count is no more than the file's length allows.
     reserve_on_huge_pages(faces_.corners, std::min<uint64_t>(3 * element.count, header_.body.size()));
     reserve_on_huge_pages(faces_.sizes, element.count);
@@ -224,7 +240,7 @@ class PlyReader {
         const bool exists = number >= 0 && number < static_cast<double>(header_.textures.size());
         faces_.textures.push_back(exists ? static_cast<int>(number) : -1);
       }
-      face_colors_.take(rows_);
+      face_colors_.take_face(rows_, size);
       if (face_scalar_) data_.scalars.values.push_back(rows_.value(*face_scalar_));
     }
   }
@@ -238,6 +254,7 @@ class PlyReader {
   // An index of -1 starts a new strip, and every other triangle of a strip is written backwards.
   void read_strips(const PlyElement& element) {
     const size_t corners = corner_list(element);
+    face_colors_ = PlyColors(element);
     for (uint64_t row = 0; row < element.count; ++row) {
       rows_.read(element, row);
       const std::span<const double> strip = rows_.list(corners);
@@ -247,13 +264,14 @@ class PlyReader {
         const size_t first = i - 1 - length % 2, second = i - 2 + length % 2;
         for (const size_t corner : {first, second, i}) faces_.corners.push_back(vertex_index(strip[corner]));
         faces_.sizes.push_back(3);
+        face_colors_.take(rows_);
       }
     }
   }
 
   // An edge has two ends, or a list of the vertices that it runs through.
   void read_edges(const PlyElement& element) {
-    const std::vector<size_t> ends = element.find_vector({{"vertex1"}, {"vertex2"}});
+    const std::vector<size_t> ends = find_ends(element);
     const std::optional<size_t> list = ends.empty() ? find_corners(element) : std::nullopt;
     if (ends.empty() && !list) fail_lacking(element, "vertex1 and vertex2");
     edge_colors_ = PlyColors(element);
@@ -275,12 +293,16 @@ class PlyReader {
     has_vertex_colors_ = !colors.empty();
     const std::vector<glm::vec4> of_faces = std::move(face_colors_).decoded(materials_, source_);
     if (of_faces.empty()) return;
+    const bool vertices_vary = !is_one_color(colors);
     const bool faces_vary = !is_one_color(of_faces);
-    if (!has_vertex_colors_ ||
-        (is_one_color(colors) && (faces_vary || (colors[0] == glm::vec4(1) && of_faces[0] != colors[0])))) {
+    if (has_vertex_colors_ && !faces_vary &&
+        (of_faces[0] == glm::vec4(1) || (!vertices_vary && of_faces[0] == colors[0]))) {
+      return;
+    }
+    if (!has_vertex_colors_ || (!vertices_vary && (faces_vary || colors[0] == glm::vec4(1)))) {
       first_face_color_ = static_cast<uint32_t>(colors.size());
       colors.insert(colors.end(), of_faces.begin(), of_faces.end());
-    } else if (faces_vary) {
+    } else {
       source_.warn(advisory(file_, "the faces' colours are not drawn, as the vertices have their own"));
     }
   }
@@ -314,7 +336,8 @@ class PlyReader {
       for (const uint32_t corner : corners) {
         data_.indices.push_back(polygon[corner]);
         if (!faces_.uvs.empty()) data_.uvs.indices.push_back(first + corner);
-        if (by_face) data_.colors.indices.push_back(*first_face_color_ + face);
+        if (by_face)
+          data_.colors.indices.push_back(*first_face_color_ + (faces_.has_corner_colors ? first + corner : face));
         if (face_scalar_) data_.scalars.indices.push_back(face);
       }
       add_section(Topology::triangles, corners.size(),
@@ -378,13 +401,16 @@ class PlyReader {
   MeshData data_;
 };
 
-// Absent if the text does not hold just the values that its header declares.
-std::optional<MeshData> read_flowing_rows(const PlyHeader& header, ModelSource& source) {
+// Absent if the text does not hold just the values that its header declares. Throws Error instead if it fits this
+// layout for more rows than the other did, since the fault is then here.
+std::optional<MeshData> read_flowing_rows(const PlyHeader& header, ModelSource& source, uint64_t rows_to_beat) {
   PlyReader reader(header, source, PlyLines::flowing);
   try {
     reader.read_rows();
   } catch (const Error&) {
-    return std::nullopt;
+    if (reader.rows_in_step() <= rows_to_beat) return std::nullopt;
+    reader.pass_on_warnings();
+    throw;
   }
   reader.pass_on_warnings();
   return std::move(reader).assemble();
@@ -402,7 +428,8 @@ MeshData load_ply(ModelSource& source) {
   try {
     reader.read_rows();
   } catch (const Error&) {
-    if (std::optional<MeshData> data = header.byte_order ? std::nullopt : read_flowing_rows(header, source)) {
+    if (std::optional<MeshData> data =
+            header.byte_order ? std::nullopt : read_flowing_rows(header, source, reader.rows_in_step())) {
       return std::move(*data);
     }
     reader.pass_on_warnings();

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <glm/vector_relational.hpp>
+#include <string>
 #include <utility>
 
 #include "assets/mesh_check.hpp"
 #include "base/huge_vector.hpp"
+#include "base/text.hpp"
 #include "loaders/vertex_colors.hpp"
 
 namespace tessera {
@@ -30,6 +33,21 @@ double fraction_in(uint32_t word, int shift, int bits) {
   return static_cast<double>(word >> shift & full) / full;
 }
 
+std::vector<size_t> find_channels(const PlyElement& element, const std::string& prefix) {
+  return element.find_vector(
+      {{prefix + "red", prefix + "r"}, {prefix + "green", prefix + "g"}, {prefix + "blue", prefix + "b"}});
+}
+
+std::optional<size_t> find_colorlike(const PlyElement& element) {
+  for (size_t i = 0; i < element.properties.size(); ++i) {
+    const std::string name = std::string("_").append(element.properties[i].name).append("_");
+    for (const char* part : {"_red_", "_green_", "_blue_", "rgb", "color", "colour"}) {
+      if (name.find(part) != std::string::npos) return i;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 PlyColors::PlyColors(const PlyElement& element) : element_(&element) {
@@ -42,25 +60,41 @@ PlyColors::PlyColors(const PlyElement& element) : element_(&element) {
   consider(Kind::channels,
            element.find_vector(
                {{"red", "diffuse_red", "r"}, {"green", "diffuse_green", "g"}, {"blue", "diffuse_blue", "b"}}));
+  // Release 1.0 reads only these, and about any others a warning would fail what it passes.
+  may_warn_of_scale_ = kind_ == Kind::channels && (element.name == "vertex" || element.name == "face");
   consider(Kind::harmonics, element.find_vector({{"f_dc_0"}, {"f_dc_1"}, {"f_dc_2"}}));
-  if (const auto list = element.find({"color", "colour", "rgb", "rgba"}, true)) consider(Kind::list, {*list});
+  const std::optional<size_t> list = element.find({"color", "colour", "rgb", "rgba"}, true);
+  if (list) consider(Kind::list, {*list});
   consider(Kind::packed, element.find_vector({{"rgb", "rgba"}}));
+  for (const char* prefix : {"diffuse_", "color_", "colour_", "scalar_", "ambient_"}) {
+    consider(Kind::channels, find_channels(element, prefix));
+  }
+  if (kind_ != Kind::list) undrawn_ = kind_ == Kind::none ? find_colorlike(element) : list;
   consider(Kind::material, element.find_vector({{"material_index"}}));
-  alpha_ = element.find({"alpha", "diffuse_alpha"});
+  alpha_ = element.find({"alpha", "diffuse_alpha", "color_a", "color_alpha", "scalar_alpha"});
+}
+
+void PlyColors::take_listed(std::span<const double> list) {
+  colors_.push_back(list.size() >= 3 ? glm::vec4(list[0], list[1], list[2], 1) : kNoVertexColor);
+  if (list.size() == 4) note_alpha(list[3]);
+  if (list.size() > 4) undrawn_ = properties_[0];
+}
+
+void PlyColors::take_corners(const PlyRows& rows, size_t corners) {
+  const std::span<const double> list = rows.list(properties_[0]);
+  const size_t each = list.size() == 4 * corners ? 4 : 3;
+  for (size_t i = 0; i < corners; ++i) take_listed(list.size() == each * corners ? list.subspan(i * each, each) : list);
 }
 
 void PlyColors::take_rare(const PlyRows& rows) {
-  glm::vec4& color = colors_.emplace_back(1);
   const size_t first = properties_[0];
+  if (kind_ == Kind::list) return take_listed(rows.list(first));
+  glm::vec4& color = colors_.emplace_back(1);
   if (kind_ == Kind::harmonics) {
     for (int i = 0; i < 3; ++i) color[i] = static_cast<float>(0.5 + kConstantHarmonic * rows.value(properties_[i]));
   } else if (kind_ == Kind::packed) {
     const uint32_t word = word_at(rows, *element_, first);
     color = {word >> 16 & 255, word >> 8 & 255, word & 255, 1};
-  } else if (kind_ == Kind::list) {
-    const std::span<const double> list = rows.list(first);
-    color = list.size() >= 3 ? glm::vec4(list[0], list[1], list[2], 1) : kNoVertexColor;
-    if (list.size() == 4) note_alpha(list[3]);
   } else {
     color.r = static_cast<float>(rows.value(first));
   }
@@ -70,16 +104,18 @@ float PlyColors::full_brightness(ModelSource& source) const {
   if (kind_ == Kind::harmonics) return 1;
   if (kind_ == Kind::packed) return 255;
   const PlyType type = element_->properties[properties_[0]].type;
-  if (is_floating(type)) {
-    // Release 1.0 reads only these, and about any others a warning would fail what it passes.
-    const bool may_warn = kind_ == Kind::channels && (element_->name == "vertex" || element_->name == "face");
-    return may_warn ? guess_color_scale(colors_, source) : color_scale_of(colors_);
-  }
+  if (is_floating(type)) return may_warn_of_scale_ ? guess_color_scale(colors_, source) : color_scale_of(colors_);
   const auto is_wide = [](const glm::vec4& color) { return color.r > 255 || color.g > 255 || color.b > 255; };
   return size_of(type) > 1 && std::ranges::any_of(colors_, is_wide) ? 65535 : 255;
 }
 
 std::vector<glm::vec4> PlyColors::decoded(std::span<const glm::vec4> materials, ModelSource& source) && {
+  const auto advise = [&](std::string message) {
+    source.warn(advisory({.file = source.path().string(), .line = element_->line}, std::move(message)));
+  };
+  if (undrawn_) {
+    advise("the property " + quoted(element_->properties[*undrawn_].name) + " may hold colours that are not drawn");
+  }
   if (colors_.empty() || (kind_ == Kind::material && materials.empty())) return {};
   if (kind_ == Kind::material) {
     for (glm::vec4& color : colors_) {
@@ -88,11 +124,13 @@ std::vector<glm::vec4> PlyColors::decoded(std::span<const glm::vec4> materials, 
     }
     return std::move(colors_);
   }
+  if (kind_ != Kind::harmonics && element_->properties[properties_[0]].type == PlyType::int8) {
+    // Bytes that are only declared as signed.
+    for (glm::vec4& color : colors_) color += 256.0F * glm::vec4(glm::lessThan(color, glm::vec4(0)));
+  }
   const float scale = full_brightness(source);
   // An alpha that is 0 throughout is only padding.
-  if (most_alpha_ > 0 && least_alpha_ < (most_alpha_ > 1 ? 255 : 1)) {
-    source.warn(advisory({.file = source.path().string(), .line = element_->line}, std::string(kColorAlphaAdvisory)));
-  }
+  if (most_alpha_ > 0 && least_alpha_ < (most_alpha_ > 1 ? 255 : 1)) advise(std::string(kColorAlphaAdvisory));
   decode_vertex_colors(colors_, scale, source.color_space());
   return std::move(colors_);
 }

@@ -25,13 +25,23 @@ class PlyColors {
     if (alpha_) note_alpha(rows.value(*alpha_));
   }
 
-  /// In linear light, one for each row taken, or none. Rows may name one of the `materials`, which are decoded colours.
+  /// Whether `take_face` keeps a colour for each corner. Only a list can hold several.
+  bool has_corner_colors() const { return kind_ == Kind::list; }
+  void take_face(const PlyRows& rows, size_t corners) {
+    if (has_corner_colors()) return take_corners(rows, corners);
+    take(rows);
+  }
+
+  /// In linear light, one for each that was taken, or none. Rows may name one of the `materials`, which are decoded
+  /// colours.
   std::vector<glm::vec4> decoded(std::span<const glm::vec4> materials, ModelSource& source) &&;
 
  private:
   enum class Kind { none, channels, list, packed, harmonics, material };
 
   void take_rare(const PlyRows& rows);
+  void take_corners(const PlyRows& rows, size_t corners);
+  void take_listed(std::span<const double> list);
   void note_alpha(double alpha) {
     least_alpha_ = std::min(least_alpha_, alpha);
     most_alpha_ = std::max(most_alpha_, alpha);
@@ -42,6 +52,8 @@ class PlyColors {
   Kind kind_ = Kind::none;
   std::vector<size_t> properties_;
   std::optional<size_t> alpha_;
+  std::optional<size_t> undrawn_;  ///< A property that seems to hold colours, and is not drawn or not in full.
+  bool may_warn_of_scale_ = false;
   double least_alpha_ = std::numeric_limits<double>::max(), most_alpha_ = 0;
   std::vector<glm::vec4> colors_;  ///< As written. For Kind::material, the red is the index.
 };

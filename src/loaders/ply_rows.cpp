@@ -67,6 +67,8 @@ void PlyRows::read_values() {
   }
   starts_.push_back(values_.size());
 
+  if (layout_ == PlyLines::flowing && words_.more()) is_in_step_ = false;
+  if (is_in_step_) ++rows_in_step_;
   if (layout_ == PlyLines::one_a_row && words_.more() && !std::exchange(warned_of_extras_, true)) {
     warnings_.push_back({place(), "there are more values on this line than the header declares; they are ignored"});
   }

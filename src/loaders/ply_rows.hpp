@@ -66,6 +66,8 @@ class PlyRows {
     return {values_.data() + starts_[property], values_.data() + starts_[property + 1]};
   }
 
+  /// How far this layout fits the text: the rows read so far, up to the first flowing one that ends within a line.
+  uint64_t rows_in_step() const { return rows_in_step_; }
   /// The file, and for text the current row's line.
   Place place() const;
   /// Throws Error about the current row.
@@ -94,6 +96,8 @@ class PlyRows {
   size_t row_bytes_ = 0;
   const char* row_ = nullptr;
   std::vector<size_t> starts_;  ///< Of each property: in `row_` if it has such a length, else in `values_`.
+  uint64_t rows_in_step_ = 0;
+  bool is_in_step_ = true;
   bool warned_of_commas_ = false, warned_of_extras_ = false;
 };
 

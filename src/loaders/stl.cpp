@@ -161,6 +161,9 @@ class TextStlReader {
     int count = 0;
     for (double value = 0; words.number(value); ++count) {
       if (count < 3) color[count] = static_cast<float>(value);
+      if (count == 3 && is_see_through(value) && !std::exchange(advised_of_alpha_, true)) {
+        source_.warn(advisory(place(), std::string(kColorAlphaAdvisory)));
+      }
     }
     if (count >= 3) color_ = color;
   }
@@ -188,6 +191,7 @@ class TextStlReader {
   }
 
   ModelSource& source_;
+  bool advised_of_alpha_ = false;
   Lines lines_;
   Welder welder_;
   Triangulator triangulator_;

@@ -17,6 +17,7 @@ struct StlColorRules {
   bool is_red_lowest = false;
   uint16_t flag_of_own_color = kStlColorFlag;
   glm::vec4 common{255, 255, 255, 1};  // For the facets without their own.
+  bool has_alpha = false;
 };
 
 // VisCAM and SolidView say nothing in the header. Materialise Magics gives a common colour there, and reverses both
@@ -26,8 +27,16 @@ StlColorRules color_rules_of(std::string_view header) {
   if (header.starts_with(kMeshLab)) return {.is_red_lowest = true};
   const size_t at = header.find(kCommon);
   if (at == std::string_view::npos || at + kCommon.size() + 3 > header.size()) return {};
+  // Words, as in "COLOR=none".
+  const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
+  if (std::ranges::count_if(header.substr(at + kCommon.size(), 4), is_letter) == 4) return {};
   const auto channel = [&](size_t i) { return static_cast<uint8_t>(header[at + kCommon.size() + i]); };
-  return {.is_red_lowest = true, .flag_of_own_color = 0, .common = {channel(0), channel(1), channel(2), 1}};
+  // A zero or a space after the colour is as likely to be padding.
+  const uint8_t alpha = at + kCommon.size() + 3 < header.size() ? channel(3) : 0;
+  return {.is_red_lowest = true,
+          .flag_of_own_color = 0,
+          .common = {channel(0), channel(1), channel(2), 1},
+          .has_alpha = alpha != 0 && alpha != ' ' && alpha != 255};
 }
 
 glm::vec4 facet_color(uint16_t bits, const StlColorRules& rules) {
@@ -44,6 +53,7 @@ bool is_filler(uint16_t bits) { return bits == 0 || bits == 0x2020 || bits == 0x
 void color_binary_stl(std::string_view header, std::span<const uint16_t> spare, ModelSource& source, MeshData& data) {
   if (spare.empty()) return;
   const StlColorRules rules = color_rules_of(header);
+  if (rules.has_alpha) source.warn(advisory({.file = source.path().string()}, std::string(kColorAlphaAdvisory)));
   if (std::ranges::adjacent_find(spare, std::not_equal_to()) == spare.end()) {
     const glm::vec4 color = is_filler(spare[0]) ? rules.common : facet_color(spare[0], rules);
     return color_facets({color}, 255, {}, source.color_space(), data);

@@ -21,6 +21,9 @@ void decode_vertex_colors(std::span<glm::vec4> colors, float scale, ColorSpace s
 
 bool is_one_color(std::span<const glm::vec4> colors);
 
+/// Of an alpha in 0..1 or 0..255. A 0 is as likely to be padding.
+constexpr bool is_see_through(double alpha) { return alpha > 0 && alpha != 1 && alpha < 255; }
+
 inline constexpr std::string_view kColorAlphaAdvisory = "the alpha of its colours is not drawn, so all is opaque";
 
 }  // namespace tessera

@@ -70,6 +70,9 @@ TEST_CASE("STL facets have colours in three dialects") {
   CHECK(magics.color(6) == kPureGreen);
   CHECK(is_near(magics.color(9), glm::vec4(srgb(132 / 255.0, 0, 0), 1)));
 
+  CHECK(magics.warnings == "");
+  CHECK_MENTIONS(stl_with("COLOR=\xff\x01\x01\x40", {0x8000}).warnings, "the alpha of its colours is not drawn");
+
   CHECK(stl_with("COLOR=\x7f\x7f\x7f MATERIAL=", {0x801f, 0x83e0}).color(0) == kPureRed);
 }
 
@@ -81,6 +84,7 @@ TEST_CASE("an STL of one colour has it as a material, and filler is no colour") 
     const Painted plain = stl_with("", {filler, filler});
     CHECK((plain.colors.values.empty() && plain.materials.empty() && plain.warnings.empty()));
   }
+  CHECK(stl_with("COLOR=none", {0, 0}).materials.empty());
   const Painted unmarked = stl_with("", {1, 2});
   CHECK(unmarked.colors.values.empty());
   CHECK_MENTIONS(unmarked.warnings, "may be colours");
@@ -88,10 +92,11 @@ TEST_CASE("an STL of one colour has it as a material, and filler is no colour") 
 
 TEST_CASE("each solid of a text STL may have a colour") {
   const std::string facet = "facet outer loop vertex 0 0 0 vertex 1 0 0 vertex 0 1 0 endloop endfacet\n";
-  MemoryModel model("a.stl", "solid a\ncolor 0 1 0\n" + facet + "endsolid\nsolid b\n" + facet + "endsolid\n");
+  MemoryModel model("a.stl", "solid a\ncolor 0 1 0 0.5\n" + facet + "endsolid\nsolid b\n" + facet + "endsolid\n");
   const Painted stl{load_stl(model), {}};
   CHECK(stl.color(0) == kPureGreen);
   CHECK(stl.color(3) == kPureWhite);
+  CHECK_MENTIONS(model.warnings, "a.stl:2: warning: the alpha of its colours");
 }
 
 TEST_CASE("PLY faces' colours win over vertices of one colour") {
@@ -104,6 +109,59 @@ TEST_CASE("PLY faces' colours win over vertices of one colour") {
   const Painted by_vertex = ply_with(header, "0 0 0 0 255 0\n" + rest);
   CHECK(by_vertex.color(0) == kPureGreen);
   CHECK_MENTIONS(by_vertex.warnings, "the faces' colours are not drawn");
+}
+
+TEST_CASE("a PLY's one colour for all faces is named if it is lost") {
+  const auto warnings = [](const std::string& color) {
+    return ply_with(ply_vertices(3) + ply_rgb() + ply_two_faces() + ply_rgb(),
+                    "0 0 0 9 9 9\n1 0 0 9 9 9\n1 1 0 9 9 9\n3 0 1 2 " + color + "\n3 0 1 2 " + color + "\n")
+        .warnings;
+  };
+  CHECK_MENTIONS(warnings("255 0 0"), "the faces' colours are not drawn");
+  CHECK(warnings("9 9 9") == "");
+  CHECK(warnings("255 255 255") == "");
+}
+
+TEST_CASE("PLY corners and strips have colours") {
+  const std::string square = "0 0 0\n1 0 0\n1 1 0\n0 1 0\n";
+  const std::string header = ply_vertices(4) + ply_two_faces() + "property list uchar float color\n";
+  const Painted wedges = ply_with(header, square + "3 0 1 2 9 1 0 0 0 1 0 0 0 1\n3 0 2 3 3 0 1 0\n");
+  CHECK(wedges.color(0) == kPureRed);
+  CHECK(wedges.color(2) == kPureBlue);
+  CHECK(wedges.color(5) == kPureGreen);
+  CHECK(wedges.warnings == "");
+  CHECK_MENTIONS(ply_with(header, square + "3 0 1 2 6 1 0 0 0 1 0\n3 0 2 3 0\n").warnings, "\"color\" may hold");
+
+  const Painted strips =
+      ply_with(ply_vertices(4) + "element tristrips 2\nproperty list int int vertex_indices\n" + ply_rgb(),
+               square + "4 0 1 3 2 255 0 0\n3 0 1 2 0 0 255\n");
+  CHECK(strips.color(5) == kPureRed);
+  CHECK(strips.color(6) == kPureBlue);
+}
+
+TEST_CASE("PLY colours have other names and types") {
+  const auto point = [](const std::string& properties, const std::string& values) {
+    return ply_with(ply_vertices(1) + properties, "0 0 0 " + values + "\n");
+  };
+  for (const std::string& properties : {ply_properties("uchar", {"ambient_red", "ambient_green", "ambient_blue"}),
+                                        ply_properties("uchar", {"color_r", "color_g", "color_b"}),
+                                        ply_properties("float", {"scalar_Red", "scalar_Green", "scalar_Blue"})}) {
+    const Painted ply = point(properties, "0 255 0");
+    CHECK(ply.color(0) == kPureGreen);
+    CHECK(ply.warnings == "");
+  }
+  CHECK(point(ply_properties("char", {"red", "green", "blue"}), "0 0 -1").color(0) == kPureBlue);
+  CHECK_MENTIONS(point("property uchar paint_red\n", "9").warnings, "a.ply:3: warning: the property \"paint_red\"");
+  CHECK(point("property uchar measured\n", "9").warnings == "");
+}
+
+TEST_CASE("PLY edges that cannot be read are left out of a mesh") {
+  const std::string edges = "element edge 1\n" + ply_properties("int", {"source", "target"});
+  const std::string corners = "0 0 0\n1 0 0\n1 1 0\n";
+  const Painted ply = ply_with(ply_vertices(3) + edges + ply_two_faces(), corners + "0 1\n3 0 1 2\n3 1 2 0\n");
+  CHECK(ply.indices == std::vector<uint32_t>{0, 1, 2, 1, 2, 0});
+  CHECK_MENTIONS(ply.warnings, "a.ply:7: warning: the edge element has no vertex1 and vertex2");
+  CHECK_REFUSED(ply_with(ply_vertices(3) + edges, corners + "0 1\n"), "no vertex1 and vertex2");
 }
 
 TEST_CASE("PLY edges and materials have colours") {
@@ -147,6 +205,8 @@ TEST_CASE("PLY rows may run over several lines, if the values add up") {
   CHECK(ply.warnings == "");
   CHECK(ply_with(header, "1 2 3 255 0 0 4 5 6 0 0 255\n").positions == ply.positions);
   CHECK_REFUSED(ply_with(header, "1.000 2.000 3.000 255 0\n4 5 6 0 0 255\n"), "a.ply:11: error: vertex 0 of 2");
+  CHECK_REFUSED(ply_with(header, "1 2 3\n255 0 0\n4 5 6\n0 x 255\n"), "a.ply:14: error: vertex 1 of 2");
+  CHECK_REFUSED(ply_with(header, "1 2 3\n255 0 0\n4.0 5.0 6.0\n"), "vertex 1 of 2: the file ends here");
 }
 
 TEST_CASE("OBJ vertex colours may stand in comments") {
@@ -157,6 +217,21 @@ TEST_CASE("OBJ vertex colours may stand in comments") {
         std::vector<glm::vec4>{kPureWhite, kPureWhite, kPureWhite, kPureRed});
   CHECK_MENTIONS(obj_with("#MRGB ffff00\n").warnings, "a.obj:5: warning: the vertex colours in #MRGB comments are not");
   CHECK_MENTIONS(obj_with("#MRGB " + std::string(32, '1') + "\n").warnings, "more of them than vertices");
+  CHECK(obj_with("# MRGB block\n# MRGB\tffff0000ff00ff00000000ff\n#\n").colors.values == painted.colors.values);
+  CHECK_MENTIONS(obj_with("#MRGB ffff0000\n", "Kd 0 0 0\n").warnings, "multiplied by the black \"Kd\" of \"m\"");
+}
+
+TEST_CASE("a map on faces without uvs is named") {
+  for (const char* map : {"map_Kd a.png", "map_d a.png", "norm a.png", "bump a.png", "map_Ke a.png"}) {
+    CHECK_MENTIONS(obj_with("", map).warnings, "the model has no uvs");
+    CHECK_MENTIONS(obj_with("vt 0 0\nusemtl m\nf 1/1 2/1 3/1\n", map).warnings, "some faces have no uvs");
+  }
+  MemoryModel model("a.obj",
+                    "mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1 2 3\nusemtl m\nf 1/1 2/1 3/1\nl 1 2\n",
+                    {{"m.mtl", "newmtl m\nmap_Kd a.png\n"}});
+  ThreadPool pool(1);
+  load_obj(model, pool);
+  CHECK(model.warnings == "");
 }
 
 TEST_CASE("an MTL material may mean to have no highlight") {
@@ -171,8 +246,9 @@ TEST_CASE("what an MTL file asks for in vain is named") {
   CHECK_MENTIONS(obj_with("", "Kd 1 0 0\nd 0\n").warnings, "m.mtl:3: warning: the material \"m\" is invisible");
   CHECK_MENTIONS(obj_with("", "map_Ks a.png\n").warnings, "m.mtl:2: warning: a map of the highlight's colour");
   CHECK_MENTIONS(obj_with("", "Pm 1\n").warnings, "metal (\"Pm\") is not drawn");
-  CHECK_MENTIONS(obj_with("", "map_Kd a.png\n").warnings, "the model has no uvs");
-  CHECK(obj_with("", "Ka 1 1 1\nNi 1.45\nTf 1 1 1\nPm 0\nPc 0\nillum 2\n").warnings == "");
+  CHECK_MENTIONS(obj_with("", "Kt 0.9 0.9 0.9\n").warnings, "transmitted light (\"Kt\")");
+  CHECK_MENTIONS(obj_with("", "map_Pc a.png\n").warnings, "a map (\"map_Pc\") is not drawn");
+  CHECK(obj_with("", "Ka 1 1 1\nNi 1.45\nTf 1 1 1\nKt 0 0 0\nmap_aat on\nPm 0\nPc 0\nillum 2\n").warnings == "");
 }
 
 TEST_CASE("a stray point is named") {
