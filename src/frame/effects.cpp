@@ -8,6 +8,7 @@
 #include "frame/ground.hpp"
 #include "frame/layer_buffers.hpp"
 #include "model/limits.hpp"
+#include "plan/framing.hpp"
 #include "plan/magnify.hpp"
 
 namespace tessera {
@@ -20,6 +21,14 @@ Material unlit_picture(std::shared_ptr<const TextureImage> image, Filter filter)
 
 Material unlit_picture(const Image& image, Filter filter, ThreadPool& threads) {
   return unlit_picture(make_texture_image(SampleGrid::view_of(image), {}, threads), filter);
+}
+
+/// Places a quad so that, at this depth, it fills `area`.
+Affine filling(const Rect& area, const Lens& lens, double depth) {
+  const glm::dvec2 pixel = (lens.perspective ? depth : 1) / glm::dvec2(lens.fx, lens.fy);
+  const glm::dvec2 size(area.width, area.height);
+  const glm::dvec2 middle = glm::dvec2(area.x - lens.cx, area.y - lens.cy) + size / 2.0;
+  return {{size.x * pixel.x, 0, 0}, {0, -size.y * pixel.y, 0}, {0, 0, 1}, {middle * pixel, depth}};
 }
 
 }  // namespace
@@ -81,12 +90,10 @@ std::vector<Draw>::iterator Effects::insert(Pass& pass, size_t layer, uint32_t a
 void Effects::add_overlay(Pass& pass, size_t layer, const Rect& area, Material material) {
   const uint32_t at = layer == 0 ? 0 : pass.layers[layer - 1].end_draw;
   pass.layers.insert(pass.layers.begin() + static_cast<ptrdiff_t>(layer), {.lens = View{}.lens, .end_draw = at});
-  const glm::dvec2 size(area.width, area.height);
-  const glm::dvec2 middle = glm::dvec2(area.x, area.y) + size / 2.0;
-  insert(pass, layer, at, std::move(material), {{size.x, 0, 0}, {0, -size.y, 0}, {0, 0, 1}, {middle, 0}});
+  insert(pass, layer, at, std::move(material), filling(area, View{}.lens, 0));
 }
 
-/// It is drawn just after the sky, and so under everything else.
+/// It is drawn after the sky and any dome that follows the camera, and so under everything else.
 void Effects::add_ground(Pass& pass, const Ground& ground) {
   const PreparedScene& prepared = plan_.prepared();
   if (pass.layers.empty() || !is_spatial(0) || plan_.list().sources.front().screen != 0) return;
@@ -96,7 +103,10 @@ void Effects::add_ground(Pass& pass, const Ground& ground) {
   if (!shadow) return;
   Material material = unlit_picture(shadow->picture, Filter::trilinear, plan_.renderer().runner.threads());
   material.texture.anisotropy = 4;
-  Geometry& floor = insert(pass, 0, sky ? sky->before_draw : 0, std::move(material), shadow->view_from_quad)->geometry;
+  const std::vector<uint32_t>& parts = plan_.list().parts;
+  const auto subject = std::ranges::find_if(parts, [&](uint32_t part) { return counts_in_framing(prepared, part); });
+  const uint32_t at = std::max(sky ? sky->before_draw : 0, static_cast<uint32_t>(subject - parts.begin()));
+  Geometry& floor = insert(pass, 0, at, std::move(material), shadow->view_from_quad)->geometry;
   floor.cull = Cull::back;
   floor.depth_clamp = true;
 }
@@ -117,7 +127,27 @@ void Effects::add_photo(Pass& pass, const std::shared_ptr<const TextureImage>& p
   Material cropped = unlit_picture(photo, Filter::trilinear);
   cropped.uv_scale = scale / std::max(scale.x, scale.y);
   cropped.uv_offset = (1.0F - cropped.uv_scale) / 2.0F;
+  if (std::ranges::any_of(draws_, &Draw::window)) add_beyond_windows(pass, cropped);
   add_overlay(pass, 0, pass.area(), std::move(cropped));
+}
+
+/// What a window shows starts from the background, so `photo` must fill the picture in each nested layer too.
+void Effects::add_beyond_windows(Pass& pass, const Material& photo) {
+  constexpr double kBeyondAnyPortal = 0x1p50;
+  // One more layer serves the windows that show nothing else.
+  pass.layers.push_back({.lens = View{}.lens, .end_draw = pass.layers.back().end_draw, .is_nested = true});
+  const size_t first_nested = pass.first_nested_layer();
+  for (size_t layer = 0; layer < pass.layers.size(); ++layer) {
+    const Layer& own = pass.layers[layer];
+    if (own.background) continue;
+    for (uint32_t draw = pass.first_draw_of(layer); draw < own.end_draw; ++draw) {
+      if (draws_[draw].window == kBlindWindow)
+        draws_[draw].window = static_cast<uint32_t>(pass.layers.size() - first_nested);
+    }
+    if (!own.is_nested || own.sky) continue;
+    const Affine placed = filling(pass.area(), own.lens, kBeyondAnyPortal);
+    insert(pass, layer, pass.first_draw_of(layer), photo, placed)->geometry.depth_clamp = true;
+  }
 }
 
 }  // namespace tessera

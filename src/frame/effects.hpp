@@ -29,6 +29,7 @@ class Effects {
   void add_ground(Pass& pass, const Ground& ground);
   void add_edges(Pass& pass, const Edges& edges);
   void add_photo(Pass& pass, const std::shared_ptr<const TextureImage>& photo);
+  void add_beyond_windows(Pass& pass, const Material& photo);
 
   const PicturePlan& plan_;
   std::deque<OcclusionMap> occlusion_;

@@ -105,7 +105,14 @@ void Frame::add_backdrops() {
     BackdropImages& images =
         backdrops_.emplace_back(lit_pass_.width, lit_pass_.height, lit_pass_.background.has_value());
     lit_pass_.layers[layer].lighting.backdrop = &images.backdrop();
-    const auto plan = [this, layer](std::vector<Draw>& room) { return behind_glass(lit_pass_, layer, room); };
+    if (needs_peeling(lit_pass_, layer)) {
+      if (nearest_glass_.width() == 0) nearest_glass_ = ZImage(lit_pass_.width, lit_pass_.height);
+      const auto glass = [this, layer](std::vector<Draw>& room) { return only_glass(lit_pass_, layer, room); };
+      steps_.push_back({{{glass, lit_pass_.draws.size(), {.z = &nearest_glass_}}}});
+    }
+    const auto plan = [this, layer](std::vector<Draw>& room) {
+      return behind_glass(lit_pass_, layer, nearest_glass_, room);
+    };
     steps_.push_back({{{plan, lit_pass_.draws.size(), {.linear = &images.first()}}},
                       [this, &images] { images.blur(plan_.renderer().runner.threads()); }});
   }

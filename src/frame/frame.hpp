@@ -59,6 +59,7 @@ class Frame {
   Effects effects_;
   std::vector<ShadowView> shadows_;
   std::deque<BackdropImages> backdrops_;
+  ZImage nearest_glass_;  ///< Of one layer after another.
   std::vector<Step> steps_;
   size_t lighting_steps_ = 0;
   double lighting_ms_ = 0;

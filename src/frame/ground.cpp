@@ -12,6 +12,7 @@
 #include "plan/shadows.hpp"
 #include "post/blur.hpp"
 #include "post/contact_shadow.hpp"
+#include "shade/fog.hpp"
 
 namespace tessera {
 namespace {
@@ -50,7 +51,11 @@ double share_arriving(const Light& light, const glm::dvec3& point) {
 class Floor {
  public:
   Floor(const PicturePlan& plan, size_t layer, const Ground& ground)
-      : plan_(plan), threads_(plan.renderer().runner.threads()), camera_(plan.list().views[layer]) {
+      : plan_(plan),
+        threads_(plan.renderer().runner.threads()),
+        camera_(plan.list().views[layer]),
+        sector_(plan.list().sources[layer].sector) {
+    if (const Fog* fog = plan.list().layers[layer].lighting.fog) fog_.emplace(*fog);
     const PreparedScene& prepared = plan.prepared();
     const IndexRange draws = plan.list().draws_of(layer);
     std::vector<uint32_t> parts;
@@ -103,7 +108,7 @@ class Floor {
     DoubleBox covered = bounds;
     if (const auto& lights = plan_.prepared().scene().lights) {
       for (const Light& light : *lights) {
-        if (!shines_on_floor(light, height)) continue;
+        if (!shines_on_floor(light, height) || !plan_.prepared().sectors().is_lit_by(sector_, light)) continue;
         lights_.push_back(&light);
         for (int i = 0; i < 8; ++i) covered.add(shadow_of(bounds.corner(i), light, height, kLongestShadow * largest));
       }
@@ -154,19 +159,18 @@ class Floor {
         static_cast<float>(std::max(spread_ / 16 / texel_, 0.75)), threads_);
   }
 
-  /// The shadow ends softly at the square's edge. It does at the picture's too, if the subject stands free in it, so
-  /// that a page shows no frame around the picture.
+  /// The shadow ends softly in fog, and at the square's edge. It does at the picture's too, if the subject stands free
+  /// in it, so that a page shows no frame around the picture.
   float fading(int x, int y) const {
     constexpr double kSquareMargin = 0.02, kPictureMargin = 0.11;
     const double in_square = std::min({x, y, texels_ - 1 - x, texels_ - 1 - y}) / (kSquareMargin * texels_);
     double share = glm::smoothstep(0.0, 1.0, in_square);
+    if (fog_) share *= fog_->clearness(camera_.to_view(point(x, y)).z);
     if (is_whole_) {
-      const Lens& lens = camera_.lens;
       const glm::dvec3 seen = camera_.to_view(point(x, y));
-      if (lens.perspective && !(seen.z > 0)) return 0;
+      if (!camera_.lens.is_in_front(seen)) return 0;
       const glm::dvec2 size = plan_.prepared().picture_size();
-      const glm::dvec2 pixel = glm::dvec2(lens.cx, lens.cy) +
-                               glm::dvec2(seen.x * lens.fx, seen.y * lens.fy) / (lens.perspective ? seen.z : 1);
+      const glm::dvec2 pixel = camera_.lens.project(seen);
       const glm::dvec2 inside =
           glm::smoothstep(0.0, kPictureMargin * std::min(size.x, size.y), glm::min(pixel, size - pixel));
       share *= inside.x * inside.y;
@@ -177,6 +181,8 @@ class Floor {
   const PicturePlan& plan_;
   ThreadPool& threads_;
   const View& camera_;
+  SectorIndex sector_;
+  std::optional<FogCurve> fog_;
   std::vector<uint32_t> casters_;
   std::vector<const Light*> lights_;  ///< Those that cast shadows on it.
   glm::dvec3 corner_{0};

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "plan/magnify.hpp"
 #include "post/ambient_occlusion.hpp"
 #include "post/edges.hpp"
+#include "shade/fog.hpp"
 #include "shade/pbr_traits.hpp"
 
 namespace tessera {
@@ -29,7 +31,7 @@ class SolidPass {
       }
       draw.blend = Blend::none;
       draw.sort_group = 0;
-      draw.is_fogged = false;
+      fogged.push_back(std::exchange(draw.is_fogged, false) ? 1 : 0);
       draw.window = 0;
       draws.push_back(draw);
       ids.push_back(plan.prepared().part(list.parts[index]).id);
@@ -41,7 +43,10 @@ class SolidPass {
     pass = {.width = area.width,
             .height = area.height,
             .background = Color(0),
-            .layers = {{.lens = cropped, .end_draw = static_cast<uint32_t>(draws.size())}},
+            .layers = {{.lens = cropped,
+                        .lighting = {.world_from_view = list.layers[layer].lighting.world_from_view,
+                                     .first_pixel = {area.x, area.y}},
+                        .end_draw = static_cast<uint32_t>(draws.size())}},
             .draws = draws};
   }
   SolidPass(const SolidPass&) = delete;
@@ -51,7 +56,8 @@ class SolidPass {
   const Lens& lens() const { return pass.layers.front().lens; }
 
   std::vector<Draw> draws;
-  std::vector<uint32_t> ids;  ///< By draw.
+  std::vector<uint32_t> ids;    ///< By draw.
+  std::vector<uint8_t> fogged;  ///< Likewise: whether it was.
   Pass pass;
 };
 
@@ -117,15 +123,26 @@ Image edges_of(const PicturePlan& plan, size_t layer, const Edges& settings) {
     twin.type = MaterialType::phong;
     draw.material = &twin;
   }
-  solid.pass.layers.front().lighting = {.shows_normals = true};
+  solid.pass.layers.front().lighting.shows_normals = true;
   const int scale = edge_scale({solid.pass.width, solid.pass.height});
   magnify(solid.pass, solid.draws, scale);
 
   ZImage z(solid.pass.width, solid.pass.height);
   Image normals(z.width(), z.height());
   Grid<uint32_t> ids(z.width(), z.height());
-  runner.run({solid.pass, {.color = &normals, .z = &z, .visibility = {by_draw(solid.ids, ids)}}});
-  return draw_edges({{z, solid.lens()}, normals, ids, scale}, settings, runner.threads());
+  Targets targets{.color = &normals, .z = &z, .visibility = {by_draw(solid.ids, ids)}};
+  const DepthImage depths(z, solid.lens());
+  GBuffer buffer{depths, normals, ids, scale};
+  Grid<uint8_t> fogged;
+  if (const Fog* fog = plan.list().layers[layer].lighting.fog) {
+    fogged = Grid<uint8_t>(z.width(), z.height());
+    targets.visibility.push_back(by_draw(solid.fogged, fogged));
+    buffer.clearness = [&, curve = FogCurve(*fog)](int x, int y) {
+      return fogged.at(x, y) != 0 ? static_cast<float>(curve.clearness(depths.depth_of(z.at(x, y)))) : 1.0F;
+    };
+  }
+  runner.run({solid.pass, targets});
+  return draw_edges(buffer, settings, runner.threads());
 }
 
 }  // namespace tessera

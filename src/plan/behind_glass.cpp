@@ -1,7 +1,6 @@
 #include "plan/behind_glass.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <limits>
 
 #include "model/limits.hpp"
@@ -31,13 +30,48 @@ DepthSpan depth_span_of(const Draw& draw) {
   return {middle - half, middle + half};
 }
 
-/// Adds a layer of `pass` to `behind`, with the draws that `keeps`.
-template <typename Keeps>
-Layer& append_layer(const Pass& pass, size_t layer, const Keeps& keeps, Pass& behind, std::vector<Draw>& room) {
+/// How much of each of a layer's draws its glass may show.
+class GlassExtent {
+ public:
+  enum class Shown { none, part, all };
+
+  explicit GlassExtent(std::span<const Draw> draws) {
+    for (const Draw& draw : draws) {
+      if (!draws_glass(draw)) continue;
+      const DepthSpan own = depth_span_of(draw);
+      depths_ = {std::min(depths_.nearest, own.nearest), std::max(depths_.farthest, own.farthest)};
+      if (first_ == nullptr) first_ = &draw;
+      last_ = &draw;
+    }
+  }
+
+  Shown shown_of(const Draw& draw) const {
+    if (draws_glass(draw) || (&draw > last_ && !tests_depth(draw.depth))) return Shown::none;
+    // What writes no depth may lie anywhere, and still be drawn over.
+    const bool is_blended_over = draw.blend != Blend::none && &draw > first_;
+    if (!writes_depth(draw.depth) && !is_blended_over) return Shown::all;
+    const DepthSpan own = depth_span_of(draw);
+    if (own.farthest < depths_.nearest) return Shown::none;
+    return is_blended_over && own.nearest <= depths_.farthest ? Shown::part : Shown::all;
+  }
+
+ private:
+  DepthSpan depths_{std::numeric_limits<double>::infinity(), -std::numeric_limits<double>::infinity()};
+  const Draw *first_ = nullptr, *last_ = nullptr;
+};
+
+using Shown = GlassExtent::Shown;
+
+/// Adds a layer of `pass` to `behind`, with as much of each draw as is `shown_of` it.
+template <typename ShownOf>
+Layer& append_layer(const Pass& pass, size_t layer, const ShownOf& shown_of, Pass& behind, std::vector<Draw>& room) {
   const Layer& source = pass.layers[layer];
   Layer& added = behind.layers.emplace_back(source);
   const auto append = [&](uint32_t begin, uint32_t end) {
-    std::ranges::copy_if(pass.draws.subspan(begin, end - begin), std::back_inserter(room), keeps);
+    for (const Draw& draw : pass.draws.subspan(begin, end - begin)) {
+      if (const Shown shown = shown_of(draw); shown != Shown::none)
+        room.emplace_back(draw).is_peeled = shown == Shown::part;
+    }
     return static_cast<uint32_t>(room.size());
   };
   const uint32_t sky_place = source.sky ? source.sky->before_draw : source.end_draw;
@@ -66,32 +100,44 @@ std::vector<size_t> layers_with_glass(const Pass& pass) {
   return layers;
 }
 
-Pass behind_glass(const Pass& pass, size_t layer, std::vector<Draw>& room) {
-  double nearest_glass = std::numeric_limits<double>::infinity();
+bool needs_peeling(const Pass& pass, size_t layer) {
+  const GlassExtent extent(draws_of(pass, layer));
+  return std::ranges::any_of(draws_of(pass, layer),
+                             [&](const Draw& draw) { return extent.shown_of(draw) == Shown::part; });
+}
+
+Pass only_glass(const Pass& pass, size_t layer, std::vector<Draw>& room) {
+  room.clear();
   for (const Draw& draw : draws_of(pass, layer)) {
-    if (draws_glass(draw)) nearest_glass = std::min(nearest_glass, depth_span_of(draw).nearest);
+    if (draws_glass(draw))
+      room.push_back({.geometry = draw.geometry, .material = draw.material, .alpha_cutoff = draw.alpha_cutoff});
   }
-  const auto is_behind = [&](const Draw& draw) {
-    // What writes no depth may lie anywhere, and still be drawn over.
-    const bool in_front =
-        depth_span_of(draw).farthest < nearest_glass && (writes_depth(draw.depth) || draw.blend != Blend::none);
-    return !draws_glass(draw) && !in_front;
-  };
+  const Layer& own = pass.layers[layer];
+  return {.width = pass.width,
+          .height = pass.height,
+          .layers = {{.lens = own.lens, .lighting = own.lighting, .end_draw = static_cast<uint32_t>(room.size())}},
+          .draws = room};
+}
+
+Pass behind_glass(const Pass& pass, size_t layer, const ZImage& glass, std::vector<Draw>& room) {
+  const GlassExtent extent(draws_of(pass, layer));
   Pass behind = pass;
   behind.layers.clear();
   room.clear();
   const size_t first_nested = pass.first_nested_layer();
   for (size_t below = 0; below < layer && layer < first_nested; ++below)
     append_layer(
-        pass, below, [](const Draw& /*draw*/) { return true; }, behind, room);
-  Layer& own = append_layer(pass, layer, is_behind, behind, room);
+        pass, below, [](const Draw& /*draw*/) { return Shown::all; }, behind, room);
+  Layer& own = append_layer(
+      pass, layer, [&](const Draw& draw) { return extent.shown_of(draw); }, behind, room);
   own.lighting.tone_map = ToneMap::none;
   own.lighting.backdrop = nullptr;
+  own.lighting.glass = &glass;
   own.is_nested = false;
   if (layer >= first_nested) own.scissor.reset();
   // All nested layers keep their numbers, but only later ones can be seen from this one.
   for (size_t nested = first_nested; nested < pass.layers.size(); ++nested) {
-    const auto is_later = [&](const Draw& /*draw*/) { return nested > layer; };
+    const auto is_later = [&](const Draw& /*draw*/) { return nested > layer ? Shown::all : Shown::none; };
     append_layer(pass, nested, is_later, behind, room).lighting.tone_map = ToneMap::none;
   }
   behind.draws = room;

@@ -17,6 +17,7 @@ void magnify(Pass& pass, std::span<Draw> draws, int factor) {
   pass.height *= factor;
   for (Layer& layer : pass.layers) {
     magnify(layer.lens, factor);
+    layer.lighting.magnification *= static_cast<float>(factor);
     if (layer.sky) magnify(layer.sky->lens, factor);
     if (std::optional<Rect>& area = layer.scissor)
       area = {area->x * factor, area->y * factor, area->width * factor, area->height * factor};

@@ -67,12 +67,12 @@ class PenBand {
   int reach() const { return static_cast<int>(radius_) + 2; }
   float ink(int x, int y) const { return ink_.at(x, y - top_); }
 
-  void press(int x, int y, const glm::vec2& offset) {
+  void press(int x, int y, const glm::vec2& offset, float strength) {
     for (int row = std::max(y - reach(), top_); row <= std::min(y + reach(), top_ + ink_.height() - 1); ++row) {
       for (int column = std::max(x - reach(), 0); column <= std::min(x + reach(), ink_.width() - 1); ++column) {
         const float covered = radius_ + 0.5F - glm::length(glm::vec2(column - x, row - y) - offset);
         float& value = ink_.at(column, row - top_);
-        value = std::max(value, std::min(covered, 1.0F));
+        value = std::max(value, std::min(covered, 1.0F) * strength);
       }
     }
   }
@@ -83,13 +83,22 @@ class PenBand {
   Grid<float> ink_;
 };
 
-void draw_edge_rows(const Grid<uint8_t>& borders, int scale, float width, int begin, int end, Image& lines) {
+/// A line belongs to the nearer of the two pixels that it divides.
+float strength_of_line(const GBuffer& buffer, int x, int y, int dx, int dy) {
+  if (!buffer.clearness) return 1;
+  const bool is_own = buffer.depths.window_z(x, y) >= buffer.depths.window_z(x + dx, y + dy);
+  return is_own ? buffer.clearness(x, y) : buffer.clearness(x + dx, y + dy);
+}
+
+void draw_edge_rows(const GBuffer& buffer, const Grid<uint8_t>& borders, float width, int begin, int end,
+                    Image& lines) {
+  const int scale = buffer.scale;
   PenBand band(borders.width(), begin * scale, (end - begin) * scale, width * scale / 2);
   for (int y = std::max(begin * scale - band.reach(), 0); y < std::min(end * scale + band.reach(), borders.height());
        ++y) {
     for (int x = 0; x < borders.width(); ++x) {
-      if ((borders.at(x, y) & kRightBorder) != 0) band.press(x, y, {0.5F, 0});
-      if ((borders.at(x, y) & kBottomBorder) != 0) band.press(x, y, {0, 0.5F});
+      if ((borders.at(x, y) & kRightBorder) != 0) band.press(x, y, {0.5F, 0}, strength_of_line(buffer, x, y, 1, 0));
+      if ((borders.at(x, y) & kBottomBorder) != 0) band.press(x, y, {0, 0.5F}, strength_of_line(buffer, x, y, 0, 1));
     }
   }
   for (int y = begin; y < end; ++y) {
@@ -113,7 +122,7 @@ Image draw_edges(const GBuffer& buffer, const Edges& settings, ThreadPool& threa
       make_grid(buffer.ids.width(), buffer.ids.height(), threads, [&](int x, int y) { return finder.borders(x, y); });
   Image lines(borders.width() / buffer.scale, borders.height() / buffer.scale);
   threads.for_ranges(lines.height(), kRowsPerTask, [&](size_t begin, size_t end) {
-    draw_edge_rows(borders, buffer.scale, settings.width, static_cast<int>(begin), static_cast<int>(end), lines);
+    draw_edge_rows(buffer, borders, settings.width, static_cast<int>(begin), static_cast<int>(end), lines);
   });
   return lines;
 }

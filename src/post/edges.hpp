@@ -2,6 +2,8 @@
 // Shapes", 1990). Whatever is hidden is not in those, so it gets no line.
 #pragma once
 
+#include <functional>
+
 #include "base/grid.hpp"
 #include "post/depth_image.hpp"
 #include "tessera/look.hpp"
@@ -14,6 +16,8 @@ struct GBuffer {
   const Image& normals;  ///< As Lighting::shows_normals draws them.
   const Grid<uint32_t>& ids;
   int scale;
+  /// If set, the share of a line that is seen at a pixel where something is drawn.
+  std::function<float(int x, int y)> clearness;
 };
 
 /// White, with each pixel's alpha the share of it that lines cover.

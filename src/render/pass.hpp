@@ -32,6 +32,7 @@ struct Draw {
   uint32_t window = 0;
   bool is_fogged = false;
   bool is_occluded = false;  ///< Whether its layer may have an occlusion map.
+  bool is_peeled = false;    ///< If so it is blended, and only where it is behind its layer's `glass`.
 };
 
 inline constexpr uint32_t kBlindWindow = UINT32_MAX;

@@ -17,6 +17,7 @@ TESSERA_LANEWISE Shader shader_of(const Draw& draw) {
   Shader shader = full_shader(*draw.material, *draw.geometry.mesh);
   if (draw.is_fogged) shader.inputs |= Shader::kFog;
   if (draw.is_occluded) shader.inputs |= Shader::kDepth;
+  if (draw.is_peeled) shader.inputs |= Shader::kPeeled;
   return shader;
 }
 

@@ -11,6 +11,8 @@ void finish_lit(const Batch& batch, const Lighting& lighting, const Vec3* unfill
 
 /// For a shader that needs `Shader::kFog`, lit or not. It comes last.
 void add_fog(const Batch& batch, const Lighting& lighting, Rgba* colors);
+/// The inverse, for a premultiplied colour that has its fog already and is about to get that of `f` again.
+void remove_fog(const Fog& fog, const Fragments& f, const Viewport& viewport, Rgba& color);
 
 }  // namespace tessera::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

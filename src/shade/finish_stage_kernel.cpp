@@ -1,6 +1,5 @@
-#include <numbers>
-
 #include "shade/finish_stage.hpp"
+#include "shade/fog.hpp"
 #include "shade/glass.hpp"
 #include "shade/pbr_traits.hpp"
 
@@ -30,6 +29,11 @@ HWY_NOINLINE void map_tones(const Lighting& lighting, Waves waves, Rgba* colors)
   }
 }
 
+TESSERA_LANEWISE Floats fog_share(const FogCurve& curve, const Fragments& f, const Viewport& viewport) {
+  const Floats thickness = max((view_position(f, viewport).z - curve.start) * curve.rate, 0.0F);
+  return saturate(curve.is_exponential ? 1.0F - exp2(-thickness) : thickness);
+}
+
 }  // namespace
 
 void finish_lit(const Batch& batch, const Lighting& lighting, const Vec3* unfilled, bool blended, Rgba* colors) {
@@ -43,13 +47,15 @@ HWY_NOINLINE void add_fog(const Batch& batch, const Lighting& lighting, Rgba* co
   // What is added or multiplied fades to the colour that changes nothing.
   const std::optional<Blend>& mode = batch.shader.material->blend;
   const Vec3 far = saturate(splat(mode == Blend::add ? Color(0) : mode == Blend::multiply ? Color(1) : fog.color));
-  const auto start = static_cast<float>(fog.density ? 0 : fog.start);
-  const auto rate =
-      static_cast<float>(fog.density ? *fog.density * std::numbers::log2e : 1 / std::max(fog.end - fog.start, 1e-30));
-  for (const int i : batch.waves) {
-    const Floats thickness = max((view_position(batch.fragments[i], batch.viewport).z - start) * rate, 0.0F);
-    colors[i].rgb = mix(saturate(colors[i].rgb), far, saturate(fog.density ? 1.0F - exp2(-thickness) : thickness));
-  }
+  const FogCurve curve(fog);
+  for (const int i : batch.waves)
+    colors[i].rgb = mix(saturate(colors[i].rgb), far, fog_share(curve, batch.fragments[i], batch.viewport));
+}
+
+HWY_NOINLINE void remove_fog(const Fog& fog, const Fragments& f, const Viewport& viewport, Rgba& color) {
+  const Floats share = fog_share(FogCurve(fog), f, viewport);
+  const Vec3 rest = color.rgb - saturate(splat(fog.color)) * (share * color.alpha);
+  color.rgb = saturate(rest * (1.0F / max(1.0F - share, 1e-6F)));
 }
 
 }  // namespace tessera::HWY_NAMESPACE

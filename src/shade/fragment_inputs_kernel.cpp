@@ -59,9 +59,11 @@ HWY_NOINLINE void feed_fragment(const Batch& batch, const Lighting& lighting, gl
   }
   if (slot::kPixel.is_in(wanted)) {
     Floats *x = machine.input(side, slot::kPixel.first), *y = machine.input(side, slot::kPixel.first + 1);
+    const float shrink = 1 / lighting.magnification;
+    const glm::vec2 first = lighting.first_pixel;
     for (const int i : batch.waves) {
-      x[i] = floor(batch.fragments[i].ray_x * viewport.fx + viewport.cx) + 0.5F;
-      y[i] = floor(batch.fragments[i].ray_y * viewport.fy + viewport.cy) + 0.5F;
+      x[i] = (floor(batch.fragments[i].ray_x * viewport.fx + viewport.cx) + 0.5F) * shrink + first.x;
+      y[i] = (floor(batch.fragments[i].ray_y * viewport.fy + viewport.cy) + 0.5F) * shrink + first.y;
     }
   }
   if (slot::kDepth.is_in(wanted)) {

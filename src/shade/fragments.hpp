@@ -36,6 +36,7 @@ struct Shader {
   static constexpr uint32_t kProgram = 128;  ///< The material's shader has a part in it.
   static constexpr uint32_t kDepth = 256;    ///< It comes with any other input too.
   static constexpr uint32_t kFog = 512;
+  static constexpr uint32_t kPeeled = 1024;
 
   const Material* material = nullptr;  ///< Null for the sky.
   uint32_t inputs = 0;

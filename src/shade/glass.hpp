@@ -13,7 +13,11 @@ struct Refraction {
 };
 
 /// With no backdrop, all is black behind the glass.
-void refract(const Batch& batch, const Backdrop* backdrop, const PbrSurface* surfaces, Refraction* out);
+void refract(const Batch& batch, const Lighting& lighting, const PbrSurface* surfaces, Refraction* out);
+
+/// Makes the fragments that are not behind the nearest glass wholly transparent. This is depth peeling (Everitt,
+/// "Interactive Order-Independent Transparency", 2001).
+void peel_before_glass(const ZImage& glass, const Batch& batch, Rgba* colors);
 
 /// Gives finished glass the alpha that lets a page show through it, where the backdrop was transparent. For glass that
 /// is not `blended`, that is all of its alpha.

@@ -3,6 +3,7 @@
 
 #include "base/simd_moves.hpp"
 #include "shade/backdrop.hpp"
+#include "shade/finish_stage.hpp"
 #include "shade/glass.hpp"
 #include "shade/sampler.hpp"
 
@@ -59,7 +60,9 @@ TESSERA_LANEWISE Floats attenuated(float color, const Floats& distances) {
 
 }  // namespace
 
-HWY_NOINLINE void refract(const Batch& batch, const Backdrop* backdrop, const PbrSurface* surfaces, Refraction* out) {
+HWY_NOINLINE void refract(const Batch& batch, const Lighting& lighting, const PbrSurface* surfaces, Refraction* out) {
+  const Backdrop* backdrop = lighting.backdrop;
+  const Fog* fog = batch.shader.needs(Shader::kFog) ? lighting.fog : nullptr;
   const Material& material = *batch.shader.material;
   const Viewport& viewport = batch.viewport;
   const bool is_solid = batch.shader.needs(Shader::kScale);
@@ -88,6 +91,20 @@ HWY_NOINLINE void refract(const Batch& batch, const Backdrop* backdrop, const Pb
     // Microfacets scatter only as far as they refract, and so not at all if the index is 1.
     const Floats blur = surfaces[i].roughness * std::min(material.ior * 2 - 2, 1.0F);
     out[i].behind = read_backdrop(*backdrop, x * viewport.fx + viewport.cx, y * viewport.fy + viewport.cy, blur);
+    if (fog != nullptr) remove_fog(*fog, f, viewport, out[i].behind);
+  }
+}
+
+HWY_NOINLINE void peel_before_glass(const ZImage& glass, const Batch& batch, Rgba* colors) {
+  constexpr float kRounding = 0x1p-17F;  // A decal on the glass counts as before it.
+  const Viewport& viewport = batch.viewport;
+  for (const int i : batch.waves) {
+    const Fragments& f = batch.fragments[i];
+    const Ints x = truncate(clamp(f.ray_x * viewport.fx + viewport.cx, 0.0F, static_cast<float>(glass.width() - 1)));
+    const Ints y = truncate(clamp(f.ray_y * viewport.fy + viewport.cy, 0.0F, static_cast<float>(glass.height() - 1)));
+    const Floats nearest = float_from_bits(gather(glass.bits(), y * glass.width() + x) ^ ZImage::kClearBits);
+    const Floats z = viewport.perspective ? f.at(f.depth_plane()) : -f.at(f.depth_plane());
+    colors[i].alpha = select((nearest > kClearZ) & (z + abs(z) * kRounding >= nearest), Floats(0.0F), colors[i].alpha);
   }
 }
 

@@ -125,7 +125,7 @@ HWY_NOINLINE void light_layers_from_surroundings(const Batch& batch, const Light
   Lobes lobes[kBatchSize];
   gather_lobes(batch, lighting, surfaces, layers, lobes);
   Refraction refractions[kBatchSize];
-  if (is_glass(material)) refract(batch, lighting.backdrop, surfaces, refractions);
+  if (is_glass(material)) refract(batch, lighting, surfaces, refractions);
   for (const int i : batch.waves) {
     const PbrSurface& s = surfaces[i];
     const SplitSum sum = split_sum(s.roughness, s.facing_view);

@@ -55,12 +55,16 @@ struct Lighting {
   glm::mat3 world_from_view{1};
   const SkyLight* sky = nullptr;       ///< Null unless the sky lights `pbr` materials.
   const Backdrop* backdrop = nullptr;  ///< What glass shows. Null if the layer has none.
+  const ZImage* glass = nullptr;       ///< While the backdrop is drawn: the nearest glass, if any draw is peeled.
   const Fog* fog = nullptr;
   glm::mat3 sky_from_view{1};
   float sky_intensity = 1;
   bool sky_lights_phong = false;
   const OcclusionMap* occlusion = nullptr;
   bool shows_normals = false;  ///< Makes each fragment's colour (N + 1) / 2, with N the mesh's own normal.
+  /// A pass may draw a part of the picture, or draw it larger. These take its pixels to those that shaders know.
+  glm::vec2 first_pixel{0};
+  float magnification = 1;
 };
 
 }  // namespace tessera

@@ -1,6 +1,7 @@
 // Shading has three stages: surface, light and finish. A user's shader joins in the first two.
 #include "assets/material_maps.hpp"
 #include "shade/finish_stage.hpp"
+#include "shade/glass.hpp"
 #include "shade/light_stage.hpp"
 #include "shade/material.hpp"
 #include "shade/occlusion.hpp"
@@ -132,6 +133,7 @@ HWY_NOINLINE void shade(const Batch& batch, const LightList& lights, bool blende
       batch.shader.material->type == MaterialType::unlit)
     apply_occlusion(*lighting.occlusion, batch, colors);
   if (batch.shader.needs(Shader::kFog)) add_fog(batch, lighting, colors);
+  if (batch.shader.needs(Shader::kPeeled)) peel_before_glass(*lighting.glass, batch, colors);
 }
 
 }  // namespace tessera::HWY_NAMESPACE

@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <numbers>
 #include <tuple>
+#include <utility>
 
 #include "image/srgb.hpp"
 #include "support/built_scenes.hpp"
+#include "tessera/compare.hpp"
 
 namespace tessera::test {
 namespace {
@@ -141,6 +143,12 @@ TEST_CASE("edges lie on silhouettes, creases, steps and borders, and not on diag
     scene.objects = {{.mesh = make_mesh(std::move(steps))}};
     CHECK(lines() == std::vector{15, 16, 31, 32, 47, 48});
   }
+  SUBCASE("fog hides them, unless the material is exempt") {
+    scene.fog = {.end = 1};
+    CHECK(lines().empty());
+    scene.objects[0].material = std::make_shared<Material>(Material{.fog = false});
+    CHECK(lines() == std::vector{15, 16, 47, 48});
+  }
   SUBCASE("sprites cover them") {
     scene.sprites = {{.rect = {0, 0, 32, 64}}};
     CHECK(lines() == std::vector{47, 48});
@@ -179,6 +187,23 @@ TEST_CASE("the ground shows a shadow and nothing else") {
     CHECK(picture.at(32, 49).a > 100);
     CHECK(picture.at(32, 55).a == 0);
   }
+  SUBCASE("not of a sun in another sector") {
+    scene.sectors["yard"];
+    scene.lights->push_back({.direction = {2, -1, 0}, .shadows = Shadows{}, .sector = {"yard"}});
+    CHECK(renderer.render(scene) == picture);
+  }
+  SUBCASE("fainter in fog") {
+    scene.fog = {.end = 20};
+    CHECK(std::abs(renderer.render(scene).at(36, 32).a - picture.at(36, 32).a / 2) <= 1);
+  }
+  SUBCASE("over a dome that follows the camera") {
+    Object dome = shape(Shape::cube, "dome", {0, -20, 0}, 10);
+    dome.follow_camera = true;
+    dome.queue = "sky2";
+    dome.material = unlit(Color(1));
+    scene.objects.push_back(dome);
+    CHECK(renderer.render(scene).at(36, 32).g < renderer.render(scene).at(44, 32).g);
+  }
   SUBCASE("and not from below") {
     scene.camera.position->y = -10;
     CHECK(renderer.render(scene).at(36, 32).a == 0);
@@ -196,6 +221,37 @@ TEST_CASE("a photo is cropped to fill the picture, and has no id") {
   CHECK(picture.at(0, 0) == stripes.at(1, 0));
   CHECK(picture.at(1, 0) == stripes.at(2, 0));
   CHECK(Inspector(renderer, scene).ids(Unpickable::included).legend.empty());
+}
+
+TEST_CASE("a mirror shows the photo where it would show a background colour") {
+  Image ramp(16, 16);
+  for (int i = 0; i < 256; ++i) ramp.pixels()[i] = {static_cast<uint8_t>(i), static_cast<uint8_t>(i % 16 * 16), 0, 255};
+  Scene scene = white_scene({});
+  scene.image.background.reset();
+  scene.image.photo = make_texture_image(ramp);
+  SUBCASE("orthographic") {}
+  SUBCASE("in perspective") { scene.camera = {.position = glm::dvec3(0, 0, 5), .far = 10}; }
+  SUBCASE("past the last portal") { scene.image.portal_depth = 0; }
+  const Image photo = Renderer().render(scene);
+  scene.objects = {shape(Shape::quad, "mirror", {0, 0, 0}, 2)};
+  scene.objects[0].rotation.x = -60;
+  scene.objects[0].portal = {.mirror = true};
+  CHECK(compare_images(Renderer().render(scene), photo).max_difference < 1.5);
+}
+
+TEST_CASE("a shader's pixel is the finished picture's, for supersampling and for edges in a viewport") {
+  Scene scene = white_scene({square("wall", Color(1), {0, 0, 0}, 8)});
+  Material cut{.type = MaterialType::unlit, .color = Color(0.5F)};
+  cut.shader = compile_shader("void surface(Fragment f, inout Surface s) { if (f.pixel.x < 40.) discard; }");
+  scene.objects[0].material = std::make_shared<Material>(cut);
+  scene.image.supersample = 3;
+  CHECK(dark_columns(Renderer().render(scene), 32).front() == 40);
+
+  scene.image.supersample = 1;
+  scene.image.edges = {.color = Color(0), .width = 2};
+  scene.screens = {{.objects = std::exchange(scene.objects, {}), .viewport = Rect{32, 0, 32, 64}}};
+  const Image outlined = Renderer().render(scene);
+  CHECK((outlined.at(38, 32).g == 255 && outlined.at(39, 32).g == 0 && outlined.at(40, 32).g == 0));
 }
 
 TEST_CASE("a look changes no buffer of a mesh") {

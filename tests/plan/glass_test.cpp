@@ -1,5 +1,6 @@
 // Glass, against the laws of Snell and Beer.
 #include "plan/pbr_reference.hpp"
+#include "tessera/compare.hpp"
 
 namespace tessera::test {
 namespace {
@@ -41,6 +42,27 @@ TEST_CASE("a thin clear sheet changes nothing behind it, and is what a pick find
   CHECK(picked(inspector, kMiddle) == "pane");
   scene.objects[2].visible = false;
   CHECK(std::ranges::equal(through.pixels(), Renderer().render(scene).pixels()));
+}
+
+TEST_CASE("a clear sheet changes neither what is blended around it nor the fog") {
+  Scene scene = pane_before_an_edge(clear_glass());
+  scene.objects[1].material = unlit({0.1, 0.4, 0.8});
+  Object veil = square("veil", {1, 0, 0}, {0, 0, 0}, 3);
+  veil.material = unlit({1, 0, 0}, 0.5F);
+  SUBCASE("a veil that passes through it") { veil.rotation.y = 30; }
+  SUBCASE("a decal on it") { veil.raster.depth_bias = {.constant = -64}; }
+  SUBCASE("a veil behind it that tests no depth") {
+    veil.position.z = -1;
+    veil.depth = DepthMode::none;
+  }
+  SUBCASE("fog") {
+    veil.visible = false;
+    scene.fog = {.color = {0.5, 0.5, 0.2}, .density = 0.1};
+  }
+  scene.objects.push_back(veil);
+  const Image through = Renderer().render(scene);
+  scene.objects[2].visible = false;
+  CHECK(compare_images(through, Renderer().render(scene)).max_difference < 1.5);
 }
 
 TEST_CASE("a slanted slab shifts what is behind it as Snell's law says, by its thickness times its scale") {
