@@ -5,7 +5,7 @@ import sys
 
 from end_to_end import ROOT, Case, main
 
-sys.path.append(str(ROOT / "bench"))
+sys.path += [str(ROOT / "bench"), str(ROOT / "scripts")]
 from antialiasing import averaged  # noqa: E402
 
 FLAG = "--ignore-antialiasing"
