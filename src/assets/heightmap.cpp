@@ -50,6 +50,12 @@ Buffer<float> elevation_codes(const SampleGrid& samples) {
   return codes;
 }
 
+void warn_if_cut_off(const glm::dvec2& own, const glm::dvec2& shown, const WarningHandler& warn) {
+  if (own.x >= shown.x && own.y <= shown.y) return;
+  warn({.message = "its elevations, " + JsonValue(own).text() +
+                   " in metres, pass the terrain's \"range\" and are cut off there"});
+}
+
 Buffer<float> decoded_heights(const SampleGrid& samples, const ElevationCode& encoding,
                               const std::optional<glm::dvec2>& range, const WarningHandler& warn) {
   Buffer<float> heights = elevation_codes(samples);
@@ -59,10 +65,7 @@ Buffer<float> decoded_heights(const SampleGrid& samples, const ElevationCode& en
     most = std::max(most, code);
   }
   const glm::dvec2 own(encoding.metres(std::min(least, most)), encoding.metres(most)), shown = range.value_or(own);
-  if (most != kNoElevation && (own.x < shown.x || own.y > shown.y)) {
-    warn({.message = "its elevations, " + JsonValue(own).text() +
-                     " in metres, pass the terrain's \"range\" and are cut off there"});
-  }
+  if (most != kNoElevation) warn_if_cut_off(own, shown, warn);
   for (float& height : heights) {
     const bool is_lowest = height == kNoElevation || shown.x == shown.y;
     height = is_lowest
@@ -75,18 +78,21 @@ Buffer<float> decoded_heights(const SampleGrid& samples, const ElevationCode& en
 }  // namespace
 
 Buffer<float> terrain_heights(const SampleGrid& samples, const HeightOptions& options, const WarningHandler& warn,
-                              ThreadPool& threads) {
+                              ThreadPool& threads, const std::optional<glm::dvec2>& elevations) {
   const HeightEncoding encoding = options.encoding.value_or(HeightEncoding::brightness);
   const std::optional<glm::dvec2>& range = options.range;
-  if (range && !(encoding != HeightEncoding::brightness && range->x < range->y && std::isfinite(range->y - range->x))) {
-    throw Error("a terrain's range must rise, and needs an encoding of elevations");
-  }
+  if (range && !(range->x < range->y && std::isfinite(range->y - range->x))) throw Error("a terrain's range must rise");
   if (encoding != HeightEncoding::brightness) {
     if (samples.type == SampleType::uint8 && samples.channels < 3) {
       throw Error("the image is grey, so it holds no encoded elevations; leave out \"encoding\"");
     }
     return decoded_heights(samples, encoding == HeightEncoding::terrarium ? kTerrarium : kTerrainRgb, range, warn);
   }
+  if (range && !elevations) {
+    throw Error(R"(a "range" needs elevations: an "encoding" of "terrarium" or "terrain_rgb", or a TIFF of floats, )"
+                "or of signed or 32-bit integers");
+  }
+  if (range) warn_if_cut_off(*elevations, *range, warn);
   if (!options.encoding && is_colored(samples)) {
     warn(advisory(
         {},

@@ -164,11 +164,11 @@ SampleGrid decode_samples(std::string_view bytes, const std::filesystem::path& f
   return decode_blaming(bytes, file, decode_rows);
 }
 
-SampleGrid decode_heightmap(std::string_view bytes, const std::filesystem::path& file) {
-  return decode_blaming(bytes, file, [](std::string_view all) {
+SampleGrid decode_heightmap(std::string_view bytes, const std::filesystem::path& file, Elevations& elevations) {
+  return decode_blaming(bytes, file, [&elevations](std::string_view all) {
     measure_image(all);
     const ImageReader reader = reader_of(all);
-    return reader.measure == measure_tiff ? SampleRows(decode_tiff_heightmap(all)) : reader.decode(all);
+    return reader.measure == measure_tiff ? SampleRows(decode_tiff_heightmap(all, elevations)) : reader.decode(all);
   });
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/memory.hpp"
+#include "image/elevations.hpp"
 #include "image/sample_rows.hpp"
 #include "tessera/image.hpp"
 
@@ -35,8 +36,8 @@ SampleRows decode_rows(std::string_view bytes);
 
 /// Throws Error, whose place is `file`, if the bytes are broken, past a limit or of an unsupported format.
 SampleGrid decode_samples(std::string_view bytes, const std::filesystem::path& file);
-/// The same, but a file of elevations becomes black at its lowest and white at its highest.
-SampleGrid decode_heightmap(std::string_view bytes, const std::filesystem::path& file);
+/// The same, but a file of elevations becomes black at the low end of its range, and white at the high one.
+SampleGrid decode_heightmap(std::string_view bytes, const std::filesystem::path& file, Elevations& elevations);
 /// As `decode_samples`, spread out to four channels.
 DecodedImage decode_image(std::string_view bytes, const std::filesystem::path& file);
 /// The same within the limits of long_image.hpp.

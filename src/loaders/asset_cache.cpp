@@ -317,8 +317,9 @@ std::shared_ptr<const Mesh> AssetCache::terrain(const path& heightmap, const glm
       warning.place.file = found.string();
       keep(warning);
     };
-    const SampleGrid samples = decode_heightmap(state_->read(found).view(), found);
-    const Buffer<float> heights = terrain_heights(samples, options, warn, *state_->threads);
+    Elevations elevations{.wanted = options.range};
+    const SampleGrid samples = decode_heightmap(state_->read(found).view(), found, elevations);
+    const Buffer<float> heights = terrain_heights(samples, options, warn, *state_->threads, elevations.found);
     return make_terrain(heights, samples.width, samples.height, size, *state_->threads);
   });
 }

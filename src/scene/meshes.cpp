@@ -101,11 +101,9 @@ struct MeshKeys {
     if (!rule::kTerrainSide.written.contains(std::min(definition.size.x, definition.size.z))) {
       json.find("size").fail("a terrain's width and depth must be above 0");
     }
-    if (!definition.range) return;
-    if (definition.encoding.value_or(HeightEncoding::brightness) == HeightEncoding::brightness) {
-      json.find("range").fail(R"(a range needs an "encoding" of elevations: "terrarium" or "terrain_rgb")");
+    if (definition.range && definition.range->x >= definition.range->y) {
+      json.find("range").fail("the second elevation must be the higher");
     }
-    if (definition.range->x >= definition.range->y) json.find("range").fail("the second elevation must be the higher");
   }
 };
 

@@ -124,6 +124,17 @@ class Heightmaps(Case):
                 Image.frombytes(mode, (6, 2), 2 * row).save(self.folder / "tile.tif", tiffinfo=tags)
                 self.assertEqual(self.heights(), heights)
 
+    def test_a_range_applies_to_a_tiff_s_elevations(self):
+        for mode, samples, heights in (("F", (-100, 100, 500), [0, 20, 60]), ("I", (300, -9999, 900), [40, 0, 100]),
+                                       ("F", (0, 1, 0), [10, 10.1, 10])):
+            with self.subTest(mode=mode, samples=samples):
+                row = b"".join(2 * struct.pack(mode.lower(), sample) for sample in samples)
+                Image.frombytes(mode, (6, 2), 2 * row).save(self.folder / "tile.tif")
+                self.tile([0, 0, 0], heightmap="tile.tif", range=[-100, 900])
+                self.assertEqual([round(height, 2) for height in self.heights()], heights)
+                self.tile([0, 0, 0], heightmap="tile.tif", range=[0.5, 400])
+                self.refused("info", "a.json", "--strict", saying="cut off")
+
     def test_colours_get_an_advisory_until_their_encoding_is_given(self):
         self.tile([0xFF0000, 0x00FF00, 0x0000FF])
         self.assertIn("terrarium", self.tessera("info", "a.json", "--strict").err)
@@ -131,9 +142,9 @@ class Heightmaps(Case):
         self.tile([0xFF0000, 0x00FF00, 0x0000FF], encoding="brightness")
         self.assertEqual(self.heights(), [21.26, 71.52, 7.22])
 
-    def test_a_range_needs_an_encoding(self):
+    def test_a_range_needs_elevations(self):
         self.tile([0, 0, 0], range=[0, 1])
-        self.refused("info", "a.json", saying="/range")
+        self.refused("info", "a.json", saying='a "range" needs elevations')
 
 
 if __name__ == "__main__":

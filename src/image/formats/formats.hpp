@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "image/elevations.hpp"
 #include "image/long_image.hpp"
 #include "image/sample_rows.hpp"
 
@@ -46,7 +47,7 @@ bool looks_like_tga(std::string_view bytes);
 bool looks_like_dib(std::string_view bytes);
 
 /// Differs from `decode_tiff` for samples that may be elevations.
-SampleGrid decode_tiff_heightmap(std::string_view bytes);
+SampleGrid decode_tiff_heightmap(std::string_view bytes, Elevations& elevations);
 
 /// For a BMP, TGA, GIF or PIC that has been vetted. The result is 8-bit RGBA.
 SampleGrid decode_with_stb(std::string_view bytes);

@@ -17,7 +17,7 @@ struct GreyRange {
   double black, white;
 };
 
-GreyRange grey_range_of(const GreyNumbers& numbers, ImageUse use) {
+GreyRange grey_range_of(const GreyNumbers& numbers, Elevations* elevations) {
   float least = std::numeric_limits<float>::max(), most = -least;
   for (const float value : numbers.values) {
     if (is_void(value)) continue;
@@ -27,7 +27,12 @@ GreyRange grey_range_of(const GreyNumbers& numbers, ImageUse use) {
   if (least > most) throw Error("every pixel of the image is marked as having no data");
   const double white = numbers.are_floats ? 1 : (most > 255 ? 65535 : 255);
   const bool fits = least >= 0 && most <= white;
-  if (use == ImageUse::heightmap) return numbers.are_floats && fits ? GreyRange{0, 1} : GreyRange{least, most};
+  if (elevations != nullptr) {
+    elevations->found = glm::dvec2(least, most);
+    const glm::dvec2 ends =
+        elevations->wanted.value_or(numbers.are_floats && fits ? glm::dvec2(0, 1) : *elevations->found);
+    return {ends.x, ends.y};
+  }
   if (fits) return numbers.is_zero_white ? GreyRange{white, 0} : GreyRange{0, white};
   throw Error("its samples reach " + std::to_string(least < 0 ? least : most) + ", outside 0.." +
               (numbers.are_floats ? "1" : "65535") +
@@ -36,13 +41,14 @@ GreyRange grey_range_of(const GreyNumbers& numbers, ImageUse use) {
 
 }  // namespace
 
-SampleGrid grey_of_numbers(const GreyNumbers& numbers, ImageUse use) {
-  const GreyRange range = grey_range_of(numbers, use);
+SampleGrid grey_of_numbers(const GreyNumbers& numbers, Elevations* elevations) {
+  const GreyRange range = grey_range_of(numbers, elevations);
   const double scale = range.white == range.black ? 0 : 65535 / (range.white - range.black);
   SampleGrid grid = SampleGrid::allocate(numbers.width, numbers.height, 1, SampleType::uint16_big_endian);
   uint8_t* out = grid.samples;
   for (const float value : numbers.values) {
-    const auto level = static_cast<uint32_t>(is_void(value) ? 0 : std::round((value - range.black) * scale));
+    const double exact = is_void(value) ? 0 : (value - range.black) * scale;
+    const auto level = static_cast<uint32_t>(exact > 0 ? std::round(std::min(exact, 65535.0)) : 0);
     *out++ = static_cast<uint8_t>(level >> 8);
     *out++ = static_cast<uint8_t>(level);
   }

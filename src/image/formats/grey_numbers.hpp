@@ -3,11 +3,10 @@
 
 #include <span>
 
+#include "image/elevations.hpp"
 #include "image/sample_grid.hpp"
 
 namespace tessera {
-
-enum class ImageUse { picture, heightmap };
 
 struct GreyNumbers {
   int width = 0, height = 0;
@@ -16,6 +15,7 @@ struct GreyNumbers {
 };
 
 /// As 16-bit grey, by the rules in docs/images.md. Throws Error if the range leaves a picture's white in doubt.
-SampleGrid grey_of_numbers(const GreyNumbers& numbers, ImageUse use);
+/// `elevations` is null unless it is a heightmap.
+SampleGrid grey_of_numbers(const GreyNumbers& numbers, Elevations* elevations);
 
 }  // namespace tessera

@@ -203,7 +203,7 @@ class TiffReader {
     if (may_predict) predictor_ = static_cast<TiffPredictor>(fields.value_or(TiffTag::predictor, 1));
   }
 
-  SampleGrid read(ImageUse use) {
+  SampleGrid read(Elevations* elevations) {
     constexpr double kMostPixelsPerByte = 8 * 4096, kMostBytesPerByte = 4096;  // Above LZW's best.
     check_image_size(static_cast<int64_t>(width_), static_cast<int64_t>(height_), bytes_, kMostPixelsPerByte);
     if (std::min(tile_width_, tile_height_) == 0 || std::max(tile_width_, tile_height_) > kMaxLongImageSide) {
@@ -215,7 +215,7 @@ class TiffReader {
         kMostBytesPerByte * static_cast<double>(bytes_.size())) {
       fail_image_cut_short();
     }
-    if (pixels_.are_numbers()) return read_numbers(use);
+    if (pixels_.are_numbers()) return read_numbers(elevations);
 
     SampleGrid grid = pixels_.allocate(static_cast<int>(width_), static_cast<int>(height_));
     for_each_row([&](const char* row, size_t left, size_t y, size_t columns) {
@@ -255,7 +255,7 @@ class TiffReader {
     }
   }
 
-  SampleGrid read_numbers(ImageUse use) const {
+  SampleGrid read_numbers(Elevations* elevations) const {
     const float no_data = float_of(fields_.number_in_text(TiffTag::gdal_no_data));
     const size_t size = pixels_.bits / 8;
     // This predictor puts the highest bytes of all of a row's samples first, then the next highest.
@@ -280,7 +280,7 @@ class TiffReader {
                             .values = {values.data(), values.size()},
                             .are_floats = pixels_.format == TiffFormat::floating,
                             .is_zero_white = pixels_.is_zero_white()},
-                           use);
+                           elevations);
   }
 
   // Every compression marks its own end or is read only as far as `needed`, so the stated lengths, which old programs
@@ -340,12 +340,12 @@ ImageSize measure_tiff(std::string_view bytes) {
 
 SampleGrid decode_tiff(std::string_view bytes) {
   const TiffFields fields(bytes);
-  return TiffReader(bytes, fields).read(ImageUse::picture);
+  return TiffReader(bytes, fields).read(nullptr);
 }
 
-SampleGrid decode_tiff_heightmap(std::string_view bytes) {
+SampleGrid decode_tiff_heightmap(std::string_view bytes, Elevations& elevations) {
   const TiffFields fields(bytes);
-  return TiffReader(bytes, fields).read(ImageUse::heightmap);
+  return TiffReader(bytes, fields).read(&elevations);
 }
 
 }  // namespace tessera
