@@ -56,6 +56,53 @@ std::string unknown_parameter(const Code& code, const std::string& name) {
   return "the shader has no uniform " + quoted(name) + hint;
 }
 
+bool is_from_camera(const Texture& texture) { return texture && texture.image->feed; }
+
+/// Whether it depends on the sampler's colours or size. Its alpha doesn't count.
+bool reads_picture(const Routine& routine, uint32_t texture) {
+  const auto reads_color = [texture](const TextureRead& read) {
+    return (read.view == view_of(texture, false) || read.view == view_of(texture, true)) &&
+           std::ranges::count(std::span(read.channels).first(3), kNoRegister) < 3;
+  };
+  const auto reads_size = [texture](const Instruction& step) {
+    return step.op == Op::parameter && step.word >= word_of(texture, kWidthWord) &&
+           step.word <= word_of(texture, kLevelsWord);
+  };
+  return std::ranges::any_of(routine.reads, reads_color) || std::ranges::any_of(routine.setup, reads_size);
+}
+
+/// The parameter or the key through which a camera texture reaches the stage. Empty if none does.
+std::string_view camera_texture_in(const Material& material, Stage stage) {
+  const Code& code = *material.shader->code;
+  if (!code.has(stage)) return {};
+  const Routine& routine = *code.routines[stage];
+  for (const auto& [name, value] : material.parameters) {
+    if (is_from_camera(value.texture) && reads_picture(routine, find_uniform(code, name)->first)) return name;
+  }
+  const auto passes = [inputs = routine.inputs.slots_anywhere()](const Texture& map, Slots member) {
+    return is_from_camera(map) && member.is_in(inputs);
+  };
+  if (passes(material.texture, slot::kBaseColor)) return "texture";
+  if (passes(material.splat, slot::kBaseColor)) return "splat";
+  for (const SplatLayer& layer : material.layers) {
+    if (passes(layer.texture, slot::kBaseColor)) return "layers";
+  }
+  if (passes(material.normal_map, slot::kSurfaceNormal)) return "normal_map";
+  if (passes(material.emissive_map, slot::kEmissive)) return "emissive_map";
+  return passes(material.metallic_roughness_map, slot::kPbrFactors) ? "metallic_roughness_map" : "";
+}
+
+// Shapes are settled, for shadows and picks too, before any camera texture is drawn.
+std::optional<std::string> problem_with_camera_textures(const Material& material) {
+  for (const Stage stage : {kVertexStage, kCoverageStage}) {
+    const std::string_view name = camera_texture_in(material, stage);
+    if (name.empty()) continue;
+    return "the shader " + std::string(stage == kVertexStage ? "moves vertices" : "discards or sets alpha") + " by " +
+           quoted(name) + ", which is a camera texture; such a texture can colour a surface, but not shape it";
+  }
+  return std::nullopt;
+}
+
 void bind_parameters(Material& material, double time, bool uses_alpha, FoldUniforms* fold) {
   static std::atomic<uint64_t> bindings = 0;
   const Code& code = *material.shader->code;
@@ -127,7 +174,7 @@ std::optional<std::string> problem_with_parameters(const Material& material) {
     return "the uniform " + quoted(uniform.name) + " (" + place + ") has no value; give it in \"parameters\"" +
            (uniform.kind == Uniform::Kind::sampler ? "" : ", or give it an initialiser");
   }
-  return std::nullopt;
+  return problem_with_camera_textures(material);
 }
 
 void play_parameter(std::string_view name, const Track& track, double time, Material& material) {

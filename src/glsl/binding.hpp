@@ -18,7 +18,8 @@ const Uniform* find_uniform(const Code& code, std::string_view name);
 std::optional<std::string> problem_with_parameter(const ShaderProgram& shader, const std::string& name,
                                                   const Parameter& value, bool is_texture);
 
-/// What is wrong with any of the parameters, or that one has neither a value nor a track.
+/// What is wrong with any of the parameters, that one has neither a value nor a track, or that a camera texture would
+/// decide the surface's shape.
 std::optional<std::string> problem_with_parameters(const Material& material);
 
 /// A parameter's track has its name after this.

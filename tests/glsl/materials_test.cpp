@@ -111,6 +111,22 @@ TEST_CASE_FIXTURE(ShaderFixture, "parameters that don't fit are refused") {
   check_refusal(ball(R"("override": {"parameters": {"gain": 1}})"), "but no shader");
 }
 
+TEST_CASE_FIXTURE(ShaderFixture, "a camera texture may colour a surface, but not shape it") {
+  const auto monitor = [&](const std::string& glsl) {
+    return ball(R"("material": {"texture": {"camera": "guard"}, "parameters": {"feed": {"camera": "guard"}}, )" +
+                    source("uniform sampler2D feed; " + glsl) + "}",
+                R"("cameras": {"guard": {}},)");
+  };
+  const std::string surface = "void surface(Fragment f, inout Surface s) { vec4 seen = texture(feed, f.uv); ";
+  check_refusal(monitor(surface + "if (seen.g > 0.5) discard; }"),
+                R"(/material: the shader discards or sets alpha by "feed")");
+  check_refusal(monitor(surface + "s.alpha = texelFetch(feed, ivec2(0), 0).r; }"), R"(sets alpha by "feed")");
+  check_refusal(monitor(surface + "if (f.pixel.x > textureSize(feed, 0).x) discard; }"), R"(sets alpha by "feed")");
+  check_refusal(monitor(surface + "if (s.color.g > 0.5) discard; }"), R"(sets alpha by "texture")");
+  check_refusal(monitor("void vertex(inout Vertex v) { v.position *= texture(feed, v.uv).r; }"), "moves vertices by");
+  CHECK_NOTHROW(load(monitor(surface + "s.color *= seen.rgb; s.alpha *= seen.a; if (f.uv.x < 0.5) discard; }")));
+}
+
 TEST_CASE("a program sets parameters between frames, and a live instance follows its base in the others") {
   const std::string source =
       "uniform float a, b; void surface(Fragment f, inout Surface s) { s.color = vec3(a, b, 0); }";
