@@ -22,8 +22,8 @@ struct LayerView {
   std::optional<Color> background;
 
   std::vector<uint32_t> through;  ///< The ids of the portals that lead to it, nearest first.
-  /// If it has any, the screen's `world_from_view`, taken through their warps but not their mirrors. Lights that turn
-  /// with the camera follow this, so that a thing is lit alike in a mirror and out of it.
+  /// If it has any, the screen's `world_from_view`, taken through their warps but not their mirrors. Lights and skies
+  /// that turn with the camera follow this, so that a thing is lit alike in a mirror and out of it.
   glm::dmat3 world_from_camera{1};
   bool follows_portals = true;
 };

@@ -41,11 +41,11 @@ ViewLight in_view_space(const Light& light, const View& view) {
   return placed;
 }
 
-glm::dmat3 sky_from_view(const Skybox& skybox, const PreparedScene& prepared, const View& view) {
-  glm::dmat3 turn = view.world_from_view;
+glm::dmat3 sky_from_view(const Skybox& skybox, const LayerView& seen) {
+  glm::dmat3 turn = seen.view.world_from_view;
   if (skybox.follow_camera) {
     const glm::dmat3 y_up(1, 0, 0, 0, -1, 0, 0, 0, -1);
-    turn = y_up * view_of(prepared.camera(), prepared.picture_size()).view_from_world * turn;
+    turn = y_up * (seen.through.empty() ? seen.view.view_from_world : glm::transpose(seen.world_from_camera)) * turn;
   }
   if (skybox.rotation == 0) return turn;
   const auto [sin, cos] = portable::sin_cos_degrees(skybox.rotation);
@@ -61,7 +61,7 @@ Lighting lighting_for(const PreparedScene& prepared, const LayerView& seen) {
       .tone_map = scene.image.tone_map, .exposure = scene.image.exposure, .world_from_view = view.world_from_view};
   lighting.fog = prepared.sectors().fog(seen.sector);
   if (const Skybox* skybox = prepared.sectors().skybox(seen.sector)) {
-    lighting.sky_from_view = sky_from_view(*skybox, prepared, view);
+    lighting.sky_from_view = sky_from_view(*skybox, seen);
     lighting.sky_intensity = skybox->intensity;
     lighting.sky_lights_phong = skybox->lights_phong;
   }

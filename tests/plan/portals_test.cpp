@@ -91,6 +91,29 @@ TEST_CASE("shadows and glass beyond a warp are those of the other sector") {
   CHECK(differences(plain, joined) == 0);
 }
 
+TEST_CASE("a sky that follows the camera turns with a warp, and with a screen's own camera") {
+  Image red(1, 1), black(1, 1);
+  red.at(0, 0) = {255, 0, 0, 255};
+  black.at(0, 0) = {0, 0, 0, 255};
+  const Object ball = shape(Shape::sphere, "ball", {0, 0, -2}, 2);
+  Scene plain = level({ball});
+  plain.skybox = {.image = make_sky_image({red, black, black, black, black, black}),
+                  .lighting = true,
+                  .lights_phong = true,
+                  .visible = false,
+                  .follow_camera = true};
+
+  Scene joined = plain;
+  joined.objects = {in_hall({ball}), door({"hall", {.rotation = {0, 90, 0}}})};
+  joined.objects[0].rotation.y = 90;
+  CHECK(differences(plain, joined) == 0);
+
+  Scene split = plain;
+  split.camera.position = {5, 0, 0};
+  split.screens = {{.camera = plain.camera, .background = Color(0.1F), .show_scene = true}};
+  CHECK(differences(plain, split) == 0);
+}
+
 TEST_CASE("a camera in the doorway sees both sides") {
   const Object ball = shape(Shape::sphere, "ball", {2, 0, -1});
   const Object box = shape(Shape::cube, "box", {2, 0, 1});
