@@ -71,8 +71,7 @@ class Scene(Section):
             return Item(self._editor, entry.node, (), self._form[entry.kind][0])
         if isinstance(name, str) and name in self._light_names():
             return self.lights[name]
-        known = [*self._editor.document.named, *self._light_names()]
-        raise UnknownName(f'no object, sprite or light is named "{name}"{did_you_mean(name, known)}')
+        raise UnknownName(f'no object, sprite or light is named "{name}"{did_you_mean(name, self._names())}')
 
     def __setitem__(self, name: Key, value: Any) -> None:
         raise Error("use scene.add to add an object, and attributes to set a scene's own keys")
@@ -88,11 +87,11 @@ class Scene(Section):
         return name in self._editor.document.named or name in self._light_names()
 
     def __iter__(self) -> Iterator[str]:
-        """The names of its objects and sprites, at any depth."""
-        return iter(list(self._editor.document.named))
+        """The names of its objects and sprites, at any depth, and then those of its lights."""
+        return iter(self._names())
 
     def __len__(self) -> int:
-        return len(self._editor.document.named)
+        return len(self._names())
 
     def __bool__(self) -> bool:
         return True
@@ -109,6 +108,9 @@ class Scene(Section):
     def __reduce__(self) -> tuple[Any, ...]:
         with self._editor._lock:
             return _restore, copy.deepcopy((self._editor.options, self._editor.document.parts))
+
+    def _names(self) -> list[str]:
+        return list(dict.fromkeys([*self._editor.document.named, *self._light_names()]))
 
     def _light_names(self) -> list[str]:
         lights = self._editor.value(None, ("lights",))

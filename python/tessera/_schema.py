@@ -13,6 +13,9 @@ from . import _native
 Key = Union[str, int]
 Schema = dict[str, Any]
 
+_DEFAULTS_IN_WORDS = {"the origin": [0, 0, 0], "+Y": [0, 1, 0], "-Y": [0, -1, 0],
+                      "white": "#ffffff", "black": "#000000"}
+
 
 @functools.cache
 def _whole_schema() -> Schema:
@@ -51,10 +54,14 @@ class Form:
 
     @functools.cached_property
     def default(self) -> Any:
-        """The number, boolean or list of numbers that its description gives, or None."""
+        """The number, boolean, list of numbers or colour that its description gives, or None."""
         for choice in self._choices:
-            if stated := re.search(r"Default (true|false|-?[\d.]+|\[[-\d., ]+\])\.", choice.get("description", "")):
+            description = choice.get("description", "")
+            if stated := re.search(r"Default (true|false|-?[\d.]+|\[[-\d., ]+\])\.", description):
                 return json.loads(stated[1])
+            for words, value in _DEFAULTS_IN_WORDS.items():
+                if f"Default {words}." in description:
+                    return value
         return None
 
 

@@ -137,6 +137,8 @@ class Section(Handle):
             return tuple(Item(self._editor, node, (), form[0]) for node in ([] if value is ABSENT else value))
         if _is_section(value, form):
             return Section(self._editor, self._anchor, path, form)
+        if value is ABSENT and key == "target" and self._get("position") is None:
+            return None  # A camera that frames the scene finds its own.
         return _as_tuples(form.default if value is ABSENT else value)
 
     def _write(self, members: Any) -> None:

@@ -93,7 +93,7 @@ def test_values_that_json_lacks(value, room):
 
 def test_reading(room):
     scene = tessera.Scene(room)
-    assert list(scene) == ["crate", "lid", "ball"] and "lid" in scene and "sun" in scene
+    assert list(scene) == ["crate", "lid", "ball", "sun"] and len(scene) == 4 and "lid" in scene and "sun" in scene
     assert scene["lid"].position == (0, 1, 0) and scene["crate"].scale == (1, 1, 1) and scene["ball"].visible is True
     assert scene["lid"].material == "pale" and scene["lid"].material.color == "#c84"
     assert scene.objects[0].children == (scene["lid"],)
@@ -105,6 +105,19 @@ def test_reading(room):
         scene["crate"].positon
     added = scene.add(mesh="cube"), scene.add(), scene.add(mesh="cone")
     assert [item.name for item in added] == ["Actor1", "Group1", "Actor2"]
+
+
+def test_stating_the_defaults_that_unset_keys_read_as_changes_no_pixel(renderer):
+    scene = tessera.Scene(image={"width": 16, "height": 16}, lights=[{"type": "directional", "name": "sun"}])
+    ball = scene.add(mesh="sphere", material={})
+    assert scene.camera.target is None
+    scene.camera.position = (1, 2, 3)
+    expected = renderer.render(scene).color
+    camera = scene.camera
+    for part, key in (camera, "up"), (camera, "target"), (scene["sun"], "direction"), (ball.material, "color"):
+        assert part[key] is not None
+        part[key] = part[key]
+    assert_array_equal(renderer.render(scene).color, expected)
 
 
 def test_a_matrix_is_as_numpy_prints_it(room, renderer):
