@@ -1,11 +1,13 @@
 #include "frame/camera_textures.hpp"
 
 #include <string>
+#include <utility>
 
 #include "assets/material_maps.hpp"
 #include "assets/texture_builder.hpp"
 #include "frame/frame.hpp"
 #include "glsl/binding.hpp"
+#include "scene/json.hpp"
 
 namespace tessera {
 namespace {
@@ -23,23 +25,46 @@ void check_feed_limits(const FeedImages& images) {
 
 void draw_feeds(Renderer::State& renderer, const PicturePlan::Source& source, FeedImages& images) {
   Scene scene = source.scene;
-  scene.sprites.clear();
-  for (Screen& screen : scene.screens) screen.visible = false;
-  // Opaque, as the stand-in that picks go by is.
-  scene.image.background = scene.image.background.value_or(Color(0));
   Image picture;
   for (auto& [feed, image] : images) {
-    scene.camera = scene.cameras.at(feed.camera);
-    scene.image.width = feed.width;
-    scene.image.height = feed.height;
-    PicturePlan plan(renderer, scene, source.filter);
-    plan.leave_camera_textures_black();
-    draw_picture(plan, picture);
+    scene = scene_of_feed(std::move(scene), feed);
+    try {
+      PicturePlan plan(renderer, scene, source.filter);
+      plan.leave_camera_textures_black();
+      draw_picture(plan, picture);
+    } catch (const Error& error) {
+      throw error_of_feed(error, feed);
+    }
     image = make_texture_image(SampleGrid::view_of(picture), {}, renderer.runner.threads());
   }
 }
 
 }  // namespace
+
+Scene scene_of_feed(Scene scene, const CameraFeed& feed) {
+  scene.sprites.clear();
+  for (Screen& screen : scene.screens) screen.visible = false;
+  // Opaque, as the stand-in that picks go by is.
+  scene.image.background = scene.image.background.value_or(Color(0));
+  scene.camera = scene.cameras.at(feed.camera);
+  scene.image.width = feed.width;
+  scene.image.height = feed.height;
+  return scene;
+}
+
+Error error_of_feed(const Error& error, const CameraFeed& feed) {
+  constexpr std::string_view kCamera = "/camera";
+  const std::string entry = "/cameras/" + pointer_token(feed.camera);
+  Diagnostic fault = error.diagnostic();
+  if (fault.place.pointer.starts_with(kCamera)) {
+    fault.place.pointer.replace(0, kCamera.size(), entry);
+  } else if (fault.place.pointer == "/image") {
+    fault.place.pointer = entry;
+    fault.message = "for its camera texture of " + std::to_string(feed.width) + "x" + std::to_string(feed.height) +
+                    ", " + fault.message;
+  }
+  return {fault.place, fault.message};
+}
 
 void CameraTextures::draw(const PicturePlan& plan, Pass& pass) {
   if (!plan.source()) return;

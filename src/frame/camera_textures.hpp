@@ -10,6 +10,11 @@
 
 namespace tessera {
 
+/// The scene whose picture the texture is.
+Scene scene_of_feed(Scene scene, const CameraFeed& feed);
+/// An error in that scene, with its place in the scene that it was made from.
+Error error_of_feed(const Error& error, const CameraFeed& feed);
+
 class CameraTextures {
  public:
   /// Draws those that `pass`, which is the plan's, has a use for. It then refers to this object. Throws Error.

@@ -84,7 +84,7 @@ Turntable::Turntable(Renderer& renderer, const Scene& scene, const Predicate& fi
   if (!own.target && !bounds.empty()) pivot_ = bounds.center();
   if (!frames_itself(own)) return;
 
-  const glm::ivec2 size = prepared.picture_size();
+  const glm::ivec2 size = prepared.framing_size();
   const Reach all_turns = swept(subject, pivot_, std::min(frame_count_, kMostFramedTurns));
   if (!shows_whole(view_of(start_, size), size, all_turns))
     start_ = framed(prepared.unframed_camera(), size, all_turns);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "assets/texture_image.hpp"
 #include "frame/orbit.hpp"
 
 namespace tessera {
@@ -18,6 +19,12 @@ struct FramePlan {
   }
 };
 
+/// What looks through a camera: a screen, counting from the top level, or a camera texture.
+struct Viewer {
+  size_t screen = 0;
+  std::optional<CameraFeed> feed;
+};
+
 /// A camera that frames the scene keeps the first frame's pose, or stands back as far as any other frame needs.
 class Sequence {
  public:
@@ -28,9 +35,18 @@ class Sequence {
   void advance(Scene& scene, int frame, Renderer& renderer, const Predicate& filter) const;
 
  private:
+  struct Framing {
+    Viewer viewer;
+    int first_showing = 0;       ///< The first frame in which it has a subject.
+    std::optional<Camera> held;  ///< Absent if the camera moves by itself.
+  };
+
+  void add_framing(const Scene& scene, const Viewer& viewer, const Predicate& filter, ThreadPool& threads);
+  void set_time_and_framings(Scene& scene, int frame, const Predicate& filter, ThreadPool& threads) const;
+
   FramePlan plan_;
-  std::vector<std::optional<Camera>> held_;  ///< By screen, from the top level; empty if nothing moves.
-  std::optional<Turntable> turntable_;       ///< Absent also if the camera moves by itself.
+  std::vector<Framing> framings_;       ///< Empty if nothing moves.
+  std::optional<Turntable> turntable_;  ///< Absent also if the camera moves by itself.
 };
 
 }  // namespace tessera

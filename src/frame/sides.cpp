@@ -26,7 +26,7 @@ Camera camera_among_views(Renderer& renderer, const Scene& scene, const Predicat
   std::optional<double> height;
   for (const glm::dvec2& each : views) {
     unframed.view = each;
-    const Camera fitted = framed(unframed, prepared.picture_size(), subject);
+    const Camera fitted = framed(unframed, prepared.framing_size(), subject);
     distance = std::max(distance, glm::distance(*fitted.position, *fitted.target));
     height = std::max(height, fitted.height);
   }

@@ -182,21 +182,20 @@ bool counts_in_framing(const PreparedScene& prepared, uint32_t part) {
   return pose.camera_followers == 0 && glm::dmat3(pose.world_from_object) != glm::dmat3(0);
 }
 
-Reach subject_of(const PreparedScene& prepared, const Camera& camera, ThreadPool& threads) {
-  const std::vector<bool> chosen = camera.frame ? prepared.accepted_by(camera.frame) : std::vector<bool>();
+std::vector<uint32_t> framed_parts(const PreparedScene& prepared, const Camera& camera, const Predicate& terms) {
+  const std::vector<bool> chosen = terms ? prepared.accepted_by(terms) : std::vector<bool>();
   std::vector<uint32_t> parts;
-  bool draws_any = false;
   for (const TreeScreen& screen : prepared.tree().screens()) {
     if (!screen.shown || screen.camera != &camera) continue;
     for (const uint32_t index : parts_before_camera(prepared, screen)) {
-      if (!counts_in_framing(prepared, index)) continue;
-      draws_any = true;
-      if (!camera.frame || chosen[index]) parts.push_back(index);
+      if (counts_in_framing(prepared, index) && (!terms || chosen[index])) parts.push_back(index);
     }
   }
-  if (draws_any && parts.empty() && frames_itself(camera))
-    throw Error({.pointer = "/camera/frame"}, "no object that the camera draws matches these terms");
-  return reach_without_strays(prepared, std::move(parts), threads);
+  return parts;
+}
+
+Reach subject_of(const PreparedScene& prepared, const Camera& camera, ThreadPool& threads) {
+  return reach_without_strays(prepared, framed_parts(prepared, camera, camera.frame), threads);
 }
 
 Camera framed(const Camera& camera, const glm::ivec2& picture_size, const Reach& subject) {

@@ -37,6 +37,10 @@ const Scene& checked(const Scene& scene) {
   return scene;
 }
 
+std::string camera_pointer(size_t screen) {
+  return screen == 0 ? "/camera" : "/screens/" + std::to_string(screen - 1) + "/camera";
+}
+
 template <typename T>
 Buffer<T> with_room(Buffer<T> buffer, size_t size) {
   return buffer.size() >= size ? std::move(buffer) : Buffer<T>(size + size / 8);
@@ -116,17 +120,37 @@ void PreparedScene::settle_cameras(ThreadPool& threads) {
       cameras_.push_back(camera());
       continue;
     }
-    const Camera placed = unframed_camera(cameras_.size());
-    const Rect area = viewport(cameras_.size());
-    cameras_.push_back(
-        frames_itself(placed) ? framed(placed, {area.width, area.height}, subject_of(*this, own, threads)) : placed);
+    cameras_.push_back(settled_camera(cameras_.size(), threads));
   }
+}
+
+Camera PreparedScene::settled_camera(size_t screen, ThreadPool& threads) const {
+  Camera placed = unframed_camera(screen);
+  if (!frames_itself(placed)) return placed;
+  const Camera& own = *tree_.screens()[screen].camera;
+  std::vector<uint32_t> parts = framed_parts(*this, own, own.frame);
+  if (parts.empty() && !framed_parts(*this, own, {}).empty())
+    throw Error({.pointer = camera_pointer(screen) + "/frame"}, "no object that the camera draws matches these terms");
+  return framed(placed, framing_size(screen), reach_without_strays(*this, std::move(parts), threads));
+}
+
+glm::ivec2 PreparedScene::framing_size(size_t screen) const {
+  const std::vector<TreeScreen>& screens = tree_.screens();
+  const auto size_of = [this](size_t index) { return glm::ivec2(viewport(index).width, viewport(index).height); };
+  if (screens[screen].camera != &scene().camera) return size_of(screen);
+  std::optional<glm::ivec2> narrowest;
+  for (size_t i = 0; i < screens.size(); ++i) {
+    const bool has_objects = screens[i].shows_scene || screens[i].object_parts.size() > 0;
+    if (screens[i].camera != &scene().camera || !screens[i].shown || !has_objects) continue;
+    if (!narrowest || is_narrower(size_of(i), *narrowest)) narrowest = size_of(i);
+  }
+  return narrowest.value_or(picture_size());
 }
 
 Camera PreparedScene::unframed_camera(size_t screen) const {
   const Camera& own = *tree_.screens()[screen].camera;
   if (own.parent.empty() && own.model_camera.empty()) return own;
-  const std::string pointer = screen == 0 ? "/camera" : "/screens/" + std::to_string(screen - 1) + "/camera";
+  const std::string pointer = camera_pointer(screen);
   return own.model_camera.empty() ? Parents(tree_, poses_).in_world(own, pointer)
                                   : ModelFixtures(tree_, poses_).in_world(own, pointer);
 }

@@ -87,6 +87,8 @@ class PreparedScene {
   Rect viewport(size_t screen = 0) const {
     return tree_.screens()[screen].viewport.value_or(Rect{0, 0, picture_size().x, picture_size().y});
   }
+  /// What a screen's camera frames its subject for. One that several screens share takes their narrowest viewport.
+  glm::ivec2 framing_size(size_t screen = 0) const;
   View view(size_t screen = 0) const { return view_in(camera(screen), viewport(screen)); }
   const SectorTable& sectors() const { return sectors_; }
   /// The one that a screen's camera stands in.
@@ -111,6 +113,7 @@ class PreparedScene {
   std::string_view queue_name(uint32_t index) const;
   IndexRange parts_of(uint32_t id) const;
   bool has_shaders() const { return has_shaders_; }
+  bool has_vertex_shaders() const { return shaded_.has_moved_meshes(); }
   /// Null unless the part is one of points, and the picture has `splats`.
   const PointCloud* cloud(const MeshPart& part) const;
 
@@ -125,6 +128,7 @@ class PreparedScene {
   void settle_portals();
   void find_clouds(ThreadPool& threads);
   void settle_cameras(ThreadPool& threads);
+  Camera settled_camera(size_t screen, ThreadPool& threads) const;
   void settle_sprites(ThreadPool& threads);
   void settle_lights();
   void settle_sky(const Predicate& filter);

@@ -17,6 +17,7 @@ class ShadedParts {
  public:
   /// Binds each shader to its material's parameters and the scene's time, and moves vertices. Throws Error.
   void prepare(const SceneTree& tree, std::span<PreparedPart> parts, double time, ThreadPool& threads);
+  bool has_moved_meshes() const { return !meshes_.empty(); }
 
  private:
   void bind_materials(const SceneTree& tree, std::span<PreparedPart> parts, double time, ThreadPool& threads);

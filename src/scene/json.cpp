@@ -27,18 +27,6 @@ bool overflows(std::string_view number) {
   return exponent + static_cast<double>(point) > static_cast<double>(number.find_first_of("123456789"));
 }
 
-std::string pointer_token(std::string_view key) {
-  std::string token;
-  for (const char c : printable(key)) {
-    if (c == '~' || c == '/') {
-      token += c == '~' ? "~0" : "~1";
-    } else {
-      token += c;
-    }
-  }
-  return token;
-}
-
 std::string pointer_from(Json outer, const JsonNode* target) {
   size_t index = 0;
   for (const Json inner : outer) {
@@ -66,6 +54,18 @@ void set_line_and_column(Place& place, std::string_view text, size_t offset) {
 }
 
 }  // namespace
+
+std::string pointer_token(std::string_view key) {
+  std::string token;
+  for (const char c : printable(key)) {
+    if (c == '~' || c == '/') {
+      token += c == '~' ? "~0" : "~1";
+    } else {
+      token += c;
+    }
+  }
+  return token;
+}
 
 double Json::number() const {
   assert(is(JsonType::number));

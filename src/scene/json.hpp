@@ -123,6 +123,9 @@ struct JsonDocument {
   Diagnostic diagnostic(size_t offset, std::string pointer, std::string message) const;
 };
 
+/// A key as a step of a JSON pointer.
+std::string pointer_token(std::string_view key);
+
 inline std::string_view Json::text() const {
   assert(!is(JsonType::array) && !is(JsonType::object));
   if (node_->escaped) return document_->decoded[node_->size];

@@ -95,6 +95,69 @@ class Frames(Case):
             self.refused(*two, "-o", "-", saying="standard output", stdout=full, stderr=subprocess.PIPE)
 
 
+class Framing(Case):
+    """Each film is held against a plain one, in which a cube slides across a whole picture of 24 x 48."""
+
+    NARROW = {"width": 24, "height": 48, "background": "#000"}
+    WIDE = {**NARROW, "width": 96}
+    CAMERA = {"view": [0, 10]}
+    STILL = {"name": "box", "mesh": "cube", "scale": [2, 1, 1], "material": {"type": "unlit"}}
+    MOVING = {**STILL, "animate": {"position": [[0, [0, 0, 0]], [1, [4, 0, 0]]]}}
+    FILM = "--frames", "3", "--fps", "2"
+    FEED = {"camera": "guard", "width": 24, "height": 48, "filter": "nearest"}
+
+    def frames(self, flags=FILM, **keys):
+        """The left 24 columns of each picture, of which the last must show something."""
+        self.write("a.json", {"image": self.NARROW, "camera": self.CAMERA, "objects": [self.MOVING], **keys})
+        name = "{camera}.png" if "--views" in flags else "{frame}.png"
+        lines = self.json_lines("render", "a.json", *flags, "-o", name)
+        pictures = [self.picture(line["outputs"][0]).convert("L").crop((0, 0, 24, 48)) for line in lines]
+        self.assertIsNotNone(pictures[-1].getbbox())
+        return [picture.tobytes() for picture in pictures]
+
+    def test_a_camera_is_framed_for_its_viewport(self):
+        screen = {"viewport": [0, 0, 24, 48], "show_scene": True, "blocks_draw": True}
+        for flags in self.FILM, ["--turntable", "3"], ["--turntable", "3", "--fps", "2"], ["--views", "front,right"]:
+            self.assertEqual(self.frames(flags, image=self.WIDE, screens=[screen]), self.frames(flags), flags)
+        self.assertEqual(self.frames(image=self.WIDE, screens=[{**screen, "camera": self.CAMERA}]), self.frames())
+
+    def test_what_a_vertex_shader_moves_is_framed_once(self):
+        shader = {"source": "void vertex(inout Vertex v) { v.position.x += 2.0 * v.time; }"}
+        self.assertEqual(self.frames(objects=[{**self.STILL, "override": {"shader": shader}}]), self.frames())
+
+    def test_a_texture_s_camera_keeps_one_pose(self):
+        monitor = {"rect": [0, 0, 24, 48], "texture": self.FEED}
+        late = {**monitor, "animate": {"visible": [[0, False], [0.5, True]]}}
+        keys = {"image": self.WIDE, "cameras": {"guard": self.CAMERA}}
+        self.assertEqual(self.frames(**keys, sprites=[monitor]), self.frames())
+        self.assertEqual(self.frames(**keys, sprites=[late])[1:], self.frames()[1:])
+
+    def test_a_subject_may_be_hidden_at_first(self):
+        late = {**self.MOVING, "animate": {**self.MOVING["animate"], "visible": [[0, False], [0.5, True]]}}
+        objects = [late, {"mesh": "cube", "position": [99, 0, 0]}]
+        circling = {"animate": {"view": [[0, [0, 10]], [1, [40, 10]]]}}
+        for camera in self.CAMERA, circling:
+            for flags in self.FILM, [*self.FILM, "--turntable", "36"]:
+                chosen = self.frames(flags, camera={**camera, "frame": ["name:box"]}, objects=objects)
+                self.assertEqual(chosen, self.frames(flags, camera=camera, objects=[late]))
+
+    def test_an_error_names_the_camera_that_has_it(self):
+        lost = {"frame": ["name:nobody"]}
+        monitor = {"sprites": [{"rect": [0, 0, 8, 8], "texture": self.FEED}]}
+        huge = {"sprites": [{"rect": [0, 0, 8, 8], "texture": {**self.FEED, "width": 5000}}], "cameras": {"guard": {}}}
+        fine = {**self.NARROW, "supersample": 4}
+        for keys, message in (
+            ({"camera": lost}, " /camera/frame: no object"),
+            ({"screens": [{"camera": lost, "show_scene": True}]}, " /screens/0/camera/frame: no object"),
+            ({**monitor, "cameras": {"guard": lost}}, " /cameras/guard/frame: no object"),
+            ({**monitor, "cameras": {"guard": {"model_camera": "top"}}}, " /cameras/guard/model_camera: no model"),
+            ({**huge, "image": fine}, " /cameras/guard: for its camera texture of 5000x48"),
+        ):
+            self.write("a.json", {"image": self.NARROW, "objects": [self.MOVING], **keys})
+            self.refused("render", "a.json", saying=message)
+            self.refused("render", "a.json", *self.FILM, saying=message)
+
+
 class Films(Case):
     def frames(self, name):
         with Image.open(self.folder / name) as film:
