@@ -80,6 +80,7 @@ Reading load_rig_and_build(test::MemoryModel model) {
   if (check_and_draw(make_mesh(rig, options_for(corners / 3), pool, Sharing::always), corners) != reading) {
     throw std::logic_error("sharing shapes changes the picture");
   }
+  if (!rig->clips.empty()) draw({.objects = {{.mesh = plain}}, .time = 0.4});
   return reading;
 }
 
