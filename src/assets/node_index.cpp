@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "assets/doubled_faces.hpp"
 #include "assets/mesh_check.hpp"
 
 namespace tessera {
@@ -107,6 +108,7 @@ MeshExcerpt NodeIndex::select(const std::string& glob) const {
     to.values = from.indices.empty() ? values_at(from.values, positions) : values_at(from.values, renumber(to.indices));
   });
   take_used_materials(data_.materials, data);
+  unmark_lone_twins(data);
   return excerpt;
 }
 

@@ -6,11 +6,11 @@
 #include <numeric>
 #include <utility>
 
+#include "assets/doubled_faces.hpp"
 #include "assets/mesh_builder.hpp"
 #include "assets/mesh_check.hpp"
 #include "base/huge_vector.hpp"
 #include "base/text.hpp"
-#include "loaders/doubled_faces.hpp"
 #include "loaders/model_text.hpp"
 #include "loaders/mtl_libraries.hpp"
 #include "loaders/obj_chunk.hpp"

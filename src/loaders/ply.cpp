@@ -6,10 +6,10 @@
 #include <numeric>
 #include <utility>
 
+#include "assets/doubled_faces.hpp"
 #include "assets/mesh_check.hpp"
 #include "base/huge_vector.hpp"
 #include "base/text.hpp"
-#include "loaders/doubled_faces.hpp"
 #include "loaders/ply_colors.hpp"
 #include "loaders/ply_rows.hpp"
 #include "loaders/strays.hpp"

@@ -66,7 +66,7 @@ PlyColors::PlyColors(const PlyElement& element) : element_(&element) {
   const std::optional<size_t> list = element.find({"color", "colour", "rgb", "rgba"}, true);
   if (list) consider(Kind::list, {*list});
   consider(Kind::packed, element.find_vector({{"rgb", "rgba"}}));
-  for (const char* prefix : {"diffuse_", "color_", "colour_", "scalar_", "ambient_"}) {
+  for (const char* prefix : {"diffuse_", "color_", "colour_", "scalar_"}) {
     consider(Kind::channels, find_channels(element, prefix));
   }
   if (kind_ != Kind::list) undrawn_ = kind_ == Kind::none ? find_colorlike(element) : list;

@@ -5,12 +5,12 @@
 #include <numeric>
 #include <utility>
 
+#include "assets/doubled_faces.hpp"
 #include "assets/mesh_builder.hpp"
 #include "assets/mesh_check.hpp"
 #include "assets/weld.hpp"
 #include "base/text.hpp"
 #include "loaders/binary_value.hpp"
-#include "loaders/doubled_faces.hpp"
 #include "loaders/model_text.hpp"
 #include "loaders/stl_colors.hpp"
 #include "loaders/strays.hpp"

@@ -143,7 +143,7 @@ TEST_CASE("PLY colours have other names and types") {
   const auto point = [](const std::string& properties, const std::string& values) {
     return ply_with(ply_vertices(1) + properties, "0 0 0 " + values + "\n");
   };
-  for (const std::string& properties : {ply_properties("uchar", {"ambient_red", "ambient_green", "ambient_blue"}),
+  for (const std::string& properties : {ply_properties("uchar", {"colour_red", "colour_green", "colour_blue"}),
                                         ply_properties("uchar", {"color_r", "color_g", "color_b"}),
                                         ply_properties("float", {"scalar_Red", "scalar_Green", "scalar_Blue"})}) {
     const Painted ply = point(properties, "0 255 0");

@@ -58,6 +58,20 @@ class Models(Case):
             picks = self.json_lines(*f"pick a.obj --size 24x24 --view {view} --pixel 9,12 --pixel 14,12".split())
             self.assertEqual([pick["hits"][0]["triangle"] for pick in picks], triangles)
 
+    def test_a_node_that_is_chosen_without_its_twin_keeps_both_sides(self):
+        back = "o back\nusemtl red\nf 4 3 2 1\n"
+        self.write("a.obj", CORNERS + "o front\nusemtl grey\nf 1 2 3 4\n" + back)
+        self.write("b.obj", CORNERS + back)
+        scenes = [{"objects": [{"mesh": {"file": file, "node": "back"}, "raster": {"cull": "none"}}]}
+                  for file in ("a.obj", "b.obj")]
+        self.assertEqual(*(self.drawn("a.json", scene, "--view", "20,10") for scene in scenes))
+
+    def test_the_faces_where_smooth_solids_touch_bend_no_normal(self):
+        # Two pyramids, base to base.
+        sides = "".join(f"f {i} {i % 4 + 1} 5\nf {i % 4 + 1} {i} 6\n" for i in range(1, 5))
+        solid = CORNERS + "v .5 .5 1\nv .5 .5 -1\nusemtl grey\ns 1\n" + sides
+        self.assertEqual(self.drawn("a.obj", solid + "f 4 3 2 1\nf 1 2 3 4\n"), self.drawn("b.obj", solid))
+
     def test_twins_are_found_in_a_large_model(self):
         strip = "".join(f"v {i / 3000} 0 0\nv {i / 3000} 1 0\n" for i in range(3001))
         front = "usemtl red\n" + "".join(f"f {i} {i + 2} {i + 3} {i + 1}\n" for i in range(1, 6000, 2))
@@ -118,9 +132,11 @@ class Heightmaps(Case):
                                              ("I", (-10, 90, 490), {}, [0, 20, 100]),
                                              ("F", (0.2, 0.4, 0.6), {}, [20, 40, 60]),
                                              ("F", (7, float("nan"), 5), {}, [100, 0, 0]),
-                                             ("F", (7, -500, 5), {42113: "-500"}, [100, 0, 0])):
+                                             ("F", (7, -500, 5), {42113: "-500"}, [100, 0, 0]),
+                                             ("F", (-9999, -9999, -9999), {}, [0, 0, 0]),
+                                             ("I;16", (500, 65535, 100), {42113: "65535"}, [100, 0, 0])):
             with self.subTest(mode=mode, samples=samples):
-                row = b"".join(2 * struct.pack(mode.lower(), sample) for sample in samples)
+                row = b"".join(2 * struct.pack({"I;16": "<H"}.get(mode, mode.lower()), sample) for sample in samples)
                 Image.frombytes(mode, (6, 2), 2 * row).save(self.folder / "tile.tif", tiffinfo=tags)
                 self.assertEqual(self.heights(), heights)
 

@@ -24,7 +24,8 @@ GreyRange grey_range_of(const GreyNumbers& numbers, Elevations* elevations) {
     least = std::min(least, value);
     most = std::max(most, value);
   }
-  if (least > most) throw Error("every pixel of the image is marked as having no data");
+  if (least > most)
+    least = most = elevations != nullptr && elevations->wanted ? static_cast<float>(elevations->wanted->x) : 0;
   const double white = numbers.are_floats ? 1 : (most > 255 ? 65535 : 255);
   const bool fits = least >= 0 && most <= white;
   if (elevations != nullptr) {

@@ -127,11 +127,12 @@ class TiffPixels {
 
   // Whether the samples are measurements, with no white of their own. Those are for `number`, and others for `convert`.
   bool are_numbers() const { return format != TiffFormat::unsigned_integer || bits > 16; }
+  bool may_be_numbers() const { return bits == 16 && samples == 1 && colors_ == TiffColors::black_is_zero; }
   bool is_zero_white() const { return colors_ == TiffColors::white_is_zero; }
 
   float number(uint64_t word) const {
     const auto low = static_cast<uint32_t>(word);
-    if (format == TiffFormat::unsigned_integer) return static_cast<float>(low);
+    if (format == TiffFormat::unsigned_integer) return static_cast<float>(bits == 16 ? low & 0xffff : low);
     if (format == TiffFormat::floating)
       return bits == 32 ? std::bit_cast<float>(low) : float_of(std::bit_cast<double>(word));
     return static_cast<float>(bits == 16 ? static_cast<int16_t>(low) : static_cast<int32_t>(low));
@@ -215,7 +216,8 @@ class TiffReader {
         kMostBytesPerByte * static_cast<double>(bytes_.size())) {
       fail_image_cut_short();
     }
-    if (pixels_.are_numbers()) return read_numbers(elevations);
+    const bool is_elevation = elevations != nullptr && (elevations->wanted || fields_.count(TiffTag::gdal_no_data) > 0);
+    if (pixels_.are_numbers() || (is_elevation && pixels_.may_be_numbers())) return read_numbers(elevations);
 
     SampleGrid grid = pixels_.allocate(static_cast<int>(width_), static_cast<int>(height_));
     for_each_row([&](const char* row, size_t left, size_t y, size_t columns) {

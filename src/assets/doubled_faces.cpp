@@ -1,4 +1,4 @@
-#include "loaders/doubled_faces.hpp"
+#include "assets/doubled_faces.hpp"
 
 #include <algorithm>
 #include <glm/geometric.hpp>
@@ -6,14 +6,17 @@
 #include <vector>
 
 #include "assets/mesh_check.hpp"
+#include "assets/twin_search.hpp"
 #include "base/memory.hpp"
-#include "loaders/twin_search.hpp"
 
 namespace tessera {
 namespace {
 
 // A model with more triangles is searched in full only if there is a twin around one of about this many.
 constexpr size_t kFacesSampled = 4096;
+// Each side leaves its smoothing group for one of its own. Together their normals would cancel, and one of them alone
+// would bend those of its neighbours where two solids touch.
+constexpr uint32_t kEarlierSide = 1U << 30, kLaterSide = 1U << 31;
 
 class FaceList {
  public:
@@ -102,7 +105,6 @@ bool can_sides_differ(const MeshData& data) {
 }  // namespace
 
 void mark_doubled_faces(MeshData& data, std::span<const CutPolygon> polygons) {
-  constexpr uint32_t kOtherSide = 1U << 31;  // Of a smoothing group: the normals of the two sides would cancel.
   spell_out_sections(data);
   const auto is_triangles = [](const MeshSection& section) { return section.topology == Topology::triangles; };
   if (!can_sides_differ(data) || std::ranges::none_of(data.sections, is_triangles)) return;
@@ -126,10 +128,27 @@ void mark_doubled_faces(MeshData& data, std::span<const CutPolygon> polygons) {
         data.sections.back().doubling = doubling;
       }
       data.sections.back().index_count += 3;
-      if (twins[triangle] == Twin::later && !data.smoothing_groups.empty() && data.smoothing_groups[triangle] != 0) {
-        data.smoothing_groups[triangle] |= kOtherSide;
+      if (twins[triangle] != Twin::none && !data.smoothing_groups.empty() && data.smoothing_groups[triangle] != 0) {
+        data.smoothing_groups[triangle] |= twins[triangle] == Twin::later ? kLaterSide : kEarlierSide;
       }
     }
+  }
+}
+
+void unmark_lone_twins(MeshData& data) {
+  const auto is_marked = [](const MeshSection& section) { return section.doubling != Doubling::none; };
+  if (std::ranges::none_of(data.sections, is_marked)) return;
+  const std::vector<Twin> twins = find_twins(data, FaceList(data, {}).all());
+  size_t end = 0;
+  for (MeshSection& section : data.sections) {
+    if (section.topology != Topology::triangles) continue;
+    const size_t first = std::exchange(end, end + section.index_count / 3);
+    bool is_paired = false;
+    for (size_t i = first; i < std::min(end, twins.size()); ++i) is_paired |= twins[i] != Twin::none;
+    if (is_paired || !is_marked(section)) continue;
+    section.doubling = Doubling::none;
+    for (size_t i = first; i < std::min(end, data.smoothing_groups.size()); ++i)
+      data.smoothing_groups[i] &= ~(kEarlierSide | kLaterSide);
   }
 }
 

@@ -1,6 +1,6 @@
 // A piece of surface is known by its signature: the sum over its edges of a hash that changes sign when an edge is
 // reversed. Inner edges cancel, so however two twins were cut into triangles, their signatures are opposite.
-#include "loaders/twin_search.hpp"
+#include "assets/twin_search.hpp"
 
 #include <algorithm>
 #include <array>

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "loaders/doubled_faces.hpp"
+#include "assets/doubled_faces.hpp"
 
 namespace tessera {
 

@@ -17,4 +17,7 @@ struct CutPolygon {
 /// `polygons` are in order. docs/models.md has the rules.
 void mark_doubled_faces(MeshData& data, std::span<const CutPolygon> polygons = {});
 
+/// For an excerpt of a model: undoes that for the sections whose twins were left behind.
+void unmark_lone_twins(MeshData& data);
+
 }  // namespace tessera
