@@ -150,7 +150,7 @@ TEST_CASE("a concave face takes its uvs along") {
 
 TEST_CASE("OBJ nodes, smoothing groups, lines and points") {
   const MeshData data = read_after_vertices(
-      "f 1 2 3\no my box\ng unused\ng lid #2 # note\ns 5\nf 1 2 3 1\ng\nl 1 2 3\np 1 2\ns OFF\nf 3 2 1");
+      "f 1 2 3\no my box\ng unused\ng lid #2 # note\ns 5\nf 1 2 3 1\ng\nl 1 2 3\np 1 2\ns OFF\nf 2 3 1");
   CHECK(data.nodes == std::vector<std::string>{"lid #2", "my box"});
   CHECK(data.smoothing_groups == std::vector<uint32_t>{0, 1, 1, 0});
   std::vector<std::tuple<Topology, uint32_t, int>> sections;
