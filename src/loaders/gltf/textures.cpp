@@ -136,6 +136,7 @@ void TextureSet::read_header(ImageUse& use, ThreadPool& pool) const {
 
 void TextureSet::load_images(ThreadPool& pool) {
   std::vector<ImageUse*> uses;
+  uses.reserve(uses_.size());
   for (auto& [key, use] : uses_) uses.push_back(&use);
   const auto attempt_each = [&](const std::function<void(ImageUse&)>& step) {
     pool.for_each(uses.size(), [&](size_t i, int) {
