@@ -92,8 +92,7 @@ int edge_scale(const glm::ivec2& size) {
 }  // namespace
 
 Rect area_of(const PicturePlan& plan, size_t layer) {
-  const glm::ivec2 size = plan.prepared().picture_size();
-  return plan.list().layers[layer].scissor.value_or(Rect{0, 0, size.x, size.y});
+  return plan.list().layers[layer].scissor.value_or(plan.prepared().whole_picture());
 }
 
 OcclusionMap occlusion_of(const PicturePlan& plan, size_t layer, AmbientOcclusion settings) {

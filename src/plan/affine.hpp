@@ -37,4 +37,8 @@ inline glm::dvec3 half_extent(const Affine& m, const glm::dvec3& half) {
 
 inline DoubleBox widened(const Box& box) { return {box.low, box.high}; }
 
+inline int longest_axis(const glm::dvec3& size) {
+  return size.x > size.y ? (size.x > size.z ? 0 : 2) : (size.y > size.z ? 1 : 2);
+}
+
 }  // namespace tessera

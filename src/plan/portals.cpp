@@ -140,7 +140,7 @@ void PortalPlanner::follow(size_t layer) {
 void PortalPlanner::look_through(size_t layer, uint32_t id, Opening& opening) {
   const LayerView& from = list_.sources[layer];
   const Lens& lens = from.view.lens;
-  const Rect area = from.scissor.value_or(Rect{0, 0, prepared_.picture_size().x, prepared_.picture_size().y});
+  const Rect area = from.scissor.value_or(prepared_.whole_picture());
   const PlacedPortal portal = place_portal(prepared_, from.view, id);
   opening.push = portal.push;
   const std::vector<glm::dvec3> polygon = part_in_view(portal, lens, area);

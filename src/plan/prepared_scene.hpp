@@ -81,12 +81,11 @@ class PreparedScene {
   const SceneTree& tree() const { return tree_; }
   const QueueTable& queues() const { return queues_; }
   glm::ivec2 picture_size() const { return {scene().image.width, scene().image.height}; }
+  Rect whole_picture() const { return {0, 0, scene().image.width, scene().image.height}; }
   /// It has a position or extrinsics, in the world. That of screen 0 is the scene's.
   const Camera& camera(size_t screen = 0) const { return cameras_[screen]; }
   /// What a screen's camera fills. It may reach out of the picture.
-  Rect viewport(size_t screen = 0) const {
-    return tree_.screens()[screen].viewport.value_or(Rect{0, 0, picture_size().x, picture_size().y});
-  }
+  Rect viewport(size_t screen = 0) const { return tree_.screens()[screen].viewport.value_or(whole_picture()); }
   /// What a screen's camera frames its subject for. One that several screens share takes their narrowest viewport.
   glm::ivec2 framing_size(size_t screen = 0) const;
   View view(size_t screen = 0) const { return view_in(camera(screen), viewport(screen)); }

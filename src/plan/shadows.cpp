@@ -187,10 +187,6 @@ Affine light_from_view(const View& light, const View& camera) {
   return {turn[0], turn[1], turn[2], light.to_view(camera.eye)};
 }
 
-Rect area_of(const PreparedScene& prepared, const Layer& layer) {
-  return layer.scissor.value_or(Rect{0, 0, prepared.picture_size().x, prepared.picture_size().y});
-}
-
 void add_maps(const PreparedScene& prepared, const DrawList& list, const ShadowJob& job, ThreadPool& threads,
               std::vector<ShadowView>& shadows) {
   const std::vector<uint8_t> casts = choose_casters(prepared, list, job);
@@ -202,7 +198,7 @@ void add_maps(const PreparedScene& prepared, const DrawList& list, const ShadowJ
 
   // The map is fitted to the layer's own part of the picture.
   const View& camera = list.views[job.layer];
-  const Rect area = area_of(prepared, list.layers[job.layer]);
+  const Rect area = list.layers[job.layer].scissor.value_or(prepared.whole_picture());
   ShadowSubject subject{
       std::span(list.draws).subspan(job.draws.begin, job.draws.size()), casts, camera.lens, {area.width, area.height}};
   subject.lens.cx -= area.x;
@@ -242,7 +238,7 @@ std::vector<ShadowView> plan_shadows(const PreparedScene& prepared, const DrawLi
   std::map<LampKey, size_t> lamps;
   for (const ShadowJob& job : shadow_jobs(prepared, list)) {
     const Layer& layer = list.layers[job.layer];
-    const Beam picture(Viewport(layer.lens, size.x, size.y), area_of(prepared, layer));
+    const Beam picture(Viewport(layer.lens, size.x, size.y), layer.scissor.value_or(prepared.whole_picture()));
     if (!picture.may_be_lit_by(layer.lighting.lights[job.placed])) continue;
     const LampKey key = lamp_key(job.light, list.sources[job.layer]);
     if (const auto known = lamps.find(key); known != lamps.end()) {

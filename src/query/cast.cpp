@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "assets/mesh_access.hpp"
+#include "plan/affine.hpp"
 
 namespace tessera {
 namespace {
@@ -15,8 +16,7 @@ constexpr double kBoundsSlack = 1e-12;
 /// A shear that makes the ray the +Z axis, with its parameter as z, and keeps handedness. In that space the test of a
 /// triangle is flat (Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013).
 Affine ray_from_view(const Ray& ray) {
-  const glm::dvec3 size = glm::abs(ray.direction);
-  const int z = size.x > size.y ? (size.x > size.z ? 0 : 2) : (size.y > size.z ? 1 : 2);
+  const int z = longest_axis(glm::abs(ray.direction));
   int x = (z + 1) % 3;
   int y = (z + 2) % 3;
   if (ray.direction[z] < 0) std::swap(x, y);

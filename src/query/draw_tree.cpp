@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "plan/affine.hpp"
+
 namespace tessera {
 namespace {
 
@@ -65,8 +67,7 @@ void DrawTree::add_node(IndexRange items) {
 /// At the median of the longest axis.
 void DrawTree::split(uint32_t node) {
   const IndexRange items = nodes_[node].items;
-  const glm::dvec3 size = nodes_[node].box.size();
-  const int axis = size.x > size.y ? (size.x > size.z ? 0 : 2) : (size.y > size.z ? 1 : 2);
+  const int axis = longest_axis(nodes_[node].box.size());
   const uint32_t middle = items.begin + items.size() / 2;
   std::ranges::nth_element(items_.begin() + items.begin, items_.begin() + middle, items_.begin() + items.end, {},
                            [axis](const Item& item) { return item.box.low[axis] + item.box.high[axis]; });
